@@ -1,0 +1,16 @@
+"""Exact, proved decision boundaries of Gaussian classifiers.
+
+The names in `__all__` are the public interface. Everything else may change.
+"""
+
+from symboundary.api.model import Model, load
+from symboundary.errors import SymboundaryError, SymboundaryWarning
+from symboundary.model.gaussian import Gaussian
+
+__all__ = [
+    "Gaussian",
+    "Model",
+    "SymboundaryError",
+    "SymboundaryWarning",
+    "load",
+]

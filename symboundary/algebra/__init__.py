@@ -1,0 +1,1 @@
+"""Written expressions, exact constants and the prover."""

@@ -1,0 +1,341 @@
+"""Written expressions: formulas as they stand on the page, which never reorder or evaluate.
+
+Derivations are made of them, the checker parses into them, the prover judges them and the
+printers spell them. Vectors are columns, and all vectors and matrices share one dimension d.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import Any, Literal
+
+import sympy as sp
+
+
+class ShapeError(Exception):
+    """The operands of an operation do not fit, such as a column times a column."""
+
+
+class Shape(Enum):
+    SCALAR = "scalar"
+    COLUMN = "column vector"
+    ROW = "row vector"
+    MATRIX = "matrix"
+
+
+@dataclass(frozen=True)
+class Expr:
+    """The base of all nodes."""
+
+
+@dataclass(frozen=True)
+class Number(Expr):
+    """An exact rational. `decimal` holds the digits where it is written as one: "0.50"."""
+
+    value: sp.Rational
+    decimal: str | None = None
+
+
+@dataclass(frozen=True)
+class Name(Expr):
+    """A quantity, identified by its role ("x", "mean", …), its class and its feature.
+
+    The scalar with feature j is entry j of the column that has the same role and class. A feature
+    is the index of an enclosing sum or a number from "1". A positive matrix is symmetric positive
+    definite. `spelling` is LaTeX that overrides the notation; it does not affect identity.
+    """
+
+    role: str
+    shape: Shape = Shape.SCALAR
+    of_class: str | None = None
+    feature: str | None = None
+    positive: bool = False
+    spelling: str | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Parameter(Expr):
+    """A real symbol of the user's own, from a model."""
+
+    symbol: sp.Symbol
+
+
+@dataclass(frozen=True)
+class Pi(Expr):
+    pass
+
+
+@dataclass(frozen=True)
+class Identity(Expr):
+    pass
+
+
+@dataclass(frozen=True)
+class Named(Expr):
+    """Reads as `name` and means `value`, so a formula carries its own definitions."""
+
+    name: Name
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Sum(Expr):
+    terms: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Product(Expr):
+    """Factors in written order. Scalars, and runs such as xᵀΣx, may stand anywhere in it."""
+
+    factors: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Fraction(Expr):
+    top: Expr
+    bottom: Expr
+
+
+@dataclass(frozen=True)
+class Power(Expr):
+    """Also the inverse and the symmetric root of a matrix."""
+
+    base: Expr
+    exponent: Expr
+
+
+@dataclass(frozen=True)
+class Unary(Expr):
+    operand: Expr
+
+
+class Neg(Unary):
+    pass
+
+
+class Group(Unary):
+    """Brackets that the writer chose. Printers add the ones that precedence needs."""
+
+
+class Struck(Unary):
+    """Struck out on the page, but still part of the value."""
+
+
+class Transpose(Unary):
+    pass
+
+
+class Log(Unary):
+    pass
+
+
+class Exp(Unary):
+    pass
+
+
+class Sqrt(Unary):
+    pass
+
+
+class Abs(Unary):
+    pass
+
+
+class Det(Unary):
+    pass
+
+
+class Trace(Unary):
+    pass
+
+
+class Norm(Unary):
+    """The Euclidean length."""
+
+
+class Arctan(Unary):
+    pass
+
+
+class NormalCdf(Unary):
+    """Φ, the distribution function of the standard normal."""
+
+
+@dataclass(frozen=True)
+class Grid(Expr):
+    """A matrix or vector written out."""
+
+    rows: tuple[tuple[Expr, ...], ...]
+
+
+@dataclass(frozen=True)
+class Component(Expr):
+    """One entry of a vector, or one diagonal entry of a diagonal matrix."""
+
+    operand: Expr
+    feature: str
+
+
+@dataclass(frozen=True)
+class Density(Expr):
+    """N(point; mean, covariance), for columns and a matrix, or for scalars and a variance."""
+
+    point: Expr
+    mean: Expr
+    covariance: Expr
+
+
+@dataclass(frozen=True)
+class OverFeatures(Expr):
+    """Binds `index`, which runs over the features 1 … d in `body`."""
+
+    index: str
+    body: Expr
+
+
+class FeatureSum(OverFeatures):
+    pass
+
+
+class FeatureProduct(OverFeatures):
+    pass
+
+
+class Diag(OverFeatures):
+    """The diagonal matrix whose entries are `body`."""
+
+
+@dataclass(frozen=True)
+class ClassSum(Expr):
+    """Binds `index`, which runs over all classes in `body`."""
+
+    index: str
+    body: Expr
+
+
+Comparison = Literal["=", "<", ">", "<=", ">="]
+
+
+@dataclass(frozen=True)
+class Relation:
+    """An equation or inequality between scalars, standing for the points x that satisfy it."""
+
+    left: Expr
+    comparison: Comparison
+    right: Expr
+
+
+def number(top: int | sp.Rational, bottom: int = 1) -> Number:
+    return Number(sp.Rational(top, bottom))
+
+
+def add(*terms: Expr) -> Expr:
+    """A flat sum; of nothing it is 0."""
+    flat = tuple(part for term in terms for part in terms_of(term))
+    return Sum(flat) if len(flat) > 1 else flat[0] if flat else number(0)
+
+
+def times(*factors: Expr) -> Expr:
+    """A flat product; of nothing it is 1."""
+    flat = tuple(part for factor in factors for part in factors_of(factor))
+    return Product(flat) if len(flat) > 1 else flat[0] if flat else number(1)
+
+
+def minus(left: Expr, right: Expr) -> Expr:
+    return add(left, Neg(right))
+
+
+def negate(expression: Expr) -> Expr:
+    """The opposite, term by term."""
+    return add(*(t.operand if isinstance(t, Neg) else Neg(t) for t in terms_of(expression)))
+
+
+def square(base: Expr) -> Power:
+    return Power(base, number(2))
+
+
+def inverse(base: Expr) -> Power:
+    return Power(base, number(-1))
+
+
+def terms_of(expression: Expr) -> tuple[Expr, ...]:
+    return expression.terms if isinstance(expression, Sum) else (expression,)
+
+
+def factors_of(expression: Expr) -> tuple[Expr, ...]:
+    return expression.factors if isinstance(expression, Product) else (expression,)
+
+
+def children(expression: Expr) -> Iterator[Expr]:
+    """The operands; of a `Named`, its value."""
+    match expression:
+        case Sum(parts) | Product(parts):
+            yield from parts
+        case Grid(rows):
+            yield from (entry for row in rows for entry in row)
+        case Named(_, value):
+            yield value
+        case _:
+            yield from (part for part in vars(expression).values() if isinstance(part, Expr))
+
+
+def walk(expression: Expr) -> Iterator[Expr]:
+    pending = [expression]
+    while pending:
+        yield (node := pending.pop())
+        pending.extend(reversed(list(children(node))))
+
+
+def map_children(expression: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    match expression:
+        case Sum(terms):
+            return Sum(tuple(map(change, terms)))
+        case Product(factors):
+            return Product(tuple(map(change, factors)))
+        case Grid(rows):
+            return Grid(tuple(tuple(map(change, row)) for row in rows))
+        case Named(name, value):
+            return Named(name, change(value))
+    changed: dict[str, Any] = {
+        key: change(part) for key, part in vars(expression).items() if isinstance(part, Expr)
+    }
+    return replace(expression, **changed) if changed else expression
+
+
+def substitute(expression: Expr, values: Mapping[Expr, Expr]) -> Expr:
+    if expression in values:
+        return values[expression]
+    return map_children(expression, lambda child: substitute(child, values))
+
+
+def relabel(expression: Expr, classes: Mapping[str, str]) -> Expr:
+    """The same formula for other classes."""
+    match expression:
+        case Name(of_class=label) if label in classes:
+            return replace(expression, of_class=classes[label], spelling=None)
+        case Named(name, value) if name.of_class in classes:
+            renamed = replace(name, of_class=classes[name.of_class], spelling=None)
+            return Named(renamed, relabel(value, classes))
+        case ClassSum(index, body):
+            # The bound index steps aside where a new label would otherwise be captured.
+            free = {old: new for old, new in classes.items() if old != index}
+            bound = index + "'" if index in free.values() else index
+            return ClassSum(bound, relabel(body, free | ({index: bound} if bound != index else {})))
+    return map_children(expression, lambda child: relabel(child, classes))
+
+
+def reindex(expression: Expr, old: str, new: str) -> Expr:
+    """The same formula for another feature."""
+    match expression:
+        case Name(feature=feature) if feature == old:
+            return replace(expression, feature=new, spelling=None)
+        case Named(name, value) if name.feature == old:
+            return Named(replace(name, feature=new, spelling=None), reindex(value, old, new))
+        case Component(operand, feature) if feature == old:
+            return Component(reindex(operand, old, new), new)
+        case OverFeatures(index, _) if index == old:
+            return expression
+        case OverFeatures(index, body) if index == new:
+            moved = reindex(body, index, index + "'")
+            return type(expression)(index + "'", reindex(moved, old, new))
+    return map_children(expression, lambda child: reindex(child, old, new))

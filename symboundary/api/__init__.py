@@ -1,0 +1,1 @@
+"""The public classes and functions: thin, over the layers below."""

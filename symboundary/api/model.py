@@ -1,0 +1,105 @@
+"""The public `Model`."""
+
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from symboundary import files
+from symboundary.api.boundary import Boundary
+from symboundary.errors import SymboundaryError
+from symboundary.model.gaussian import Gaussian
+from symboundary.model.parameters import Parameters
+from symboundary.model.validation import validate
+from symboundary.sources import model_file
+
+if TYPE_CHECKING:
+    from symboundary.numeric.classifier import Classifier
+
+
+class Model:
+    """Two or more Gaussian classes, held exactly.
+
+    `covariance` is one for all classes. `loss` is a 2×2 matrix for two classes: the row is the
+    decision, and the column is the true class.
+    """
+
+    def __init__(
+        self,
+        classes: Iterable[Gaussian],
+        *,
+        features: Iterable[str] | None = None,
+        covariance: Any = None,
+        loss: Any = None,
+    ) -> None:
+        self._parameters = validate(classes, features=features, covariance=covariance, loss=loss)
+        self._comment = ""
+
+    @property
+    def classes(self) -> tuple[Gaussian, ...]:
+        """The classes, with their means, covariances and priors as exact sympy values."""
+        return tuple(
+            Gaussian(
+                name=c.label,
+                mean=sp.ImmutableMatrix(c.mean),
+                covariance=sp.ImmutableMatrix(c.covariance.matrix),
+                prior=c.prior,
+            )
+            for c in self._parameters.classes
+        )
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self._parameters.features
+
+    @property
+    def assumption(self) -> str:
+        """The narrowest covariance assumption that fits."""
+        return self._parameters.assumption.value
+
+    def boundary(self, first: Hashable = None, second: Hashable = None) -> Boundary:
+        """g_first − g_second = 0. A model of two classes needs no arguments."""
+        named = None if first is None and second is None else (first, second)
+        pairs = self._parameters.pairs(named)
+        if len(pairs) > 1:
+            example = ", ".join(repr(c.name) for c in self._parameters.classes[:2])
+            raise SymboundaryError(f"name two of the classes, as in boundary({example})")
+        return Boundary(self._parameters, *pairs[0])
+
+    def classifier(self) -> "Classifier":
+        """The discriminants lambdified to numpy. It never disagrees with the exact form."""
+        from symboundary.numeric.classifier import Classifier  # numpy is slow to import
+
+        return Classifier(self._parameters)
+
+    def save(self, path: files.PathLike) -> None:
+        """Write a `.toml` or `.json` model file that loads back equal."""
+        model_file.save(self._parameters, path, comment=self._comment)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and self._parameters == other._parameters
+
+    def __hash__(self) -> int:
+        return hash(self._parameters)
+
+    def __repr__(self) -> str:
+        names = [c.name for c in self._parameters.classes]
+        return f"<Model of {names} on {list(self.features)}, {self.assumption}>"
+
+
+def load(path: files.PathLike) -> Model:
+    """Read a TOML or JSON model file."""
+    return model_of(model_file.load(path))
+
+
+def model_of(parameters: Parameters, comment: str = "") -> Model:
+    """`comment` says where the parameters came from, and heads the saved file."""
+    model = Model.__new__(Model)
+    model._parameters, model._comment = parameters, comment
+    return model
+
+
+def parameters_of(model: Model) -> Parameters:
+    if not isinstance(model, Model):
+        raise SymboundaryError(f"expected a Model, not {type(model).__name__}; see load and fit")
+    return model._parameters

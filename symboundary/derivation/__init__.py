@@ -1,0 +1,1 @@
+"""Derivations as data: steps computed by rules and verified by the prover."""

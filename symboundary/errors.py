@@ -1,0 +1,30 @@
+"""The one error and the one warning that users meet."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class SymboundaryError(ValueError):
+    """A refusal. Its message names the place, the cause and the remedy."""
+
+
+class SymboundaryWarning(UserWarning):
+    """The input was used, but not quite as it was given."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put `place` in front of any refusal raised inside the block."""
+    try:
+        yield
+    except SymboundaryError as error:
+        raise SymboundaryError(f"{place}: {error}") from None
+
+
+def unknown(what: str, given: object, known: Iterable[str]) -> SymboundaryError:
+    """The refusal of a name that is not one of `known`, with the nearest that is."""
+    known = list(known)
+    near = get_close_matches(str(given), known, n=1)
+    remedy = f"did you mean {near[0]!r}?" if near else f"use one of: {', '.join(known)}"
+    return SymboundaryError(f"unknown {what} {given!r}; {remedy}")

@@ -1,0 +1,1 @@
+"""What a boundary is: its quadric, shape, regions and error rates."""

@@ -1,0 +1,81 @@
+"""Discriminants and their differences as exact quadratic polynomials."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import sympy as sp
+
+from symboundary.algebra import matrices
+from symboundary.algebra.constants import tidy
+from symboundary.algebra.matrices import Matrix, Vector
+from symboundary.model.parameters import Parameters
+
+_ONE, _HALF = sp.S.One, sp.S.Half
+
+
+@dataclass(frozen=True)
+class Quadric:
+    """xᵀAx + bᵀx + c, with A symmetric. Only the constant holds logarithms."""
+
+    quadratic: Matrix
+    linear: Vector
+    constant: sp.Expr
+    variables: tuple[sp.Symbol, ...]
+
+    @property
+    def dimension(self) -> int:
+        return len(self.linear)
+
+    @cached_property
+    def is_linear(self) -> bool:
+        return all(entry is sp.S.Zero for row in self.quadratic for entry in row)
+
+    def monomials(self) -> Iterator[tuple[sp.Expr, tuple[int, ...]]]:
+        """Each non-zero coefficient with the features it multiplies, highest degree first."""
+        for i, row in enumerate(self.quadratic):
+            for j in range(i, self.dimension):
+                if row[j] is not sp.S.Zero:
+                    yield (row[j] if i == j else 2 * row[j]), (i, j)
+        yield from ((b, (i,)) for i, b in enumerate(self.linear) if b is not sp.S.Zero)
+        if self.constant is not sp.S.Zero:
+            yield self.constant, ()
+
+    @cached_property
+    def expression(self) -> sp.Expr:
+        return sp.Add(
+            *(sp.Mul(c, *(self.variables[j] for j in features)) for c, features in self.monomials())
+        )
+
+    def at(self, point: Vector) -> sp.Expr:
+        curved = matrices.dot(point, matrices.apply(self.quadratic, point))
+        return curved + matrices.dot(self.linear, point) + self.constant
+
+
+def _mahalanobis(parameters: Parameters, index: int) -> tuple[Matrix, Vector, sp.Expr]:
+    """Σ⁻¹, Σ⁻¹μ and μᵀΣ⁻¹μ of a class."""
+    own = parameters.classes[index]
+    pulled = matrices.apply(own.covariance.inverse, own.mean)
+    return own.covariance.inverse, pulled, matrices.dot(own.mean, pulled)
+
+
+def log_ratio(top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
+    return sp.log(tidy(top / bottom))
+
+
+def boundary(parameters: Parameters, first: int, second: int) -> Quadric:
+    """g_first − g_second: the log-odds, shifted by the loss matrix if there is one."""
+    precision_a, pulled_a, distance_a = _mahalanobis(parameters, first)
+    precision_b, pulled_b, distance_b = _mahalanobis(parameters, second)
+    spread_a, spread_b = (parameters.classes[k].covariance for k in (first, second))
+    constant = (distance_b - distance_a) / 2
+    constant += log_ratio(parameters.weight(first), parameters.weight(second))
+    if spread_a != spread_b:
+        constant += log_ratio(spread_b.determinant, spread_a.determinant) / 2
+    rows = zip(precision_a, precision_b, strict=True)
+    return Quadric(
+        tuple(matrices.combine(-_HALF, a, _HALF, b) for a, b in rows),
+        matrices.combine(_ONE, pulled_a, -_ONE, pulled_b),
+        tidy(constant),
+        parameters.variables,
+    )

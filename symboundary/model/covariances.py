@@ -1,0 +1,124 @@
+"""Reading and checking one covariance."""
+
+from itertools import chain, combinations
+from typing import Any
+
+import sympy as sp
+
+from symboundary.algebra import matrices, rational
+from symboundary.algebra.constants import sign, tidy
+from symboundary.algebra.matrices import Matrix
+from symboundary.algebra.plain import plain
+from symboundary.errors import SymboundaryError
+from symboundary.model import arithmetic, limits, values
+
+
+def require_positive(value: sp.Expr, what: str, conditions: list[sp.Expr]) -> None:
+    """Refuse a value that cannot be positive; a formula that may be becomes a condition."""
+    known = sign(value, conditions)
+    if known == 1:
+        return
+    if known is not None or value.is_number or _never_positive(value):
+        raise SymboundaryError(f"{what} must be positive, but it is {shown(value)}")
+    conditions.append(value)
+
+
+def _never_positive(value: sp.Expr) -> bool:
+    real = {symbol: sp.Dummy(real=True) for symbol in value.free_symbols}
+    return bool(value.xreplace(real).is_nonpositive)
+
+
+def shown(value: sp.Expr) -> str:
+    text = plain(value)
+    return text if len(text) < 50 else text[:47] + "..."
+
+
+def from_deviations(value: Any, dimension: int, conditions: list[sp.Expr]) -> Matrix:
+    deviations = _one_per_feature(value, dimension)
+    for deviation in deviations:
+        require_positive(deviation, "a standard deviation", conditions)
+    return matrices.diagonal([tidy(deviation**2) for deviation in deviations])
+
+
+def from_covariance(value: Any, dimension: int, conditions: list[sp.Expr]) -> Matrix:
+    if values.is_list(value) and any(map(values.is_list, value := values.as_list(value))):
+        matrix = _symmetric(square_matrix(value, dimension))
+    else:
+        matrix = matrices.diagonal(_one_per_feature(value, dimension))
+    for variance in matrices.diagonal_of(matrix):
+        require_positive(variance, "for a positive definite covariance, each variance", conditions)
+    if not matrices.is_diagonal(matrix) and not _is_positive_definite(matrix, conditions):
+        raise SymboundaryError(
+            "the matrix is not positive definite; make the entries off the diagonal smaller, "
+            "or the variances larger"
+        )
+    return matrix
+
+
+def square_matrix(rows: list[Any], size: int) -> Matrix:
+    listed = [values.as_list(row) if values.is_list(row) else [row] for row in rows]
+    if len(listed) != size or any(len(row) != size for row in listed):
+        raise SymboundaryError(f"expected a {size}×{size} matrix: {size} rows of {size} entries")
+    return tuple(tuple(_entry(entry) for entry in row) for row in listed)
+
+
+def _entry(value: object) -> sp.Expr:
+    """Hidden zeros become 0, so that a diagonal matrix is seen to be one."""
+    entry = values.exact(value)
+    return sp.S.Zero if rational.is_zero(entry) else entry
+
+
+def _one_per_feature(value: Any, dimension: int) -> tuple[sp.Expr, ...]:
+    entries = values.vector(value)
+    if not values.is_list(value):
+        return entries * dimension
+    if len(entries) != dimension:
+        raise SymboundaryError(
+            f"it lists {len(entries)} values, but the mean has {dimension}; "
+            "give one for each feature, or a bare number for all"
+        )
+    return entries
+
+
+def _symmetric(matrix: Matrix) -> Matrix:
+    size = range(len(matrix))
+    for i, j in combinations(size, 2):
+        if matrix[i][j] != matrix[j][i] and not rational.is_zero(matrix[i][j] - matrix[j][i]):
+            raise SymboundaryError(
+                f"the matrix is not symmetric: row {i + 1}, column {j + 1} is "
+                f"{shown(matrix[i][j])}, but row {j + 1}, column {i + 1} is "
+                f"{shown(matrix[j][i])}; make them equal"
+            )
+    return tuple(tuple(matrix[min(i, j)][max(i, j)] for j in size) for i in size)
+
+
+def _is_positive_definite(matrix: Matrix, conditions: list[sp.Expr]) -> bool:
+    if matrices.is_rational(*matrix):
+        _require_short_inverse(matrix)
+        return matrices.is_positive_definite(matrices.to_flint(matrix))
+    unknowns = matrices.roots_in(matrix).union(*(e.free_symbols for e in chain(*matrix)))
+    if len(matrix) > limits.MAX_SYMBOLIC_DIMENSION or len(unknowns) > limits.MAX_MATRIX_UNKNOWNS:
+        raise SymboundaryError(
+            f"a matrix that is not diagonal may hold {limits.MAX_MATRIX_UNKNOWNS} different "
+            f"symbols or roots in up to {limits.MAX_SYMBOLIC_DIMENSION} dimensions; give "
+            "numbers, or use the general derivation (derive --assume full)"
+        )
+    try:
+        for minor in matrices.leading_minors(matrix):
+            require_positive(minor, "a leading minor", conditions)
+    except SymboundaryError:
+        return False
+    return True
+
+
+def _require_short_inverse(matrix: Matrix) -> None:
+    common = 1
+    longest = max(arithmetic.digits(entry) for entry in chain(*matrix))
+    for denominator in {entry.q for entry in chain(*matrix)}:
+        common = sp.ilcm(common, denominator)
+        longest = max(longest, 0.301 * common.bit_length())
+        if len(matrix) * longest > limits.MAX_DETERMINANT_DIGITS:
+            raise SymboundaryError(
+                f"its exact inverse would have numbers of over {limits.MAX_DETERMINANT_DIGITS:,} "
+                "digits; round the entries to fewer digits"
+            )

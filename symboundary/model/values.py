@@ -1,0 +1,90 @@
+"""Whatever users give as a number, a vector or a matrix, made exact."""
+
+import numbers
+import re
+from collections.abc import Iterable, Mapping, Set
+from decimal import Decimal
+from typing import Any
+
+import sympy as sp
+
+from symboundary.errors import SymboundaryError
+from symboundary.model import arithmetic, limits
+
+# These would be read back as a feature or a function, or stand for a missing number.
+_RESERVED = re.compile(r"x(_?[0-9]+)?|log|exp|sqrt|(?i:nan|inf|infinity)")
+_SYMBOL = re.compile(r"[A-Za-zΑ-Ωα-ω][A-Za-zΑ-Ωα-ω0-9_]{0,39}")
+
+
+def exact(value: object) -> sp.Expr:
+    """One number or formula. A float stands for the shortest decimal that prints it."""
+    if isinstance(value, str):
+        return _checked_symbols(arithmetic.parse(value))
+    if isinstance(value, sp.Expr):
+        return _checked_symbols(_rebuilt(value))
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+        return arithmetic.bounded(sp.Rational(int(value.numerator), int(value.denominator)))
+    if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
+        return arithmetic.from_decimal(Decimal(str(value)))
+    found = "a list" if is_list(value) else repr(value)
+    raise SymboundaryError(f'expected a number, or a formula such as "1/2", but found {found}')
+
+
+def is_list(value: object) -> bool:
+    if isinstance(value, sp.MatrixBase):
+        return True
+    if isinstance(value, str | bytes | Mapping | Set) or getattr(value, "ndim", None) == 0:
+        return False
+    return isinstance(value, Iterable)
+
+
+def as_list(value: Any) -> list[Any]:
+    """The entries of a vector, or the rows of a matrix."""
+    if isinstance(value, sp.MatrixBase):
+        value = list(value) if 1 in value.shape else value.tolist()
+    elif hasattr(value, "to_numpy"):
+        value = value.to_numpy()
+    entries = list(value)
+    if len(entries) > limits.MAX_DIMENSION:
+        raise SymboundaryError(
+            f"it has {len(entries)} entries, and the limit is {limits.MAX_DIMENSION} features"
+        )
+    return entries
+
+
+def vector(value: Any) -> tuple[sp.Expr, ...]:
+    """A bare number, a list, or a column or row written as a matrix."""
+    if not is_list(value):
+        return (exact(value[()] if getattr(value, "ndim", None) == 0 else value),)
+    entries = as_list(value)
+    if entries and all(map(is_list, entries)):
+        rows = list(map(as_list, entries))
+        if len(rows) == 1 or all(len(row) == 1 for row in rows):
+            entries = [entry for row in rows for entry in row]
+    if not entries:
+        raise SymboundaryError("it is empty; give one number for each feature")
+    return tuple(map(exact, entries))
+
+
+def _rebuilt(value: sp.Expr) -> sp.Expr:
+    """A sympy expression, held to the same arithmetic and limits as a string."""
+    if value.is_Float:
+        return arithmetic.from_decimal(Decimal(str(value)))
+    if value.is_Rational or value.is_Symbol:
+        return arithmetic.bounded(value)
+    if value.is_Add or value.is_Mul:
+        return arithmetic.bounded(value.func(*map(_rebuilt, value.args)))
+    if value.is_Pow:
+        return arithmetic.power(*map(_rebuilt, value.args))
+    raise SymboundaryError(f"{value} is not allowed; use rationals, symbols, arithmetic and roots")
+
+
+def _checked_symbols(value: sp.Expr) -> sp.Expr:
+    for name in sorted(symbol.name for symbol in value.free_symbols):
+        if _RESERVED.fullmatch(name):
+            raise SymboundaryError(f"{name!r} is reserved; give a number, or rename the symbol")
+        if not _SYMBOL.fullmatch(name):
+            raise SymboundaryError(
+                f"rename the symbol {name!r}: use up to 40 Latin or Greek letters, digits and _"
+            )
+    return value

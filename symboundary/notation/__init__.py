@@ -1,0 +1,1 @@
+"""Written expressions as LaTeX or Unicode text, in a textbook's symbols."""

@@ -1,0 +1,1 @@
+"""The lambdified classifier and its verification."""

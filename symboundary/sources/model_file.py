@@ -1,0 +1,147 @@
+"""Model files: TOML, or JSON of the same structure."""
+
+import json
+import tomllib
+from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import sympy as sp
+import tomli_w
+from sympy.printing.str import sstr
+
+from symboundary import files
+from symboundary.algebra import matrices
+from symboundary.algebra.constants import decimal
+from symboundary.errors import SymboundaryError, located, unknown
+from symboundary.model.gaussian import Gaussian
+from symboundary.model.parameters import Covariance, Parameters
+from symboundary.model.validation import validate
+
+MAX_BYTES = 20_000_000
+# A file without a `format` key is format 1, so only a later format needs to write the key.
+FORMAT = 1
+
+_MODEL_KEYS = ("features", "covariance", "loss", "classes", "format")
+_CLASS_KEYS = ("name", "mean", "covariance", "std", "prior")
+
+
+def load(path: files.PathLike) -> Parameters:
+    text = files.read_text(path, max_bytes=MAX_BYTES)
+    with located(path):
+        table = _known_keys(_decode(text, Path(path).suffix.lower()), _MODEL_KEYS)
+        if table.pop("format", FORMAT) != FORMAT:
+            raise SymboundaryError(f"only format {FORMAT} can be read; upgrade symboundary")
+        classes = table.pop("classes", None)
+        if not isinstance(classes, list):
+            raise SymboundaryError("it lists no classes; start each one with a line [[classes]]")
+        return validate([_gaussian(entry, k) for k, entry in enumerate(classes, 1)], **table)
+
+
+def _decode(text: str, suffix: str) -> Any:
+    """Decimals are kept as typed, since a float would round them."""
+    try:
+        if suffix == ".json":
+            return json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
+        return tomllib.loads(text, parse_float=Decimal)
+    except (tomllib.TOMLDecodeError, json.JSONDecodeError) as error:
+        last_line = f"at the end, line {len(text.splitlines())}"
+        raise SymboundaryError(
+            f"{str(error).replace('at end of document', last_line)}; check the brackets and "
+            'commas, and put names and formulas in quotes, as in "1/2"'
+        ) from None
+    except SymboundaryError:
+        raise
+    except (ValueError, ArithmeticError, RecursionError):
+        raise SymboundaryError("a number is too long, or lists are nested too deep") from None
+
+
+def _without_repeats(pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise SymboundaryError(f"the key {key!r} is given twice; remove one")
+        table[key] = value
+    return table
+
+
+def _known_keys(table: Any, known: tuple[str, ...]) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise SymboundaryError(f"expected a table with the keys {', '.join(known)}")
+    folded = _without_repeats([(key.strip().lower(), value) for key, value in table.items()])
+    for key in folded:
+        if key not in known:
+            if key in _MODEL_KEYS:
+                raise SymboundaryError(f"move {key!r} above the first [[classes]] line")
+            raise unknown("key", key, known)
+    return folded
+
+
+def _gaussian(entry: Any, position: int) -> Gaussian:
+    name = entry.get("name", position) if isinstance(entry, dict) else position
+    with located(f"class {str(name)!r}"):
+        return Gaussian(**{"mean": None} | _known_keys(entry, _CLASS_KEYS))
+
+
+def dumps(parameters: Parameters, *, as_json: bool = False, comment: str = "") -> str:
+    """The file's text. `comment` heads a TOML file; JSON has no place for it."""
+    head: dict[str, Any] = {}
+    if parameters.has_named_features:
+        head["features"] = list(parameters.features)
+    shared = parameters.assumption.is_shared
+    if shared:
+        head["covariance"] = _covariance(parameters.classes[0].covariance)
+    if parameters.loss is not None:
+        head["loss"] = _value(parameters.loss)
+    classes = [
+        {"name": c.label if type(c.label) in (int, bool) else c.name, "mean": _value(c.mean)}
+        | ({} if shared else {"covariance": _covariance(c.covariance)})
+        | {"prior": _value(c.prior)}
+        for c in parameters.classes
+    ]
+    if as_json:
+        return json.dumps(head | {"classes": classes}, indent=2, ensure_ascii=False, default=str)
+    blocks = ["".join(f"# {line}\n" for line in comment.splitlines()), _toml(head)]
+    blocks += ["[[classes]]\n" + _toml(entry) for entry in classes]
+    return "\n".join(block for block in blocks if block)
+
+
+def save(parameters: Parameters, path: files.PathLike, *, comment: str = "") -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".toml", ".json"):
+        raise SymboundaryError(f"{path}: a model file's name ends in .toml or .json")
+    files.write(path, dumps(parameters, as_json=suffix == ".json", comment=comment))
+
+
+def _toml(table: dict[str, Any]) -> str:
+    return "".join(f"{key} = {_toml_value(value)}\n" for key, value in table.items())
+
+
+def _toml_value(value: Any) -> str:
+    """A vector on one line and a matrix by rows; tomli_w gives every number a line of its own."""
+    if not isinstance(value, list):
+        return tomli_w.dumps({"v": value}).removeprefix("v = ").strip()
+    if isinstance(value[0], list):
+        return "[\n" + "".join(f"    {_toml_value(row)},\n" for row in value) + "]"
+    return "[" + ", ".join(map(_toml_value, value)) + "]"
+
+
+def _covariance(covariance: Covariance) -> Any:
+    if covariance.is_spherical:
+        return _value(covariance.matrix[0][0])
+    diagonal = matrices.diagonal_of(covariance.matrix)
+    return _value(diagonal if covariance.is_diagonal else covariance.matrix)
+
+
+def _value(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(map(_value, value))
+    if value.is_Integer and abs(value) < 2**53:
+        return int(value)
+    if (
+        value.is_Rational
+        and sp.Rational(*(short := decimal(value, 40)).as_integer_ratio()) == value
+    ):
+        return short
+    return sstr(value)
