@@ -311,10 +311,10 @@ def substitute(expression: Expr, values: Mapping[Expr, Expr]) -> Expr:
 def relabel(expression: Expr, classes: Mapping[str, str]) -> Expr:
     """The same formula for other classes."""
     match expression:
-        case Name(of_class=label) if label in classes:
+        case Name(of_class=str(label)) if label in classes:
             return replace(expression, of_class=classes[label], spelling=None)
-        case Named(name, value) if name.of_class in classes:
-            renamed = replace(name, of_class=classes[name.of_class], spelling=None)
+        case Named(Name(of_class=str(label)) as name, value) if label in classes:
+            renamed = replace(name, of_class=classes[label], spelling=None)
             return Named(renamed, relabel(value, classes))
         case ClassSum(index, body):
             # The bound index steps aside where a new label would otherwise be captured.

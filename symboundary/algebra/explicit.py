@@ -1,0 +1,136 @@
+"""Arrays written out entry by entry, for a known dimension."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Protocol
+
+import sympy as sp
+
+from symboundary.algebra import written as w
+from symboundary.algebra.interpreter import Arithmetic, Array, Interpreter, Scalar, Value
+from symboundary.algebra.names import DIMENSION
+from symboundary.algebra.rational import Undecidable
+from symboundary.algebra.written import Shape, ShapeError
+
+Rows = Sequence[Sequence[Scalar]]
+
+
+class LinearAlgebra(Arithmetic, Protocol):
+    def multiply(self, left: Rows, right: Rows) -> Rows: ...
+    def inverse(self, rows: Rows) -> Rows: ...
+    def determinant(self, rows: Rows) -> Scalar: ...
+    def square_root(self, rows: Rows) -> Rows: ...
+
+
+class Entries(Array):
+    def __init__(self, rows: Rows, algebra: LinearAlgebra) -> None:
+        self.rows, self._algebra = rows, algebra
+        self.size = len(rows), len(rows[0])
+        thin = Shape.COLUMN if self.size[1] == 1 else Shape.ROW
+        self.shape = thin if 1 in self.size else Shape.MATRIX
+
+    def _like(self, rows: Rows) -> "Entries":
+        return Entries(rows, self._algebra)
+
+    def _require(self, fits: bool, other: "Entries", verb: str) -> None:
+        if not fits:
+            sizes = (*self.size, *other.size)
+            raise ShapeError("a {}×{} and a {}×{} array cannot be ".format(*sizes) + verb)
+
+    def scaled(self, factor: Scalar) -> "Entries":
+        return self._like([[factor * entry for entry in row] for row in self.rows])
+
+    def plus(self, other: "Entries") -> "Entries":
+        self._require(self.size == other.size, other, "added or compared")
+        pairs = zip(self.rows, other.rows, strict=True)
+        return self._like([[a + b for a, b in zip(*pair, strict=True)] for pair in pairs])
+
+    def times(self, other: "Entries") -> Value:
+        self._require(self.size[1] == other.size[0], other, "multiplied")
+        return collapsed(self._algebra.multiply(self.rows, other.rows), self._algebra)
+
+    def transposed(self) -> "Entries":
+        return self._like(list(zip(*self.rows, strict=True)))
+
+    def _square(self) -> Rows:
+        if self.size[0] != self.size[1]:
+            raise ShapeError("a {}×{} matrix is not square".format(*self.size))
+        return self.rows
+
+    def power(self, exponent: sp.Rational) -> "Entries":
+        base = self._square()
+        if exponent == 0:
+            return self._like(diagonal([self._algebra.constant(sp.S.One)] * len(base)))
+        base = self._algebra.inverse(base) if exponent < 0 else base
+        result = base = self._algebra.square_root(base) if exponent.q == 2 else base
+        for _ in range(abs(exponent.p) - 1):
+            result = self._algebra.multiply(result, base)
+        return self._like(result)
+
+    def determinant(self) -> Scalar:
+        return self._algebra.determinant(self._square())
+
+    def trace(self) -> Scalar:
+        return sum(row[i] for i, row in enumerate(self._square()))
+
+    def component(self, feature: str) -> Scalar:
+        i = position(feature, max(self.size))
+        return self.rows[min(i, self.size[0] - 1)][min(i, self.size[1] - 1)]
+
+
+def collapsed(rows: Rows, algebra: LinearAlgebra) -> Value:
+    return rows[0][0] if len(rows) == len(rows[0]) == 1 else Entries(rows, algebra)
+
+
+def diagonal(entries: Sequence[Scalar]) -> Rows:
+    size = range(len(entries))
+    return [[entries[i] if i == j else 0 * entries[i] for j in size] for i in size]
+
+
+def position(feature: str, dimension: int) -> int:
+    """Where a feature is. A free index such as j could be any, so it cannot be placed."""
+    if not feature.isdecimal() or not 1 <= int(feature) <= dimension:
+        raise Undecidable(f"there is no feature {feature} in {dimension} dimensions")
+    return int(feature) - 1
+
+
+class ExplicitInterpreter(Interpreter):
+    """In one dimension every vector and matrix is a scalar."""
+
+    def __init__(self, algebra: LinearAlgebra, dimension: int) -> None:
+        super().__init__(algebra)
+        self._algebra = algebra
+        self.features = [str(j) for j in range(1, dimension + 1)]
+
+    @abstractmethod
+    def scalar_leaf(self, node: w.Name | w.Parameter) -> Scalar: ...
+    @abstractmethod
+    def matrix_leaf(self, node: w.Name) -> Rows: ...
+
+    def leaf(self, node: w.Name | w.Parameter | w.Identity) -> Value:
+        if isinstance(node, w.Identity):
+            return self.over_features(w.Diag("j", w.number(1)))
+        if node == DIMENSION:
+            return self._number(len(self.features))
+        if isinstance(node, w.Parameter) or node.shape == Shape.SCALAR:
+            return self.scalar_leaf(node)
+        if node.shape == Shape.MATRIX:
+            return collapsed(self.matrix_leaf(node), self._algebra)
+        entries = [
+            self.scalar_leaf(w.Name(node.role, Shape.SCALAR, node.of_class, j, node.positive))
+            for j in self.features
+        ]
+        return self.grid([entries] if node.shape == Shape.ROW else [[e] for e in entries])
+
+    def grid(self, rows: list[list[Value]]) -> Value:
+        if len({len(row) for row in rows}) != 1:
+            raise ShapeError("the rows of a matrix differ in length")
+        if any(isinstance(entry, Array) for row in rows for entry in row):
+            raise Undecidable("a matrix is built from blocks")
+        return collapsed(rows, self._algebra)
+
+    def over_features(self, node: w.OverFeatures) -> Value:
+        values = [self.value(w.reindex(node.body, node.index, j)) for j in self.features]
+        if isinstance(node, w.Diag):
+            return self.grid([list(row) for row in diagonal(values)])
+        return self.total(values) if isinstance(node, w.FeatureSum) else self.product(values)

@@ -1,0 +1,188 @@
+"""The meaning of a written expression, given what its leaves, scalars and arrays are.
+
+The normal form and the numerical evaluation are this one walk over different values.
+"""
+
+from abc import ABC, abstractmethod
+from typing import Any, Protocol
+
+import sympy as sp
+
+from symboundary.algebra import written as w
+from symboundary.algebra.names import density_formula
+from symboundary.algebra.rational import Undecidable
+from symboundary.algebra.written import Expr, Shape, ShapeError
+
+Scalar = Any  # a sympy expression or a flint interval; both have +, - and *
+Value = Any  # a Scalar or an Array
+
+
+class Arithmetic(Protocol):
+    """What scalars can do beyond +, - and *."""
+
+    def constant(self, number: sp.Expr) -> Scalar: ...
+    def power(self, base: Scalar, exponent: Scalar) -> Scalar: ...
+    def apply(self, function: type[w.Unary], argument: Scalar) -> Scalar: ...
+    def rational(self, value: Scalar) -> sp.Rational | None: ...
+
+
+class Array(ABC):
+    """A column, a row or a matrix."""
+
+    shape: Shape
+
+    @abstractmethod
+    def scaled(self, factor: Scalar) -> "Array": ...
+    @abstractmethod
+    def plus(self, other: Any) -> "Array": ...
+    @abstractmethod
+    def times(self, other: Any) -> Value: ...
+    @abstractmethod
+    def transposed(self) -> "Array": ...
+    @abstractmethod
+    def power(self, exponent: sp.Rational) -> "Array": ...
+    @abstractmethod
+    def determinant(self) -> Scalar: ...
+    @abstractmethod
+    def trace(self) -> Scalar: ...
+    @abstractmethod
+    def component(self, feature: str) -> Scalar: ...
+
+
+def shape_of(value: Value) -> Shape:
+    return value.shape if isinstance(value, Array) else Shape.SCALAR
+
+
+class Interpreter(ABC):
+    def __init__(self, arithmetic: Arithmetic) -> None:
+        self.arithmetic = arithmetic
+        # By identity, since hashing a tree costs as much as walking it. The node is kept alive.
+        self._values: dict[int, tuple[Expr, Value]] = {}
+
+    @abstractmethod
+    def leaf(self, node: w.Name | w.Parameter | w.Identity) -> Value: ...
+    @abstractmethod
+    def grid(self, rows: list[list[Value]]) -> Value: ...
+    @abstractmethod
+    def over_features(self, node: w.OverFeatures) -> Value: ...
+    @abstractmethod
+    def over_classes(self, node: w.ClassSum) -> Value: ...
+
+    def value(self, node: Expr) -> Value:
+        if id(node) not in self._values:
+            self._values[id(node)] = node, self._interpret(node)
+        return self._values[id(node)][1]
+
+    def scalar(self, node: Expr) -> Scalar:
+        value = self.value(node)
+        if isinstance(value, Array):
+            raise ShapeError(f"a {value.shape.value} stands where a scalar is needed")
+        return value
+
+    def _interpret(self, node: Expr) -> Value:
+        match node:
+            case w.Number(value):
+                return self.arithmetic.constant(value)
+            case w.Pi():
+                return self.arithmetic.constant(sp.pi)
+            case w.Name() | w.Parameter() | w.Identity():
+                return self.leaf(node)
+            case w.Named(_, inner) | w.Group(inner) | w.Struck(inner):
+                return self.value(inner)
+            case w.Sum(terms):
+                return self.total([self.value(term) for term in terms])
+            case w.Neg(operand):
+                return self.product([self._number(-1), self.value(operand)])
+            case w.Product(factors):
+                return self.product([self.value(factor) for factor in factors])
+            case w.Fraction(top, bottom):
+                divisor = self.arithmetic.power(self.scalar(bottom), self._number(-1))
+                return self.product([divisor, self.value(top)])
+            case w.Power(base, exponent):
+                return self._power(self.value(base), self.scalar(exponent))
+            case w.Unary():
+                return self._function(node)
+            case w.Grid(rows):
+                return self.grid([[self.value(entry) for entry in row] for row in rows])
+            case w.Component(operand, feature):
+                value = self.value(operand)
+                return value.component(feature) if isinstance(value, Array) else value
+            case w.Density(point, _, _):
+                scalar = not isinstance(self.value(point), Array)
+                return self.value(density_formula(node, scalar=scalar))
+            case w.OverFeatures():
+                return self.over_features(node)
+            case w.ClassSum():
+                return self.over_classes(node)
+        raise Undecidable(f"{type(node).__name__} has no meaning")
+
+    def _number(self, top: int, bottom: int = 1) -> Scalar:
+        return self.arithmetic.constant(sp.Rational(top, bottom))
+
+    def total(self, values: list[Value]) -> Value:
+        if not any(isinstance(value, Array) for value in values):
+            symbolic = isinstance(values[0], sp.Expr)
+            return sp.Add(*values) if symbolic else sum(values[1:], values[0])
+        # A bare 0 also stands for the zero vector or matrix.
+        first, *others = (
+            v for v in values if isinstance(v, Array) or self.arithmetic.rational(v) != 0
+        )
+        for other in others:
+            if shape_of(first) != shape_of(other):
+                shapes = shape_of(first).value, shape_of(other).value
+                raise ShapeError("a {} and a {} cannot be added or compared".format(*shapes))
+            first = first.plus(other)
+        return first
+
+    def product(self, values: list[Value]) -> Value:
+        """Left to right, except that a run from a row to a column is a scalar wherever it is."""
+        scale = self._number(1)
+        runs: list[Array] = []
+        for value in values:
+            if isinstance(value, Array) and runs and value.shape != Shape.ROW:
+                if runs[-1].shape == Shape.COLUMN:
+                    raise ShapeError(f"a column vector cannot multiply a {value.shape.value}")
+                value = runs.pop().times(value)
+            if isinstance(value, Array):
+                runs.append(value)
+            else:
+                scale = scale * value
+        if not runs:
+            return scale
+        if len(runs) == 1:
+            return runs[0].scaled(scale)
+        if len(runs) > 2 or runs[0].shape != Shape.COLUMN:
+            raise ShapeError(f"a {runs[-2].shape.value} cannot multiply a row vector")
+        return runs[0].times(runs[1]).scaled(scale)
+
+    def _power(self, base: Value, exponent: Scalar) -> Value:
+        if not isinstance(base, Array):
+            return self.arithmetic.power(base, exponent)
+        if base.shape != Shape.MATRIX:
+            raise ShapeError(f"a {base.shape.value} has no powers")
+        exact = self.arithmetic.rational(exponent)
+        if exact is None or exact.q > 2 or abs(exact) > 8:
+            raise Undecidable("a matrix is raised to an unusual power")
+        return base.power(exact)
+
+    def _function(self, node: w.Unary) -> Value:
+        value = self.value(node.operand)
+        match node, shape_of(value):
+            case w.Sqrt(), _:
+                return self._power(value, self._number(1, 2))
+            case w.Transpose() | w.Det() | w.Trace(), Shape.SCALAR:
+                return value
+            case w.Norm(), Shape.SCALAR:
+                return self.arithmetic.apply(w.Abs, value)
+            case _, Shape.SCALAR:
+                return self.arithmetic.apply(type(node), value)
+            case w.Transpose(), _:
+                return value.transposed()
+            case w.Det(), Shape.MATRIX:
+                return value.determinant()
+            case w.Trace(), Shape.MATRIX:
+                return value.trace()
+            case w.Norm(), Shape.COLUMN | Shape.ROW:
+                column = value if value.shape == Shape.COLUMN else value.transposed()
+                return self._power(column.transposed().times(column), self._number(1, 2))
+        raise ShapeError(f"{type(node).__name__.lower()} does not apply to a {value.shape.value}")

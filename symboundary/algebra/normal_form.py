@@ -1,0 +1,98 @@
+"""Normal forms of written expressions: for all dimensions at once, or for one."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+import sympy as sp
+
+from symboundary.algebra import atoms, names, rational
+from symboundary.algebra import written as w
+from symboundary.algebra.atoms import ANY_CLASS, ANY_FEATURE
+from symboundary.algebra.explicit import Entries, ExplicitInterpreter, Rows
+from symboundary.algebra.interpreter import Interpreter, Value
+from symboundary.algebra.rational import Undecidable
+from symboundary.algebra.scalars import Scalars
+from symboundary.algebra.words import Full, Words, feature_product
+from symboundary.algebra.written import Shape
+
+
+def normaliser(dimension: int | None, scalars: Scalars) -> Interpreter:
+    return _AnyDimension(scalars) if dimension is None else _OneDimension(scalars, dimension)
+
+
+def vanishes(value: Value) -> bool:
+    """True only if the normal form is zero wherever it is defined."""
+    parts: Iterable[sp.Expr] = [value]
+    if isinstance(value, Words):
+        parts = value.terms.values()
+    elif isinstance(value, Entries):
+        parts = chain(*value.rows)
+    return all(map(rational.is_zero, parts))
+
+
+def _scalar_leaf(node: w.Name | w.Parameter) -> sp.Expr:
+    return node.symbol if isinstance(node, w.Parameter) else atoms.leaf(node)
+
+
+def _class_sum(interpreter: Interpreter, node: w.ClassSum) -> sp.Expr:
+    if any(isinstance(n, w.Name) and n.of_class == ANY_CLASS for n in w.walk(node)):
+        raise Undecidable("two sums over the classes are tied together")
+    body = interpreter.value(w.relabel(node.body, {node.index: ANY_CLASS}))
+    if not isinstance(body, sp.Expr):
+        raise Undecidable("vectors or matrices are summed over the classes")
+    return atoms.class_sum(body, names.prior(ANY_CLASS))
+
+
+class _AnyDimension(Interpreter):
+    def __init__(self, scalars: Scalars) -> None:
+        super().__init__(scalars)
+        self._scalars = scalars
+
+    def leaf(self, node: w.Name | w.Parameter | w.Identity) -> Value:
+        if isinstance(node, w.Identity):
+            return Words(Shape.MATRIX, [((), sp.S.One)], self._scalars)
+        if isinstance(node, w.Parameter) or node.shape == Shape.SCALAR:
+            return _scalar_leaf(node)
+        if node.shape == Shape.MATRIX:
+            letter = Full(atoms.spelled(node), node.positive, node.positive)
+            return Words(Shape.MATRIX, [((letter,), sp.S.One)], self._scalars)
+        entry = atoms.leaf(node, ANY_FEATURE)
+        return Words.entrywise(node.shape, entry, ANY_FEATURE, self._scalars)
+
+    def grid(self, rows: list[list[Value]]) -> Value:
+        raise Undecidable("a matrix is written out, but the dimension is not known")
+
+    def over_features(self, node: w.OverFeatures) -> Value:
+        entry = self.scalar(node.body)
+        if isinstance(node, w.Diag):
+            return Words.entrywise(Shape.MATRIX, entry, node.index, self._scalars)
+        if isinstance(node, w.FeatureProduct):
+            return feature_product(entry, node.index, self._scalars)
+        return atoms.feature_sum(entry, node.index)
+
+    def over_classes(self, node: w.ClassSum) -> Value:
+        return _class_sum(self, node)
+
+
+class _OneDimension(ExplicitInterpreter):
+    def __init__(self, scalars: Scalars, dimension: int) -> None:
+        super().__init__(scalars, dimension)
+        self._scalars = scalars
+
+    def scalar_leaf(self, node: w.Name | w.Parameter) -> sp.Expr:
+        return _scalar_leaf(node)
+
+    def matrix_leaf(self, node: w.Name) -> Rows:
+        def entry(i: str, j: str) -> sp.Symbol:
+            place = ",".join(sorted((i, j)) if node.positive else (i, j))
+            return atoms.unknown(atoms.spelled(node, place), positive=node.positive and i == j)
+
+        rows = [[entry(i, j) for j in self.features] for i in self.features]
+        if node.positive and 1 < len(rows) <= 3:
+            determinant = self._scalars.determinant(rows)
+            if determinant not in self._scalars.positive:
+                self._scalars.positive.append(determinant)
+        return rows
+
+    def over_classes(self, node: w.ClassSum) -> Value:
+        return _class_sum(self, node)

@@ -1,0 +1,167 @@
+"""Canonical logarithms, exponentials and powers, so that the zero test sees through them.
+
+A logarithm is split over the factors whose sign is known, an exponential over the terms of its
+argument, and every other power is an exponential of a logarithm. Each rewrite keeps the value
+wherever the original is defined.
+"""
+
+from collections.abc import Iterable
+from itertools import chain
+
+import sympy as sp
+from flint import fmpz
+
+from symboundary.algebra import constants, matrices, rational
+from symboundary.algebra import written as w
+from symboundary.algebra.explicit import Rows, diagonal
+from symboundary.algebra.rational import Undecidable
+
+_MAX_POWER_BITS = 1_000_000
+_MAX_MATRIX_SYMBOLS = 6
+
+
+class Exponential(sp.Function):
+    """exp, which sympy must not merge with its powers."""
+
+    is_positive = is_real = is_extended_real = is_extended_positive = True
+    is_zero = False
+
+
+def split(expression: sp.Expr) -> list[sp.Expr]:
+    """The terms of the expression multiplied out, each over its own denominator."""
+    parts = chain.from_iterable(map(rational.terms, sp.Add.make_args(expression)))
+    return [term for term in sp.Add.make_args(sp.Add(*parts)) if term != 0]
+
+
+class Scalars:
+    """Symbolic arithmetic, given some expressions that are known to be positive."""
+
+    def __init__(self, positive: Iterable[sp.Expr] = ()) -> None:
+        self.positive = list(positive)
+
+    def constant(self, number: sp.Expr) -> sp.Expr:
+        return number
+
+    def rational(self, value: sp.Expr) -> sp.Rational | None:
+        return value if value.is_Rational else None
+
+    def sign(self, value: sp.Expr) -> int | None:
+        coefficient, factors = rational.factors(value)
+        result = constants.sign(coefficient) or 0
+        for factor, power in factors:
+            own = self._factor_sign(factor)
+            if own is None:
+                return None
+            result *= own ** abs(power)
+        return result
+
+    def _factor_sign(self, factor: sp.Expr) -> int | None:
+        if not factor.is_Add and factor.is_positive:
+            return 1
+        if factor.is_Add and not factor.is_number and all(t.is_positive for t in factor.args):
+            return 1
+        return constants.sign(factor, self.positive)
+
+    def apply(self, function: type[w.Unary], argument: sp.Expr) -> sp.Expr:
+        if function is w.Log:
+            return self.log(argument)
+        if function is w.Exp:
+            return self.exp(argument)
+        if function is w.Abs:
+            coefficient, factors = rational.factors(argument)
+            return sp.Mul(abs(coefficient), *(self._size(f) ** k for f, k in factors))
+        if function is w.Arctan:
+            return sp.atan(rational.cancel(argument), evaluate=False)
+        return sp.erfc(rational.cancel(-argument / sp.sqrt(2)), evaluate=False) / 2
+
+    def _size(self, factor: sp.Expr) -> sp.Expr:
+        if sign := self._factor_sign(factor):
+            return sign * factor
+        nonnegative = isinstance(factor, sp.Abs) or factor.is_Pow
+        return factor if nonnegative else sp.Abs(factor, evaluate=False)
+
+    def log(self, argument: sp.Expr) -> sp.Expr:
+        coefficient, factors = rational.factors(argument)
+        if coefficient == 0:
+            raise Undecidable("it takes the logarithm of zero")
+        result = _log_integer(abs(coefficient.p)) - _log_integer(coefficient.q)
+        # The factors of unknown sign are positive only together, so they stay together.
+        unsigned = sp.sign(coefficient)
+        for factor, power in factors:
+            base, root = factor.as_base_exp()
+            sign = self._factor_sign(factor)
+            if isinstance(base, Exponential):
+                result += power * root * base.args[0]
+            elif root != 1:
+                result += power * root * self.log(base)
+            elif sign or power % 2 == 0 or isinstance(factor, sp.Abs):
+                result += power * sp.log(self._size(factor), evaluate=False)
+                unsigned *= (sign or 1) ** abs(power)
+            else:
+                unsigned *= factor**power
+        if unsigned == -1:
+            raise Undecidable("it takes the logarithm or the root of a negative number")
+        return result if unsigned == 1 else result + sp.log(unsigned, evaluate=False)
+
+    def exp(self, argument: sp.Expr) -> sp.Expr:
+        powers = []
+        for term in split(argument):
+            coefficient, rest = term.as_coeff_Mul()
+            base = rest.args[0] if isinstance(rest, sp.log) else Exponential(rest)
+            powers.append(_bounded_power(base, coefficient))
+        return sp.Mul(*powers)
+
+    def power(self, base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+        if base == 0:
+            if not exponent.is_positive:
+                raise Undecidable("it divides by zero")
+            return base
+        if exponent.is_Integer:
+            return _bounded_power(base, exponent)
+        if exponent.is_positive and rational.is_zero(base):
+            return sp.S.Zero
+        return self.exp(exponent * self.log(base))
+
+    def multiply(self, left: Rows, right: Rows) -> Rows:
+        a, b = _exact(left), _exact(right)
+        if matrices.is_rational(*a, *b):
+            return matrices.from_flint(matrices.to_flint(a) * matrices.to_flint(b))
+        return [[matrices.dot(row, column) for column in zip(*b, strict=True)] for row in a]
+
+    def inverse(self, rows: Rows) -> Rows:
+        if rational.is_zero(self.determinant(rows)):
+            raise Undecidable("it inverts a singular matrix")
+        return matrices.inverse(_exact(rows))
+
+    def determinant(self, rows: Rows) -> sp.Expr:
+        matrix = _exact(rows)
+        symbols = set().union(*(entry.free_symbols for entry in chain(*matrix)))
+        if len(symbols) > _MAX_MATRIX_SYMBOLS and not matrices.is_diagonal(matrix):
+            raise Undecidable("a matrix has too many symbols to invert")
+        return matrices.determinant(matrix)
+
+    def square_root(self, rows: Rows) -> Rows:
+        matrix = _exact(rows)
+        if not matrices.is_diagonal(matrix):
+            raise Undecidable("the root of a matrix has no simple form")
+        return diagonal([self.power(v, sp.S.Half) for v in matrices.diagonal_of(matrix)])
+
+
+def _exact(rows: Rows) -> matrices.Matrix:
+    return tuple(map(tuple, rows))
+
+
+def _log_integer(number: int) -> sp.Expr:
+    """Small numbers split into primes; the zero test relates the others without factoring."""
+    parts = fmpz(number).factor() if number.bit_length() <= 64 else [(number, 1)]
+    return sp.Add(*(int(power) * sp.log(int(prime)) for prime, power in parts))
+
+
+def _bounded_power(base: sp.Expr, exponent: sp.Rational) -> sp.Expr:
+    bits = max((max(abs(n.p), n.q).bit_length() for n in base.atoms(sp.Rational)), default=0)
+    if (
+        max(abs(exponent), exponent.q) > rational.MAX_POWER
+        or bits * abs(exponent) > _MAX_POWER_BITS
+    ):
+        raise Undecidable("it has too high a power")
+    return base**exponent

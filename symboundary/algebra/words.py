@@ -1,0 +1,224 @@
+"""Vectors and matrices of any dimension, as sums of words with scalar coefficients.
+
+A vector or a diagonal matrix is known by its entry at any feature, so aᵀDb is the same unknown as
+Σⱼ aⱼDⱼbⱼ. A run from a row to a column through a full matrix is an unknown that it shares with its
+transpose. Nothing else commutes.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import sympy as sp
+
+from symboundary.algebra import atoms, rational
+from symboundary.algebra.atoms import ANY_FEATURE
+from symboundary.algebra.interpreter import Array, Value
+from symboundary.algebra.names import DIMENSION
+from symboundary.algebra.rational import Undecidable
+from symboundary.algebra.scalars import Scalars
+from symboundary.algebra.written import Shape
+
+_MAX_WORDS = 2000
+_FLIPPED = {Shape.COLUMN: Shape.ROW, Shape.ROW: Shape.COLUMN, Shape.MATRIX: Shape.MATRIX}
+
+
+@dataclass(frozen=True)
+class Entrywise:
+    """A column, a row or a diagonal matrix."""
+
+    shape: Shape
+    entry: sp.Expr
+
+    def transposed(self) -> "Entrywise":
+        return Entrywise(_FLIPPED[self.shape], self.entry)
+
+    def __str__(self) -> str:
+        return f"{self.shape.name}({self.entry})".replace(ANY_FEATURE, "")
+
+
+@dataclass(frozen=True)
+class Full:
+    """A power of a matrix of which only symmetry and positive definiteness can be known."""
+
+    name: str
+    symmetric: bool = False
+    positive: bool = False
+    exponent: sp.Rational = sp.S.One
+    flipped: bool = False
+    shape = Shape.MATRIX
+
+    def transposed(self) -> "Full":
+        return self if self.symmetric else replace(self, flipped=not self.flipped)
+
+    def __str__(self) -> str:
+        return f"({self.name}){'ᵀ' * self.flipped}^({self.exponent})"
+
+
+Letter = Entrywise | Full
+Word = tuple[Letter, ...]
+
+
+def _transposed(word: Word) -> Word:
+    return tuple(letter.transposed() for letter in reversed(word))
+
+
+def _spelled(*forms: Word) -> str:
+    """The one name of a word that has several equal forms."""
+    return min("·".join(map(str, form)) for form in forms)
+
+
+def _appended(word: Word, letter: Letter) -> tuple[sp.Expr, Word]:
+    """The word with one more letter, and the scalar that falls out of it."""
+    if isinstance(letter, Entrywise) and letter.shape == Shape.MATRIX and letter.entry == 1:
+        return sp.S.One, word
+    last = word[-1] if word else None
+    if isinstance(last, Full) and isinstance(letter, Full):
+        if replace(last, exponent=letter.exponent) == letter:
+            exponent = last.exponent + letter.exponent
+            return sp.S.One, word[:-1] + ((replace(last, exponent=exponent),) if exponent else ())
+    elif isinstance(last, Entrywise) and isinstance(letter, Entrywise):
+        entry = last.entry * letter.entry
+        if (last.shape, letter.shape) == (Shape.ROW, Shape.COLUMN):
+            return atoms.feature_sum(entry, ANY_FEATURE), word[:-1]
+        if last.shape != Shape.COLUMN:
+            shape = letter.shape if last.shape == Shape.MATRIX else last.shape
+            return _appended(word[:-1], Entrywise(shape, entry))
+    rows = [k for k, known in enumerate(word) if known.shape == Shape.ROW]
+    if letter.shape == Shape.COLUMN and rows:
+        run = (*word[rows[-1] :], letter)
+        return atoms.unknown(_spelled(run, _transposed(run))), word[: rows[-1]]
+    return sp.S.One, (*word, letter)
+
+
+class Words(Array):
+    def __init__(self, shape: Shape, terms: Iterable[tuple[Word, sp.Expr]], scalars: Scalars):
+        self.shape, self._scalars = shape, scalars
+        summed: dict[Word, sp.Expr] = {}
+        for word, coefficient in terms:
+            summed[word] = summed.get(word, 0) + coefficient
+        self.terms = {word: c for word, c in summed.items() if c != 0}
+
+    @classmethod
+    def entrywise(cls, shape: Shape, entry: sp.Expr, index: str, scalars: Scalars) -> "Words":
+        parts = atoms.by_feature(entry, index)
+        terms = [(_appended((), Entrywise(shape, bound))[1], free) for free, bound in parts]
+        return cls(shape, terms, scalars)
+
+    def _like(self, terms: Iterable[tuple[Word, sp.Expr]], shape: Shape | None = None) -> "Words":
+        return Words(shape or self.shape, terms, self._scalars)
+
+    def scaled(self, factor: sp.Expr) -> "Words":
+        return self._like((word, factor * c) for word, c in self.terms.items())
+
+    def plus(self, other: "Words") -> "Words":
+        return self._like([*self.terms.items(), *other.terms.items()])
+
+    def times(self, other: "Words") -> Value:
+        if len(self.terms) * len(other.terms) > _MAX_WORDS:
+            raise Undecidable("it is too large to multiply out")
+        terms = []
+        for left, a in self.terms.items():
+            for right, b in other.terms.items():
+                word, scales = left, [a, b]
+                for letter in right:
+                    scale, word = _appended(word, letter)
+                    scales.append(scale)
+                terms.append((word, sp.Mul(*scales)))
+        if (self.shape, other.shape) == (Shape.ROW, Shape.COLUMN):
+            return sp.Add(*(coefficient for _, coefficient in terms))
+        if self.shape == Shape.COLUMN:
+            return self._like(terms, Shape.MATRIX)
+        return self._like(terms, other.shape if self.shape == Shape.MATRIX else self.shape)
+
+    def transposed(self) -> "Words":
+        terms = ((_transposed(word), c) for word, c in self.terms.items())
+        return self._like(terms, _FLIPPED[self.shape])
+
+    def _entry(self) -> sp.Expr | None:
+        """The entry at any feature, unless a full matrix takes part."""
+        entries = []
+        for word, coefficient in self.terms.items():
+            if len(word) > 1 or (word and isinstance(word[0], Full)):
+                return None
+            entries.append(
+                sp.Mul(coefficient, *(e.entry for e in word if isinstance(e, Entrywise)))
+            )
+        return sp.Add(*entries)
+
+    def _diagonal(self, entry: sp.Expr) -> "Words":
+        return Words.entrywise(Shape.MATRIX, entry, ANY_FEATURE, self._scalars)
+
+    def _factored(self) -> tuple[sp.Expr, Word]:
+        """A scalar times square matrices; a sum counts as one matrix of its own."""
+        if len(self.terms) == 1:
+            ((word, coefficient),) = self.terms.items()
+            if all(letter.shape == Shape.MATRIX for letter in word):
+                return coefficient, word
+        own, mirrored = (
+            " + ".join(sorted(f"({rational.cancel(c)}){_spelled(v)}" for v, c in m.terms.items()))
+            for m in (self, self.transposed())
+        )
+        return sp.S.One, (Full(min(own, mirrored), own == mirrored, flipped=own > mirrored),)
+
+    def power(self, exponent: sp.Rational) -> "Words":
+        if (entry := self._entry()) is not None:
+            return self._diagonal(self._scalars.power(entry, exponent))
+        result = self._diagonal(sp.S.One)
+        if exponent.is_Integer and exponent >= 0:
+            for _ in range(exponent):
+                result = result.times(self)
+            return result
+        coefficient, word = self._factored()
+        first = word[0]
+        if len(word) == 1 and isinstance(first, Full) and (first.positive or exponent.is_Integer):
+            result = self._like([((replace(first, exponent=first.exponent * exponent),), 1)])
+        elif exponent.is_Integer:
+            for letter in reversed(word * -exponent):
+                result = result.times(self._like([((letter,), sp.S.One)]).power(sp.S.NegativeOne))
+        else:
+            raise Undecidable("the root of a matrix has no simple form")
+        return result.scaled(self._scalars.power(coefficient, exponent))
+
+    def determinant(self) -> sp.Expr:
+        if (entry := self._entry()) is not None:
+            return feature_product(entry, ANY_FEATURE, self._scalars)
+        coefficient, word = self._factored()
+        result = feature_product(coefficient, ANY_FEATURE, self._scalars)
+        for letter in word:
+            if isinstance(letter, Full):
+                own = atoms.unknown(f"det({letter.name})", positive=letter.positive)
+                result *= own**letter.exponent
+            else:
+                result *= feature_product(letter.entry, ANY_FEATURE, self._scalars)
+        return result
+
+    def trace(self) -> sp.Expr:
+        return sp.Add(*(c * _trace(word) for word, c in self.terms.items()))
+
+    def component(self, feature: str) -> sp.Expr:
+        if (entry := self._entry()) is None:
+            raise Undecidable("an entry of a full matrix has no simple form")
+        return atoms.with_feature(entry, ANY_FEATURE, feature)
+
+
+def _trace(word: Word) -> sp.Expr:
+    """The trace is cyclic, so a word with a row in it closes into a scalar."""
+    if not word:
+        return atoms.leaf(DIMENSION)
+    if len(word) == 1 and isinstance(word[0], Entrywise):
+        return atoms.feature_sum(word[0].entry, ANY_FEATURE)
+    turns = [word[k:] + word[:k] for k in range(len(word))]
+    for turn in turns:
+        if turn[0].shape == Shape.ROW:
+            result, rest = sp.S.One, turn[:0]
+            for letter in turn:
+                scale, rest = _appended(rest, letter)
+                result *= scale
+            return result
+    return atoms.unknown(f"tr({_spelled(*turns, *map(_transposed, turns))})")
+
+
+def feature_product(entry: sp.Expr, index: str, scalars: Scalars) -> sp.Expr:
+    if scalars.sign(entry) != 1:
+        raise Undecidable("a product over the features has factors of unknown sign")
+    return scalars.exp(atoms.feature_sum(scalars.log(entry), index))
