@@ -1,0 +1,99 @@
+"""The name of a quadric, in any dimension."""
+
+from dataclasses import replace
+
+from symboundary.algebra import matrices
+from symboundary.algebra.constants import sign
+from symboundary.algebra.matrices import Matrix, Vector
+from symboundary.geometry.quadric import Quadric
+from symboundary.geometry.reduction import Reduction, reduction
+
+# Each kind of quadric in one, two, three and more dimensions.
+_NAMES = {
+    "flat": ("point", "line", "plane", "hyperplane"),
+    "double": ("double point", "double line", "double plane", "double hyperplane"),
+    "parallel": ("two points", "parallel lines", "parallel planes", "parallel hyperplanes"),
+    "crossing": (None, "intersecting lines", "intersecting planes", "intersecting hyperplanes"),
+    "round": (None, "circle", "sphere", "hypersphere"),
+    "oval": (None, "ellipse", "ellipsoid", "hyperellipsoid"),
+    "one sheet": (None, None, "hyperboloid of one sheet", "hyperhyperboloid"),
+    "two sheets": (None, "hyperbola", "hyperboloid of two sheets", "hyperhyperboloid"),
+    "cone": (None, None, "cone", "hypercone"),
+    "bowl": (None, "parabola", "elliptic paraboloid", "hyperparaboloid"),
+    "saddle": (None, None, "hyperbolic paraboloid", "hyperparaboloid"),
+    "oval cylinder": (None, None, "elliptic cylinder", "hypercylinder"),
+    "open cylinder": (None, None, "hyperbolic cylinder", "hypercylinder"),
+    "trough": (None, None, "parabolic cylinder", "hypercylinder"),
+}
+
+
+def shape(quadric: Quadric, conditions: Vector = ()) -> str | None:
+    """None where it depends on a symbol. `conditions` are formulas known to be positive."""
+    reduced = reduction(quadric, conditions)
+    if reduced is None:
+        return None
+    names = {name(quadric, case, conditions) for case in _cases(reduced)}
+    return names.pop() if len(names) == 1 else None
+
+
+def separates(quadric: Quadric, conditions: Vector = ()) -> bool | None:
+    """Whether the quadric takes both signs, so that each class has a region."""
+    reduced = reduction(quadric, conditions)
+    if reduced is None:
+        return None
+    answers = {len(signs_taken(case)) == 2 for case in _cases(reduced)}
+    return answers.pop() if len(answers) == 1 else None
+
+
+def signs_taken(reduced: Reduction) -> set[int]:
+    """Which of 1 and −1 are the sign of the quadric somewhere."""
+    above = reduced.sloped or reduced.positive or reduced.level == 1
+    below = reduced.sloped or reduced.negative or reduced.level == -1
+    return {side for side, taken in ((1, above), (-1, below)) if taken}
+
+
+def name(quadric: Quadric, reduced: Reduction, conditions: Vector = ()) -> str | None:
+    """The shape, given a reduction in which nothing is left open."""
+    kind = _kind(reduced, quadric.dimension)
+    if kind == "oval":
+        is_round = _is_multiple_of_identity(quadric.quadratic, conditions)
+        if is_round is None:
+            return None
+        kind = "round" if is_round else kind
+    return _NAMES[kind][min(quadric.dimension, 4) - 1] if kind in _NAMES else kind
+
+
+def _cases(reduced: Reduction) -> list[Reduction]:
+    """Every way in which the symbols might settle what is open."""
+    slopes = (True, False) if reduced.sloped is None else (reduced.sloped,)
+    levels = (1, 0, -1) if reduced.level is None else (reduced.level,)
+    return [replace(reduced, sloped=slope, level=level) for slope in slopes for level in levels]
+
+
+def _kind(reduced: Reduction, dimension: int) -> str:
+    rank, free = reduced.rank, dimension - reduced.rank
+    mixed = reduced.positive and reduced.negative
+    if reduced.sloped:
+        return "flat" if not rank else "trough" if free > 1 else "saddle" if mixed else "bowl"
+    if reduced.level == 0:
+        if rank < 2:
+            return "double" if rank else "everywhere"
+        if mixed:
+            return "crossing" if rank == 2 else "open cylinder" if free else "cone"
+        return ("point", "line", "affine subspace")[min(free, 2)]
+    # The squares that can balance the constant: along their axes the quadric is met.
+    met = reduced.negative if reduced.level == 1 else reduced.positive
+    if not met:
+        return "empty"
+    if rank == 1:
+        return "parallel"
+    if free:
+        return "open cylinder" if mixed else "oval cylinder"
+    return "oval" if not mixed else "two sheets" if met == 1 else "one sheet"
+
+
+def _is_multiple_of_identity(matrix: Matrix, conditions: Vector) -> bool | None:
+    first, *others = matrices.diagonal_of(matrix)
+    departures = [entry for i, row in enumerate(matrix) for entry in row[:i]]
+    signs = {sign(entry, conditions) for entry in departures + [first - o for o in others]}
+    return False if signs & {1, -1} else None if None in signs else True
