@@ -11,9 +11,18 @@ from flint import arb
 
 from symboundary.geometry import polynomials
 from symboundary.geometry.conics import Conic, Curve, Place, curves
-from symboundary.geometry.polynomials import Cell, Polynomial, product, scaled, total, trimmed
+from symboundary.geometry.polynomials import (
+    Cell,
+    Polynomial,
+    derivative,
+    product,
+    scaled,
+    total,
+    trimmed,
+    value_at,
+)
 from symboundary.geometry.quadric import Quadric
-from symboundary.geometry.reals import Real
+from symboundary.geometry.reals import Real, clear_sign
 
 Pair = tuple[int, int]
 
@@ -75,6 +84,16 @@ class Arrangement:
                     hiding = frozenset(k for (k, _), sign in signs if sign < 0)
                     yield Arc(pair, curve, cell.low, cell.high, hiding)
 
+    def has_first_on_left(self, arc: Arc) -> bool:
+        """Whether the first class of the pair leads on the left of the arc, as t grows."""
+        t, curve = polynomials.inside(arc.low, arc.high), arc.curve
+        x, y, w = (value_at(p, t) for p in (curve.x, curve.y, curve.w))
+        dx, dy, dw = (value_at(derivative(p), t) for p in (curve.x, curve.y, curve.w))
+        gx, gy = (
+            (a.ball * x + b.ball * y) / w + c.ball for a, b, c in self.conics[arc.pair].gradient()
+        )
+        return clear_sign((dx * w - x * dw) * gy - (dy * w - y * dw) * gx) > 0
+
     def _margins(self, pair: Pair, rival: int, curve: Curve) -> list[Polynomial]:
         """Polynomials in t that are negative where the rival hides the pair's curve."""
         if lead := trimmed(self.conics[pair[0], rival].along(curve)):
@@ -87,8 +106,8 @@ class Arrangement:
 def _beside(lead: Conic, own: Conic, curve: Curve) -> Polynomial:
     """The sign of `lead` next to a curve on which it is zero, on the positive side of `own`."""
 
-    def along(derivative: tuple[Real, Real, Real]) -> Polynomial:
-        return total(*map(scaled, (curve.x, curve.y, curve.w), derivative))
+    def along(slope: tuple[Real, Real, Real]) -> Polynomial:
+        return total(*map(scaled, (curve.x, curve.y, curve.w), slope))
 
     pairs = zip(lead.gradient(), own.gradient(), strict=True)
     growth = trimmed(total(*(product(along(a), along(b)) for a, b in pairs)))

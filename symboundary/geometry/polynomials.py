@@ -36,6 +36,10 @@ def product(left: Polynomial, right: Polynomial) -> Polynomial:
     return total(*(_shifted(scaled(right, factor), k) for k, factor in enumerate(left)))
 
 
+def derivative(polynomial: Polynomial) -> Polynomial:
+    return tuple(c * power for power, c in enumerate(polynomial) if power)
+
+
 def trimmed(polynomial: Polynomial) -> Polynomial:
     """Without leading zeros; the zero polynomial is empty."""
     while polynomial and not polynomial[-1].sign():
@@ -111,8 +115,7 @@ def _real_roots(polynomial: Polynomial) -> list[arb]:
 def _square_free(polynomial: Polynomial) -> Polynomial:
     if len(polynomial) < 3:
         return polynomial
-    derivative = tuple(c * power for power, c in enumerate(polynomial) if power)
-    repeated = _gcd(polynomial, derivative)
+    repeated = _gcd(polynomial, derivative(polynomial))
     return polynomial if len(repeated) == 1 else _divide(polynomial, repeated)[0]
 
 

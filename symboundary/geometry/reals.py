@@ -5,6 +5,7 @@ the interval cannot tell the number from zero.
 """
 
 from collections.abc import Callable
+from decimal import Context, Decimal
 from typing import TypeVar
 
 import sympy as sp
@@ -46,6 +47,23 @@ def clear_sign(value: arb) -> int:
     if not is_clear(value):
         raise Imprecise
     return 1 if value > 0 else -1
+
+
+def is_accurate(value: arb, digits: int) -> bool:
+    return bool(value.rel_accuracy_bits() > 4 * digits + _SPARE_BITS)
+
+
+def to_decimal(value: arb, digits: int) -> Decimal:
+    if not is_accurate(value, digits):
+        raise Imprecise
+    middle, _, exponent = value.mid_rad_10exp(digits + 10)
+    context = Context(prec=digits, Emin=-(10**15), Emax=10**15)
+    return context.scaleb(Decimal(int(middle)), int(exponent))
+
+
+def to_float(value: arb, digits: int) -> sp.Float:
+    """A sympy Float, all of whose digits are correct."""
+    return sp.Float(str(to_decimal(value, digits)), digits)
 
 
 class Real:

@@ -2,10 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from decimal import Context, Decimal
 
 import sympy as sp
-from flint import arb
 
 from symboundary.algebra import matrices
 from symboundary.algebra.rational import Undecidable
@@ -14,7 +12,7 @@ from symboundary.geometry.arrangement import Arc, Arrangement, Pair
 from symboundary.geometry.conics import Place
 from symboundary.geometry.intersections import closed_form
 from symboundary.geometry.quadric import Quadric
-from symboundary.geometry.reals import Imprecise, Real, is_clear, precisely
+from symboundary.geometry.reals import Imprecise, Real, is_clear, precisely, to_decimal, to_float
 from symboundary.geometry.reduction import reduction
 from symboundary.geometry.shape import separates, signs_taken
 from symboundary.model.parameters import Parameters
@@ -113,7 +111,7 @@ def meeting_points(arcs: list[Arc]) -> list[tuple[Place, set[int]]]:
                 vertices[known][1].update(arc.pair)
     met = [(place, classes) for place, classes in vertices if len(classes) > 2]
     return sorted(
-        met, key=lambda vertex: [_rounded(v, 30) if is_clear(v) else 0 for v in vertex[0]]
+        met, key=lambda vertex: [to_decimal(v, 20) if is_clear(v) else 0 for v in vertex[0]]
     )
 
 
@@ -198,7 +196,7 @@ def _within(arc: Arc) -> Coordinates:
     place = arc.curve.at(polynomials.inside(arc.low, arc.high))
     if place is None:
         raise Imprecise
-    x, y = (_float(value) if is_clear(value) else sp.S.Zero for value in place)
+    x, y = (to_float(value, _DIGITS) if is_clear(value) else sp.S.Zero for value in place)
     return x, y
 
 
@@ -207,18 +205,6 @@ def _junction(place: Place, classes: list[int], quadrics: Mapping[Pair, Quadric]
 
     def coordinate(axis: int) -> sp.Expr:
         exact = closed_form(through, axis, place[axis])
-        if exact is None and not is_clear(place[axis]):
-            raise Imprecise
-        return _float(place[axis]) if exact is None else exact
+        return to_float(place[axis], _DIGITS) if exact is None else exact
 
     return Junction(tuple(classes), (coordinate(0), coordinate(1)))
-
-
-def _rounded(value: arb, digits: int) -> Decimal:
-    middle, _, exponent = value.mid_rad_10exp(digits + 10)
-    context = Context(prec=digits, Emin=-(10**15), Emax=10**15)
-    return context.scaleb(Decimal(int(middle)), int(exponent))
-
-
-def _float(value: arb) -> sp.Float:
-    return sp.Float(str(_rounded(value, _DIGITS)), _DIGITS)

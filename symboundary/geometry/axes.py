@@ -1,0 +1,116 @@
+"""The centre and principal axes of a quadric in any dimension: exact where short, else Floats."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+from flint import acb_mat, arb, arb_mat
+
+from symboundary.algebra import matrices
+from symboundary.algebra.constants import tidy
+from symboundary.algebra.integers import to_rational
+from symboundary.algebra.matrices import Matrix, Vector
+from symboundary.algebra.rational import Undecidable
+from symboundary.geometry.quadric import Quadric
+from symboundary.geometry.readable import is_short, square_root
+from symboundary.geometry.reals import Imprecise, is_accurate, precisely, to_float
+from symboundary.geometry.reduction import Centred, Reduction, centred, enclosure, has_symbols
+
+# Past these dimensions the directions fill pages, and the lengths take many seconds.
+MAX_DIRECTIONS = 4
+MAX_LENGTHS = 40
+
+
+@dataclass(frozen=True)
+class Axis:
+    """An eigenvalue of A that is not zero. The direction is None if it is not worked out."""
+
+    eigenvalue: sp.Expr
+    direction: Vector | None
+
+    def half_length(self, level: sp.Expr, *, is_met: bool) -> sp.Expr:
+        """√|level / λ|. The quadric is met along the axis if the two differ in sign."""
+        square = (-level if is_met else level) / self.eigenvalue
+        return sp.sqrt(square) if square.has(sp.Float) else square_root(tidy(square))
+
+
+def centre(quadric: Quadric, reduced: Reduction, digits: int, conditions: Vector = ()) -> Centred:
+    """Exact, unless that would mean solving for numbers of thousands of digits."""
+    is_long = not all(is_short(entry, 200) for row in quadric.quadratic for entry in row)
+    if is_long and reduced.rank == quadric.dimension and reduced.level and not has_symbols(quadric):
+        return precisely(lambda: _rounded_centre(quadric, digits)) or centred(quadric)
+    return centred(quadric, conditions)
+
+
+def axes(matrix: Matrix, rank: int, digits: int) -> list[Axis]:
+    """Empty where they are not worked out: with symbols off the diagonal, or past MAX_LENGTHS."""
+    size = len(matrix)
+    if matrices.is_diagonal(matrix):
+        units = matrices.diagonal([sp.S.One] * size)
+        return [Axis(row[i], units[i]) for i, row in enumerate(matrix) if row[i] != 0]
+    if size > MAX_LENGTHS or not all(entry.is_number for row in matrix for entry in row):
+        return []
+    try:
+        return _rational_axes(matrix) or precisely(lambda: _rounded_axes(matrix, rank, digits))
+    except Undecidable:
+        return []
+
+
+def _rounded_centre(quadric: Quadric, digits: int) -> Centred | None:
+    """None if a coordinate may be zero, which only exact arithmetic can tell."""
+    linear = arb_mat([[enclosure(entry)] for entry in quadric.linear])
+    try:
+        solved = _balls(quadric.quadratic).solve(-linear / 2)
+    except ZeroDivisionError:
+        raise Imprecise from None
+    level = enclosure(quadric.constant) + (linear.transpose() * solved)[0, 0] / 2
+    if any(entry.contains(0) for entry in solved.entries()):
+        return None
+    point = tuple(to_float(entry, digits) for entry in solved.entries())
+    return Centred(point, (sp.S.Zero,) * len(point), to_float(level, digits))
+
+
+def _rational_axes(matrix: Matrix) -> list[Axis]:
+    """Empty unless every eigenvalue is a short rational."""
+    entries = [entry for row in matrix for entry in row]
+    if len(matrix) > MAX_DIRECTIONS or not all(e.is_Rational and is_short(e) for e in entries):
+        return []
+    roots = matrices.to_flint(matrix).charpoly().roots()
+    if sum(count for _, count in roots) < len(matrix):
+        return []
+    found = []
+    for value in sorted(to_rational(root) for root, _ in roots if root):
+        space = (sp.Matrix(matrix) - value * sp.eye(len(matrix))).nullspace()
+        found += [Axis(value, tuple(v / sp.gcd(list(v)))) for v in sp.GramSchmidt(space)]
+    return found
+
+
+def _rounded_axes(matrix: Matrix, rank: int, digits: int) -> list[Axis]:
+    balls = acb_mat(_balls(matrix))
+    try:
+        values = [value.real for value in balls.eig(multiple=True)]
+    except ValueError:
+        raise Imprecise from None
+    values = sorted((value for value in values if not value.contains(0)), key=arb.mid)
+    if len(values) != rank:
+        raise Imprecise
+    return [Axis(to_float(v, digits), _direction(matrix, v, values, digits)) for v in values]
+
+
+def _direction(matrix: Matrix, value: arb, values: list[arb], digits: int) -> Vector | None:
+    """The unit eigenvector of a simple eigenvalue: a column of the projection onto it."""
+    size = len(matrix)
+    others = [other for other in values if not other.overlaps(value)]
+    if size > MAX_DIRECTIONS or len(others) < len(values) - 1:
+        return None
+    projection = identity = _balls(matrices.diagonal([sp.S.One] * size))
+    for other in others + [arb(0)] * (size > len(values)):
+        projection = projection * (_balls(matrix) - identity * other) / (value - other)
+    longest = max(range(size), key=lambda i: projection[i, i].mid())
+    unit = [projection[longest, j] / projection[longest, longest].sqrt() for j in range(size)]
+    if not all(is_accurate(1 + abs(entry), 2 * digits) for entry in unit):
+        raise Imprecise
+    return tuple(sp.S.Zero if entry.contains(0) else to_float(entry, digits) for entry in unit)
+
+
+def _balls(matrix: Matrix) -> arb_mat:
+    return arb_mat([list(map(enclosure, row)) for row in matrix])

@@ -1,0 +1,132 @@
+"""Canonical forms on the line and in the plane, as exact values."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symboundary.algebra import matrices
+from symboundary.algebra.constants import sign, tidy
+from symboundary.algebra.matrices import Matrix, Vector
+from symboundary.geometry.quadric import Quadric
+from symboundary.geometry.readable import square_root
+
+_ZERO, _ONE = sp.S.Zero, sp.S.One
+
+
+@dataclass(frozen=True)
+class Line:
+    """normalᵀx = offset. The last entry of the normal that is not zero is 1."""
+
+    normal: Vector
+    offset: sp.Expr
+
+    @classmethod
+    def of(cls, normal: Vector, offset: sp.Expr) -> "Line":
+        last = next(entry for entry in reversed(normal) if sign(entry) != 0)
+        return cls(tuple(tidy(entry / last) for entry in normal), tidy(offset / last))
+
+
+@dataclass(frozen=True)
+class Parabola:
+    """The quadric is scale·((acrossᵀ(x − vertex))²·curvature − alongᵀ(x − vertex))."""
+
+    vertex: Vector
+    across: Vector
+    along: Vector
+    curvature: sp.Expr
+    scale: sp.Expr
+
+
+@dataclass(frozen=True)
+class Rotation:
+    """A in axes turned anticlockwise by `angle`, at most 45° either way, is diag(eigenvalues)."""
+
+    angle: sp.Expr
+    eigenvalues: tuple[sp.Expr, sp.Expr]
+
+
+def completed_square(quadric: Quadric) -> tuple[sp.Expr, sp.Expr]:
+    """m and s, where a quadratic in one variable is zero at (x − m)² = s."""
+    [[a]], [b] = quadric.quadratic, quadric.linear
+    middle = tidy(-b / (2 * a))
+    return middle, tidy(middle**2 - quadric.constant / a)
+
+
+def threshold(quadric: Quadric, *, falling: bool, conditions: Vector = ()) -> sp.Expr:
+    """The root at which a quadric in one variable turns negative, or else positive."""
+    if quadric.is_linear:
+        return tidy(-quadric.constant / quadric.linear[0])
+    middle, square = completed_square(quadric)
+    is_upper = falling == (sign(quadric.quadratic[0][0], conditions) == -1)
+    return middle + square_root(square) if is_upper else middle - square_root(square)
+
+
+def crossing(quadric: Quadric, first: Vector, second: Vector) -> Vector:
+    """Where a flat boundary meets the line through two points."""
+    step = matrices.combine(_ONE, first, -_ONE, second)
+    share = tidy(quadric.at(first) / matrices.dot(quadric.linear, step))
+    return tuple(tidy(start - share * entry) for start, entry in zip(first, step, strict=True))
+
+
+def are_parallel(left: Vector, right: Vector, conditions: Vector = ()) -> bool | None:
+    """`right` is not zero. None where it depends on a symbol."""
+    sure = [k for k, entry in enumerate(right) if sign(entry, conditions)]
+    signs = {
+        sign(a * right[k] - b * left[k], conditions)
+        for k in sure[:1] or range(len(right))
+        for a, b in zip(left, right, strict=True)
+    }
+    return False if signs & {1, -1} else None if None in signs else True
+
+
+def parabola(quadric: Quadric) -> Parabola:
+    across, weight = _only_square(quadric.quadratic)
+    along = (-across[1], _ONE) if across[0] == 1 else (_ONE, _ZERO)
+    length = matrices.dot(across, across)
+    reach = -matrices.dot(quadric.linear, across) / (2 * weight * length**2)
+    on_axis = tuple(tidy(reach * entry) for entry in across)
+    climb = matrices.dot(quadric.linear, along)
+    depth = tidy(quadric.at(on_axis) / climb)
+    vertex = tuple(tidy(a - depth * b) for a, b in zip(on_axis, along, strict=True))
+    scale = tidy(-climb / length)
+    return Parabola(vertex, across, along, tidy(weight / scale), scale)
+
+
+def rotation(matrix: Matrix) -> Rotation:
+    """Of a matrix in two dimensions, without symbols."""
+    (a, b), (_, c) = matrix
+    if b == 0:
+        return Rotation(_ZERO, (a, c))
+    middle, gap = tidy((a + c) / 2), tidy((a - c) / 2)
+    side = sign(gap) or sign(b)
+    spread = square_root(tidy(gap**2 + b**2))
+    angle = sp.atan(tidy(b / gap)) / 2 if sign(gap) else sp.pi / 4
+    return Rotation(angle, (middle + side * spread, middle - side * spread))
+
+
+def asymptotes(matrix: Matrix, centre: Vector) -> tuple[Line, Line]:
+    """The two lines through the centre along which an indefinite form is zero."""
+    (a, b), (_, c) = matrix
+    if c == 0:
+        normals = [(a, 2 * b), (_ONE, _ZERO)]
+    else:
+        spread = square_root(tidy((b**2 - a * c) / c**2))
+        normals = [(tidy(b / c) - side * spread, _ONE) for side in (1, -1)]
+    first, second = (Line.of(normal, matrices.dot(normal, centre)) for normal in normals)
+    return first, second
+
+
+def parallel_lines(matrix: Matrix, centre: Vector, level: sp.Expr) -> tuple[Line, Line]:
+    """Of a quadric with a single square, in any dimension. At level zero they coincide."""
+    across, weight = _only_square(matrix)
+    middle = Line.of(across, matrices.dot(across, centre))
+    last = next(entry for entry in reversed(across) if entry != 0)
+    gap = square_root(tidy(-level / (weight * last**2))) if sign(level) != 0 else _ZERO
+    return Line(middle.normal, middle.offset - gap), Line(middle.normal, middle.offset + gap)
+
+
+def _only_square(matrix: Matrix) -> tuple[Vector, sp.Expr]:
+    """n and w, where a matrix of rank one is w·nnᵀ. The first non-zero entry of n is 1."""
+    index = next(i for i, entry in enumerate(matrices.diagonal_of(matrix)) if entry != 0)
+    weight = matrix[index][index]
+    return tuple(tidy(entry / weight) for entry in matrix[index]), weight
