@@ -3,6 +3,7 @@
 The names in `__all__` are the public interface. Everything else may change.
 """
 
+from symboundary.api.derivation import derive
 from symboundary.api.model import Model, load
 from symboundary.errors import SymboundaryError, SymboundaryWarning
 from symboundary.model.gaussian import Gaussian
@@ -12,5 +13,6 @@ __all__ = [
     "Model",
     "SymboundaryError",
     "SymboundaryWarning",
+    "derive",
     "load",
 ]

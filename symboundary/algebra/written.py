@@ -117,6 +117,10 @@ class Group(Unary):
     """Brackets that the writer chose. Printers add the ones that precedence needs."""
 
 
+class Rounded(Group):
+    """A constant that is exact in every proof, and printed as a decimal."""
+
+
 class Struck(Unary):
     """Struck out on the page, but still part of the value."""
 
@@ -166,6 +170,10 @@ class Grid(Expr):
     """A matrix or vector written out."""
 
     rows: tuple[tuple[Expr, ...], ...]
+
+
+class Coordinates(Grid):
+    """A column that is printed as a point: (3, 2)."""
 
 
 @dataclass(frozen=True)
@@ -293,7 +301,7 @@ def map_children(expression: Expr, change: Callable[[Expr], Expr]) -> Expr:
         case Product(factors):
             return Product(tuple(map(change, factors)))
         case Grid(rows):
-            return Grid(tuple(tuple(map(change, row)) for row in rows))
+            return type(expression)(tuple(tuple(map(change, row)) for row in rows))
         case Named(name, value):
             return Named(name, change(value))
     changed: dict[str, Any] = {

@@ -1,9 +1,15 @@
 """The public `Boundary`."""
 
+import textwrap
+
 import sympy as sp
 
+from symboundary.algebra.plain import plain
 from symboundary.geometry import quadric
+from symboundary.geometry.shape import shape
 from symboundary.model.parameters import Parameters
+
+_LONGEST_REPR = 400
 
 
 class Boundary:
@@ -31,3 +37,21 @@ class Boundary:
     @property
     def constant(self) -> sp.Expr:
         return self._quadric.constant
+
+    @property
+    def shape(self) -> str | None:
+        """Its name, such as "parabola"; None where that depends on the value of a symbol."""
+        return shape(self._quadric, self._parameters.conditions)
+
+    def __repr__(self) -> str:
+        first, second = (self._parameters.classes[k].name for k in self._pair)
+        formula = textwrap.shorten(plain(self.expression), _LONGEST_REPR, placeholder=" …")
+        return f"<Boundary of {first!r} and {second!r}: {formula} = 0>"
+
+    def _repr_latex_(self) -> str:
+        from symboundary.derivation.subject import Subject
+        from symboundary.export import reports
+        from symboundary.export.options import Options
+
+        subject = Subject(self._parameters, [self._pair])
+        return f"$\\displaystyle {reports.equation(subject, self._pair, Options.of())}$"

@@ -59,6 +59,13 @@ def _mahalanobis(parameters: Parameters, index: int) -> tuple[Matrix, Vector, sp
     return own.covariance.inverse, pulled, matrices.dot(own.mean, pulled)
 
 
+def exponent(parameters: Parameters, index: int) -> Quadric:
+    """−½(x − μ)ᵀΣ⁻¹(x − μ) of a class, multiplied out."""
+    precision, pulled, distance = _mahalanobis(parameters, index)
+    quadratic = tuple(tuple(tidy(-entry / 2) for entry in row) for row in precision)
+    return Quadric(quadratic, tuple(map(tidy, pulled)), tidy(-distance / 2), parameters.variables)
+
+
 def log_ratio(top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
     return sp.log(tidy(top / bottom))
 

@@ -1,7 +1,7 @@
 """A model's exact, validated parameters: what every other layer works from."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, combinations
 
@@ -99,6 +99,9 @@ class Parameters:
     def weight(self, index: int) -> sp.Expr:
         """What multiplies the class's density in the decision rule: prior times stake."""
         return self.classes[index].prior * self.stake(index)
+
+    def without_loss(self) -> "Parameters":
+        return replace(self, loss=None)
 
     def index(self, name: Hashable) -> int:
         known = [c.name for c in self.classes]

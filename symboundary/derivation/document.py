@@ -1,0 +1,123 @@
+"""A derivation as data, in no notation or format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from symboundary.algebra.prover import Verdict
+from symboundary.algebra.written import Expr, Relation
+from symboundary.model.parameters import Parameters
+
+# The class labels of a general derivation: any class, and the two that are compared.
+ANY, FIRST, SECOND = "i", "a", "b"
+FEATURE = "j"
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`first`, then signs and what follows each: a = b = c, or a > b.
+
+    A printer turns "=" into "≈" where it rounds. "!=" is for conditions in prose.
+    """
+
+    first: Expr
+    links: tuple[tuple[str, Expr], ...]
+    # Terms that are the same for every class have been left out of a discriminant.
+    up_to_constant: bool = False
+
+    @classmethod
+    def of(cls, relation: Relation) -> "Statement":
+        return cls(relation.left, ((relation.comparison, relation.right),))
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return self.first, *(part for _, part in self.links)
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A user's own text, which must stay text in every format."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class ClassRef:
+    """A class in prose: "ω₁" or "class 1", then its name if the symbol does not show it."""
+
+    label: str
+    name: str | None = None
+    # The sentence has already said "class".
+    bare: bool = False
+
+
+Span = str | Expr | Statement | Quote | ClassRef
+Text = tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+    # It starts a new thought; otherwise it runs on from the display before it.
+    fresh: bool = False
+
+
+@dataclass(frozen=True)
+class Display:
+    statements: tuple[Statement, ...]
+    boxed: bool = False
+    # Each statement has the same solutions as the one before.
+    equivalent: bool = False
+    # Short statements may share a line.
+    packed: bool = False
+    punctuation: str = ""
+
+
+@dataclass(frozen=True)
+class Figure:
+    parameters: Parameters
+    labels: tuple[str, ...]
+    pair: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class Directive:
+    """A comment for the checker, such as "assume shared"."""
+
+    words: str
+
+
+Block = Heading | Paragraph | Display | Figure | Directive
+
+
+@dataclass(frozen=True)
+class Step:
+    formula: Expr | Relation
+    reason: Text
+    verdict: Verdict
+    # None where the step was proved for every dimension.
+    dimension: int | None
+
+
+@dataclass(frozen=True)
+class Document:
+    title: Text
+    blocks: tuple[Block, ...]
+    brief: tuple[Block, ...]
+    steps: tuple[Step, ...]
+    labels: tuple[str, ...]
+    one_dimensional: bool = False
+    # A feature index is in use, so no class may take its letter.
+    indexes_features: bool = False
+
+
+def listed(items: list[Text], conjunction: str = "and") -> Iterator[Span]:
+    """The spans of "a, b and c"."""
+    for position, item in enumerate(items):
+        if position:
+            yield f" {conjunction} " if position == len(items) - 1 else ", "
+        yield from item

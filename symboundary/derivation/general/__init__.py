@@ -1,0 +1,1 @@
+"""The derivations for any model under one covariance assumption."""

@@ -1,0 +1,196 @@
+"""The derivations feature by feature: as a sum over all d features, or written out in N."""
+
+import sympy as sp
+
+from symboundary.algebra import matrices, names
+from symboundary.algebra import written as w
+from symboundary.algebra.prover import Prover
+from symboundary.algebra.written import Expr, Relation, Shape
+from symboundary.derivation import rules
+from symboundary.derivation.document import ANY, FEATURE, Statement
+from symboundary.derivation.general import endings
+from symboundary.derivation.general.setting import Setting, differ, of_pair
+from symboundary.derivation.quantities import discriminant, is_zero, named
+from symboundary.derivation.scribe import monomial
+from symboundary.derivation.terms import Term, Word, merged
+
+
+def _feature_density(setting: Setting, feature: str) -> w.Density:
+    variance = w.square(setting.assumption.deviation(ANY, feature))
+    return w.Density(names.point(feature), names.mean(ANY, feature), variance)
+
+
+def as_sum(setting: Setting) -> None:
+    writer, terms = setting.writer, setting.terms
+    defined = setting.introduce(setting.density, names.DIMENSION, " dimensions")
+    writer.show(writer.definition(defined), end=".")
+    density, log_prior = _feature_density(setting, FEATURE), w.Log(setting.prior)
+    writer.say(
+        "The covariance is diagonal, so within a class the features are independent, as naive "
+        "Bayes assumes. The density is a product over the features, and its logarithm is a sum:"
+    )
+    summed = rules.summed_over_features(rules.log_density(density, terms, scalar=True), terms)
+    line = w.add(summed, log_prior)
+    product = w.add(w.FeatureSum(FEATURE, w.Log(density)), log_prior)
+    writer.show(writer.equal(defined, product, line), end=".")
+    _from_squares(setting, discriminant(ANY, line), line, None)
+
+
+def in_one_dimension(setting: Setting) -> None:
+    writer, density = setting.writer, _feature_density(setting, "1")
+    defined = setting.introduce(density, "one dimension")
+    line = w.add(rules.log_density(density, setting.terms, scalar=True), w.Log(setting.prior))
+    writer.show(writer.definition(defined, line), end=".")
+    _from_squares(setting, discriminant(ANY, line), line, 1)
+
+
+def in_components(setting: Setting, size: int) -> None:
+    writer, terms, own = setting.writer, setting.terms, setting.covariance
+    dimension = Statement(names.DIMENSION, (("=", w.number(size)),))
+    general = setting.write_out_density(dimension, " dimensions").value
+    writer.prover = Prover(size)
+    features = [str(j) for j in range(1, size + 1)]
+    precision = _precision(setting, features)
+    entries = terms.scribe.matrix(precision)
+    if setting.assumption.is_diagonal:
+        variances = [w.square(setting.assumption.deviation(ANY, j)) for j in features]
+        determinant = terms.scribe.write(sp.Mul(*map(terms.scalar, variances)))
+        writer.say("The covariance is diagonal, so")
+        facts = writer.equal(w.inverse(own), entries), writer.equal(w.Det(own), determinant)
+        writer.show(*facts, end=".", packed=True)
+    else:
+        # Naming the entries of the inverse and the determinant keeps the formulas short.
+        label = None if setting.assumption.is_shared else ANY
+        determinant = w.Name("determinant", of_class=label, positive=True)
+        if setting.assumption.is_shared:
+            writer.say("Here ", writer.equal(own, setting.structure), " for every class.")
+        writer.say("Name the entries of the inverse covariance, which is symmetric:")
+        writer.say_briefly("The entries of the inverse covariance are named as follows:")
+        inverse = Statement(w.inverse(setting.structure), (("=", entries),))
+        writer.show(inverse, end=".", key=True)
+        general = w.substitute(general, {w.inverse(own): entries, w.Det(own): determinant})
+    offsets = [w.minus(names.point(j), names.mean(ANY, j)) for j in features]
+    constants = w.add(*(t for t in w.terms_of(general) if not rules.mentions(t, names.is_point)))
+    values: dict[Expr, Expr] = {w.Det(own): determinant, names.DIMENSION: w.number(size)}
+    line = w.add(
+        rules.centred_form(terms.scribe, offsets, precision),
+        rules.rewritten(constants, values, terms),
+    )
+    writer.say("Write the quadratic form out.")
+    _from_squares(setting, discriminant(ANY, general), line, size)
+
+
+def _precision(setting: Setting, features: list[str]) -> matrices.Matrix:
+    scalar, assumption = setting.terms.scalar, setting.assumption
+    if assumption.is_diagonal:
+        return matrices.diagonal([scalar(assumption.deviation(ANY, j)) ** -2 for j in features])
+    label = None if assumption.is_shared else ANY
+    return tuple(
+        tuple(
+            scalar(w.Name("precision", Shape.SCALAR, label, ",".join(sorted((j, k), key=int))))
+            for k in features
+        )
+        for j in features
+    )
+
+
+def _from_squares(setting: Setting, full: w.Named, line: Expr, size: int | None) -> None:
+    writer, terms, shared = setting.writer, setting.terms, setting.assumption.is_shared
+    score = setting.drop_shared(full, line)
+    if shared:
+        reason = "Each term of second degree has the same coefficient in both, so it cancels:"
+    else:
+        reason = "The terms of second degree depend on the class, so they do not cancel:"
+    expanded = rules.open_squares(score.value, terms)
+    difference, collected = setting.subtract(score, expanded, "Multiply out. " + reason)
+    result, parts = _named_polynomial(setting, collected)
+    if shared:
+        means = of_pair(names.mean(ANY, "1" if size == 1 else None))
+        shape = {1: "point", 2: "line", 3: "plane"}.get(size or 0, "hyperplane")
+        writer.say("What is left is linear.")
+        writer.say("For ", differ(*means), f" the boundary is the {shape}", key=True)
+    else:
+        shape = {1: "given by the quadratic", 2: "the conic", 3: "the quadric"}.get(
+            size or 0, "the hyperquadric"
+        )
+        spread = names.deviation(ANY) if setting.assumption.is_spherical else names.covariance(ANY)
+        writer.say("For ", differ(*of_pair(spread)), f" the boundary is {shape}", key=True)
+    endings.conclude(setting, difference, result, parts)
+    if shared:
+        _linear_ending(setting, collected, result, parts, size)
+        endings.sigmoid(setting, full, difference, result)
+        if setting.equal_priors:
+            endings.minimum_distance(setting, score)
+    elif size == 1:
+        _roots(setting, result, *parts)
+    elif setting.assumption.is_spherical:
+        endings.hypersphere(setting, result)
+    else:
+        endings.quadric_remarks(setting, parts[-1])
+
+
+def _named_polynomial(setting: Setting, collected: Expr) -> tuple[Expr, list[w.Named]]:
+    """The polynomial with a name for each coefficient, and those names."""
+    terms, shared = setting.terms, setting.assumption.is_shared
+    groups: dict[Word, list[Term]] = {}
+    constants: list[Term] = []
+    for term in merged(terms.expand(collected)):
+        (groups.setdefault(term.word, []) if term.degree else constants).append(term)
+    parts, shown = [], []
+    for word, group in groups.items():
+        indices = [letter.feature or "" for letter in word if isinstance(letter, w.Name)]
+        role = "quadratic" if len(word) == 2 else "weight" if shared else "linear"
+        feature = indices[0] if setting.assumption.is_diagonal else ",".join(indices)
+        parts.append(
+            named(role, terms.gather([Term(t.coefficient) for t in group]), feature=feature)
+        )
+        product = w.times(parts[-1], *monomial(word))
+        shown.append(w.FeatureSum(FEATURE, product) if group[0].summed else product)
+    parts.append(named("bias" if shared else "constant", terms.collected(constants)))
+    return w.add(*shown, parts[-1]), parts
+
+
+def _linear_ending(
+    setting: Setting, collected: Expr, result: Expr, parts: list[w.Named], size: int | None
+) -> None:
+    writer, terms = setting.writer, setting.terms
+    if size == 1:
+        x = names.point("1")
+        place: Expr = w.Fraction(w.add(*of_pair(names.mean(ANY, "1"))), w.number(2))
+        if not setting.equal_priors:
+            excess = [t for t in merged(terms.expand(collected)) if t.degree == 0 and t.word]
+            reach = terms.scribe.write(sp.factor(1 / terms.scalar(parts[0].value)))
+            place = w.minus(place, w.times(reach, terms.collected(excess)))
+        writer.say("Solving for ", x, " gives the threshold", key=True)
+        writer.show(writer.equivalent(is_zero(result), Relation(x, "=", place)), boxed=True)
+    if setting.equal_priors:
+        writer.say("Because the priors are equal, the boundary is halfway between the means.")
+    else:
+        writer.say(
+            *("The priors change only ", parts[-1], ". With equal priors the boundary is halfway "),
+            "between the means; otherwise it moves toward the less probable class.",
+        )
+
+
+def _roots(setting: Setting, result: Expr, a: w.Named, b: w.Named, c: w.Named) -> None:
+    writer, x = setting.writer, names.point("1")
+    radicand = w.minus(w.square(b), w.times(w.number(4), a, c))
+    roots = [
+        named(role, w.Fraction(w.add(w.Neg(b), root), w.times(w.number(2), a)))
+        for role, root in (
+            ("first root", w.Neg(w.Sqrt(radicand))),
+            ("second root", w.Sqrt(radicand)),
+        )
+    ]
+    writer.say(
+        "Where ", radicand, " is not negative, the quadratic factors as", key=True, fresh=True
+    )
+    writer.show(writer.equal(result, w.times(a, *(w.minus(x, root) for root in roots))), key=True)
+    writer.say("with the roots", key=True)
+    writer.show(*map(writer.definition, roots), boxed=True, packed=True)
+    writer.say(
+        "The class with the smaller variance wins between the roots, and the wider one outside.",
+        key=True,
+    )
+    if not setting.equal_priors:
+        writer.say("If there is no real root, the wider class wins everywhere.", key=True)

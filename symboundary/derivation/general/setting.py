@@ -1,0 +1,96 @@
+"""What the parts of a general derivation share, and its opening lines."""
+
+from dataclasses import dataclass, field
+
+from symboundary.algebra import names
+from symboundary.algebra import written as w
+from symboundary.algebra.written import Expr
+from symboundary.derivation import rules
+from symboundary.derivation.document import ANY, FEATURE, FIRST, SECOND, ClassRef, Span, Statement
+from symboundary.derivation.quantities import discriminant, log_joint
+from symboundary.derivation.terms import Terms
+from symboundary.derivation.writer import Writer
+from symboundary.model.assumptions import Assumption
+
+ONE, OTHER = ClassRef(FIRST), ClassRef(SECOND)
+
+
+def of_pair(score: Expr) -> tuple[Expr, Expr]:
+    return w.relabel(score, {ANY: FIRST}), w.relabel(score, {ANY: SECOND})
+
+
+def differ(first: Expr, second: Expr) -> Statement:
+    return Statement(first, (("!=", second),))
+
+
+@dataclass
+class Setting:
+    assumption: Assumption
+    equal_priors: bool
+    writer: Writer
+    terms: Terms = field(default_factory=Terms)
+
+    @property
+    def structure(self) -> Expr:
+        """What the covariance of a class is: σ²I, diag(…), Σ or Σᵢ."""
+        return self.assumption.covariance(ANY, FEATURE)
+
+    @property
+    def covariance(self) -> Expr:
+        """Σᵢ, which means the structure."""
+        own = names.covariance(ANY)
+        return own if self.structure == own else w.Named(own, self.structure)
+
+    @property
+    def prior(self) -> Expr:
+        shared = w.Name("shared prior", positive=True)
+        return w.Named(names.prior(ANY), shared) if self.equal_priors else names.prior(ANY)
+
+    @property
+    def density(self) -> w.Density:
+        return w.Density(names.point(), names.mean(ANY), self.covariance)
+
+    def introduce(self, density: w.Density, *space: Span) -> w.Named:
+        """State the model and the decision rule, and return the discriminant."""
+        same = "the same " if self.equal_priors else ""
+        self.writer.say(
+            *("Each class ", ClassRef(ANY, bare=True), f" has {same}prior ", self.prior),
+            *(" and has" if self.equal_priors else " and", " density ", density, " in ", *space),
+            ". The rule with the fewest errors picks the class with the largest discriminant",
+        )
+        return log_joint(ANY, density, self.prior)
+
+    def write_out_density(self, *space: Span) -> w.Named:
+        """The opening in matrix form; returns the discriminant in its last form."""
+        score = self.introduce(self.density, *space)
+        line = w.add(rules.log_density(self.density, self.terms), w.Log(self.prior))
+        self.writer.show(self.writer.definition(score, line), end=".")
+        return discriminant(ANY, line)
+
+    def drop_shared(self, score: w.Named, line: Expr) -> w.Named:
+        """Strike what every class shares out of `line`, and return the discriminant without it."""
+        writer, struck = self.writer, rules.strike_shared(line)
+        writer.say(
+            "Terms that are the same for every class cannot change the choice, so we drop them:"
+        )
+        writer.show(writer.dropping(score, struck), end=".")
+        kept = discriminant(ANY, rules.without_struck(struck))
+        writer.say_briefly("Without the terms that every class shares, the discriminant is")
+        writer.show_briefly(Statement(kept, (("=", kept.value),), up_to_constant=True), end=".")
+        return kept
+
+    def subtract(self, score: w.Named, expanded: Expr, *reason: Span) -> tuple[Expr, Expr]:
+        """Show gᵢ − gⱼ with whatever cancels struck out; return it and its collected form."""
+        writer, terms = self.writer, self.terms
+        difference = w.minus(*of_pair(score))
+        first, second = of_pair(expanded)
+        line = rules.strike_cancelling(w.add(first, w.negate(second)), terms)
+        collected = terms.collected(terms.expand(line))
+        writer.say(
+            *("The boundary between ", ONE, " and ", OTHER),
+            *(" is where their discriminants are equal. ", *reason),
+        )
+        fate = "cancel" if self.assumption.is_shared else "remain"
+        writer.say_briefly(f"In the difference of two discriminants the quadratic terms {fate}:")
+        writer.show(writer.equal(difference, line, collected), end=".", key=True)
+        return difference, collected

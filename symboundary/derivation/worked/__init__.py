@@ -1,0 +1,1 @@
+"""The derivation for one model."""

@@ -1,0 +1,60 @@
+"""The formats of a document, and which one a file name asks for."""
+
+from importlib import import_module
+from pathlib import Path
+
+from symboundary import files
+from symboundary.derivation.document import Document
+from symboundary.derivation.subject import Subject
+from symboundary.errors import SymboundaryError, unknown
+from symboundary.export.options import Options
+
+EXTENSIONS = {
+    "text": (".txt",),
+    "latex": (".tex",),
+    "mathml": (".mml",),
+    "html": (".html", ".htm"),
+    "markdown": (".md", ".qmd"),
+    "json": (".json",),
+    "pdf": (".pdf",),
+    "docx": (".docx",),
+}
+BINARY = ("pdf", "docx")
+
+
+def choose(format: str | None, path: files.PathLike | None) -> str:
+    if format is not None:
+        if str(format).lower() not in EXTENSIONS:
+            raise unknown("format", format, EXTENSIONS)
+        return format.lower()
+    if path is None:
+        return "text"
+    for name, suffixes in EXTENSIONS.items():
+        if Path(path).suffix.lower() in suffixes:
+            return name
+    known = ", ".join(suffixes[0] for suffixes in EXTENSIONS.values())
+    raise SymboundaryError(
+        f"{path}: its extension names no format; use one of {known}, or give a format"
+    )
+
+
+def render_text(document: Document, subject: Subject | None, format: str, options: Options) -> str:
+    # Each format is imported when it is asked for, since some have slow dependencies.
+    if format in BINARY:
+        raise SymboundaryError(f"{format} is not a text format; write it to a file")
+    if format != "json":
+        return str(import_module(f"symboundary.export.{format}").render(document, options))
+    from symboundary.export import reports
+
+    report = reports.boundaries(subject, options) if subject else {}
+    return reports.dumps(report | reports.steps(document, options))
+
+
+def render(
+    document: Document, subject: Subject | None, format: str, options: Options
+) -> str | bytes:
+    if format not in BINARY:
+        return render_text(document, subject, format, options)
+    from symboundary.export import programs
+
+    return (programs.pdf if format == "pdf" else programs.docx)(document, options)

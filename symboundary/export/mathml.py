@@ -1,0 +1,195 @@
+"""MathML through latex2mathml, mended to show properly in browsers that have only MathML Core."""
+
+import html
+import re
+import textwrap
+import unicodedata
+from itertools import count
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+
+from symboundary.derivation.document import Display, Document, Heading, Paragraph, Text
+from symboundary.errors import SymboundaryError
+from symboundary.export import latex
+from symboundary.export.options import CHARACTERS_PER_EM, Options
+from symboundary.notation.latex import LatexPrinter
+from symboundary.notation.layout import Table
+from symboundary.notation.prose import sentence
+
+_NAMESPACE = "http://www.w3.org/1998/Math/MathML"
+# Chromium draws nothing for menclose, so the line and the frame are styles of the element's own.
+_STRIKE = (
+    "background:linear-gradient(to top left,transparent calc(50% - .8px),currentColor 50%,"
+    "transparent calc(50% + .8px));print-color-adjust:exact;-webkit-print-color-adjust:exact"
+)
+_FRAME = "border:1px solid;padding:.3em .5em"
+_STYLES = {"bold": "BOLD", "bold-italic": "BOLD ITALIC", "sans-serif": "SANS-SERIF"}
+_ATTRIBUTES = {"stretchy", "fence", "form", "minsize", "maxsize", "width", "mathvariant", "accent"}
+_OPENING, _CLOSING, _BARS = set("([{"), set(")]}"), set("|‖∥")
+_FUNCTIONS = {"ln", "log", "exp", "arctan"}
+
+
+def _element(tag: str, *children: Element, text: str | None = None, **attributes: str) -> Element:
+    element = Element(tag, attributes)
+    element.text = text
+    element.extend(children)
+    return element
+
+
+def _converted(formula: str) -> Element:
+    # In braces, bars pair up, so a power or a sign after one applies to the whole.
+    formula = re.sub(r"(?<!left)(?<!biggl)\\l([vV])ert\b", r"{\\l\1ert", formula)
+    formula = re.sub(r"(?<!right)(?<!biggr)\\r([vV])ert\b", r"\\r\1ert}", formula)
+    depth = formula.count("{") - formula.count("}")
+    row = _element("mrow", *convert_to_element("{" * -depth + formula + "}" * depth or "{}")[0])
+    _mend(row)
+    return row
+
+
+def _mend(element: Element) -> None:
+    for child in element:
+        _mend(child)
+    element.text = html.unescape(element.text) if element.text else None
+    if element.text and re.match(r"\\[A-Za-z]", element.text):
+        raise SymboundaryError(
+            f"{element.text} is not known outside LaTeX; define it under [macros] in the notation"
+        )
+    for key in set(element.attrib) - _ATTRIBUTES:
+        del element.attrib[key]
+    if element.tag == "menclose":
+        element.attrib = {"notation": "updiagonalstrike", "style": _STRIKE}
+        element[:] = [_element("mrow", *element)]
+    if (style := _STYLES.get(element.get("mathvariant", ""))) and element.text:
+        element.text = "".join(_styled(letter, style) for letter in element.text)
+        del element.attrib["mathvariant"]
+    if element.text and element.tag in ("mi", "mo"):
+        _mend_token(element, element.text)
+    if element.tag == "mrow":
+        _space(element)
+
+
+def _styled(letter: str, style: str) -> str:
+    """Browsers ignore mathvariant, but Unicode has letters that are bold in themselves."""
+    name = re.sub(r"^(LATIN|GREEK) (\w+) LETTER", r"\2", unicodedata.name(letter, ""))
+    if name.startswith("CAPITAL") and not letter.isascii():
+        style = style.removesuffix(" ITALIC")
+    try:
+        return unicodedata.lookup(f"MATHEMATICAL {style} {name}")
+    except KeyError:
+        return letter
+
+
+def _mend_token(token: Element, text: str) -> None:
+    if text in _OPENING | _CLOSING | _BARS | {"/"} and "minsize" not in token.attrib:
+        token.tag = "mo"
+        if token.get("stretchy") != "true":
+            token.set("stretchy", "false")
+        if text != "∣":
+            token.attrib |= {"lspace": "0", "rspace": "0"}
+    elif text in _FUNCTIONS:
+        token.tag = "mi"
+    elif text in (",", ";"):
+        token.tag = "mo"
+    elif len(text) == 1 and "Α" <= text <= "Ω":
+        token.tag = "mi"
+        token.set("mathvariant", "normal")
+
+
+def _space(row: Element) -> None:
+    """Thin spaces around function names, and a tight minus where it is a sign."""
+    spaced: list[Element] = []
+    for child in row:
+        before = spaced[-1] if spaced else None
+        after_operator = (
+            before is not None and before.tag == "mo" and before.text not in _CLOSING | _BARS
+        )
+        if child.tag == "mo" and child.text == "−" and after_operator:
+            child.attrib |= {"form": "prefix", "lspace": "0", "rspace": "0"}
+        starts = child.text in _FUNCTIONS and before is not None and not after_operator
+        follows = before is not None and before.text in _FUNCTIONS and child.text not in _OPENING
+        if starts or follows:
+            spaced.append(_element("mspace", width="0.167em"))
+        spaced.append(child)
+    row[:] = spaced
+
+
+def _cell(content: Element, side: str) -> Element:
+    style = f"text-align:-webkit-{side};text-align:-moz-{side};padding:.25em 0"
+    return _element("mtd", content, columnalign=side, style=style)
+
+
+def _table(table: Table) -> Element:
+    if table.aligned:
+        # The empty group makes a leading sign binary, as it is after & in LaTeX.
+        rows = [
+            [_cell(_converted(left.text), "right"), _cell(_converted(_binary(right.text)), "left")]
+            for left, right in table.rows
+        ]
+    else:
+        rows = [[_cell(_converted(right.text), "center")] for _, right in table.rows]
+    content = _element("mtable", *(_element("mtr", *row) for row in rows), displaystyle="true")
+    if len(rows) == 1 and not table.aligned:
+        content = rows[0][0][0]
+    return _element("mrow", content, style=_FRAME) if table.boxed else content
+
+
+def _binary(cell: str) -> str:
+    return "{}" + cell if cell.startswith(" ") else cell
+
+
+def _math(content: Element, display: str) -> Element:
+    return _element("math", content, xmlns=_NAMESPACE, display=display)
+
+
+def inline(formula: str) -> str:
+    return ElementTree.tostring(_math(_converted(formula), "inline"), encoding="unicode")
+
+
+def block(table: Table) -> str:
+    return ElementTree.tostring(_math(_table(table), "block"), encoding="unicode")
+
+
+def render(document: Document, options: Options) -> str:
+    """One <math> element, with a row for each display and each line of prose."""
+    printer = LatexPrinter(options.without_macros().spelling(document), options.digits)
+    columns = round(options.width * CHARACTERS_PER_EM)
+
+    def prose(text: Text, **style: str) -> list[Element]:
+        formulas: list[str] = []
+
+        def hold(formula: str) -> str:
+            # A stand-in about as long as the formula, so that lines wrap where they should.
+            formulas.append(formula)
+            return "\0" + "\1" * min(len(formula) // 5, columns // 2)
+
+        lines = textwrap.wrap(sentence(printer, text, str, hold), columns, break_long_words=False)
+        rows = []
+        for line in lines:
+            row = _element("mrow", displaystyle="false", **style)
+            for k, words in enumerate(line.replace("\1", "").split("\0")):
+                row.extend([_converted(formulas.pop(0))] if k else [])
+                # Browsers trim plain spaces from the ends of an mtext.
+                row.extend(
+                    [_element("mtext", text=re.sub("^ | $", "\xa0", words))] if words else []
+                )
+            rows.append(_cell(row, "left"))
+        return rows
+
+    cells, numbers = prose(document.title, style="font-weight:bold"), count(1)
+    for part in options.blocks(document):
+        if isinstance(part, Heading):
+            cells += prose(part.text, style="font-weight:bold")
+        elif isinstance(part, Paragraph):
+            cells += prose(part.text)
+        elif isinstance(part, Display):
+            row = _element("mrow", _table(latex.arrange(printer, part, options.formula_width)))
+            if options.label_prefix is not None:
+                row.extend(
+                    [_element("mspace", width="2em"), _element("mtext", text=f"({next(numbers)})")]
+                )
+            cells.append(_cell(row, "center"))
+    whole = _element("mtable", *(_element("mtr", cell) for cell in cells), displaystyle="true")
+    declaration = "" if options.fragment else '<?xml version="1.0" encoding="UTF-8"?>\n'
+    return declaration + ElementTree.tostring(_math(whole, "block"), encoding="unicode") + "\n"

@@ -1,0 +1,140 @@
+"""Statements set in lines of a given width."""
+
+from dataclasses import dataclass
+
+from symboundary.derivation.document import Display, Statement
+from symboundary.notation.boxes import Box, break_lines, glue, run
+from symboundary.notation.printer import Printer
+
+_NOTHING = Box("", 0)
+# A left side wider than this share of the line goes on a line of its own.
+_WIDEST_LEFT = 0.3
+# A chain stays on one line if it takes no more than this share of it.
+_SHORT_CHAIN = 0.8
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows that are aligned where their two cells meet, or else centred one by one."""
+
+    rows: tuple[tuple[Box, Box], ...]
+    aligned: bool
+    boxed: bool
+
+
+@dataclass(frozen=True)
+class _Sides:
+    left: Box
+    rights: list[Box]
+
+    @property
+    def whole(self) -> Box:
+        return run([self.left, *self.rights])
+
+
+def inline(printer: Printer, statement: Statement) -> Box:
+    return _sides(printer, statement, _NOTHING, compact=True).whole
+
+
+def _sides(printer: Printer, statement: Statement, end: Box, compact: bool = False) -> _Sides:
+    typeset = printer.inline if compact else printer.box
+    boxes = [typeset(statement.first)]
+    shown, previous = boxes[0], statement.first
+    marked = statement.up_to_constant and printer.spelling.discriminant_is_log_joint
+    for sign, part in statement.links:
+        box = typeset(part)
+        # Decimals can come out the same as the exact form, and a user's symbol as ours.
+        if box.text == shown.text:
+            continue
+        rounds = sign == "=" and (printer.rounds(previous) or printer.rounds(part))
+        line = run([box, printer.sign("const")]) if marked else box
+        boxes.append(glue(printer.sign("≈" if rounds else sign), line))
+        shown, previous = box, part
+    boxes[-1] = glue(boxes[-1], end)
+    return _Sides(boxes[0], boxes[1:])
+
+
+def arrange(printer: Printer, display: Display, width: float) -> Table:
+    ends = [","] * (len(display.statements) - 1) + ["" if display.boxed else display.punctuation]
+    if display.equivalent:
+        ends[:-1] = [""] * (len(ends) - 1)
+    printed = [
+        _sides(printer, statement, printer.symbol(end))
+        for statement, end in zip(display.statements, ends, strict=True)
+    ]
+    if display.packed and any(sides.rights for sides in printed):
+        printed = [sides for sides in printed[:-1] if sides.rights] + printed[-1:]
+    width -= printer.sign("indent").width * display.boxed
+    wholes = [sides.whole for sides in printed]
+    if display.equivalent:
+        return Table(tuple(_equivalences(printer, wholes, width)), True, display.boxed)
+    alone = len(printed) == 1 and _fits_one_line(printed[0], width)
+    if alone or (display.packed and all(whole.width <= width for whole in wholes)):
+        rows = tuple((_NOTHING, line) for line in _packed(printer, wholes, width))
+        return Table(rows, False, display.boxed)
+    return Table(tuple(_chains(printer, printed, width)), True, display.boxed)
+
+
+def _fits_one_line(sides: _Sides, width: float) -> bool:
+    return sides.whole.width <= width * (1 if len(sides.rights) <= 1 else _SHORT_CHAIN)
+
+
+def _packed(printer: Printer, wholes: list[Box], width: float) -> list[Box]:
+    """As few lines as possible, and then as even as possible."""
+    gap = printer.sign("gap")
+
+    def fill(limit: float) -> list[Box]:
+        lines = [wholes[0]]
+        for whole in wholes[1:]:
+            longer = glue(lines[-1], gap, whole)
+            lines[-1:] = [longer] if longer.width <= limit else [lines[-1], whole]
+        return lines
+
+    best = fill(width)
+    while len(best) > 1 and width > 1 and len(narrower := fill(width := width * 0.95)) == len(best):
+        best = narrower
+    return best
+
+
+def _flowed(printer: Printer, left: Box, box: Box, width: float) -> list[tuple[Box, Box]]:
+    indent = printer.sign("indent")
+    first, *others = break_lines(box, width, width - indent.width)
+    space = printer.sign("space")
+    continued = (Box(line.text.removeprefix(space.text), line.width) for line in others)
+    return [(left, first), *((_NOTHING, glue(indent, space, line)) for line in continued)]
+
+
+def _equivalences(printer: Printer, wholes: list[Box], width: float) -> list[tuple[Box, Box]]:
+    arrow = printer.sign("iff")
+    return [
+        row
+        for k, whole in enumerate(wholes)
+        for row in _flowed(printer, arrow if k else _NOTHING, whole, width - arrow.width)
+    ]
+
+
+def _chains(printer: Printer, printed: list[_Sides], width: float) -> list[tuple[Box, Box]]:
+    margin = max(sides.left.width for sides in printed)
+    beside = margin <= _WIDEST_LEFT * width
+    if beside:
+        rows = _beside(printer, printed, width - margin)
+        if max(right.width for _, right in rows) <= width - margin:
+            return rows
+    rows = []
+    for sides in printed:
+        if len(sides.rights) <= 1 and sides.left.width > sum(r.width for r in sides.rights):
+            rows += _flowed(printer, _NOTHING, glue(sides.left, *sides.rights), width)
+        else:
+            for box in (sides.left, *sides.rights):
+                rows += _flowed(printer, _NOTHING, box, width)
+    return rows
+
+
+def _beside(printer: Printer, printed: list[_Sides], width: float) -> list[tuple[Box, Box]]:
+    rows: list[tuple[Box, Box]] = []
+    for sides in printed:
+        together = run(sides.rights or [_NOTHING])
+        short = together.width <= 0.6 * width or not sides.rights
+        for k, right in enumerate([together] if short else sides.rights):
+            rows += _flowed(printer, _NOTHING if k else sides.left, right, width)
+    return rows

@@ -1,0 +1,318 @@
+"""Written expressions as boxes: the order and the brackets, which every format shares."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from decimal import Decimal
+from enum import IntEnum
+
+import sympy as sp
+from flint import fmpz
+
+from symboundary.algebra import constants
+from symboundary.algebra import written as w
+from symboundary.algebra.conversion import to_sympy
+from symboundary.algebra.written import Expr
+from symboundary.notation.boxes import Box, glue, run
+from symboundary.notation.spelling import LAST_FEATURE, Spelling, identifier
+
+DEFAULT_DIGITS = 4
+# Taller columns are written in a line, and larger diagonal matrices by their diagonal.
+_TALLEST_COLUMN = 4
+_LARGEST_DIAGONAL = 3
+_FUNCTIONS = {w.Exp: r"\exp", w.Arctan: r"\arctan", w.NormalCdf: r"\Phi", w.Trace: r"\mathrm{tr}"}
+
+
+class Binding(IntEnum):
+    """How tightly a printed form holds together."""
+
+    SUM = 0
+    # A logarithm or a sum sign, which would swallow a factor that followed it.
+    OPERATOR = 1
+    QUOTIENT = 2
+    PRODUCT = 3
+    STACKED = 4
+    POWER = 5
+    ATOM = 6
+
+
+Printed = tuple[Box, Binding]
+
+
+class Printer(ABC):
+    def __init__(self, spelling: Spelling, digits: int = DEFAULT_DIGITS) -> None:
+        self.spelling, self._digits = spelling, digits
+        # Inside prose, exponents and matrices, fractions are written with a slash.
+        self._compact = False
+        self._decimals: dict[w.Rounded, tuple[Decimal, bool]] = {}
+
+    @abstractmethod
+    def symbol(self, latex: str) -> Box: ...
+    @abstractmethod
+    def sign(self, sign: str) -> Box: ...
+    @abstractmethod
+    def brackets(self, inner: Box, kind: str = "(") -> Box: ...
+    @abstractmethod
+    def superscript(self, base: Box, exponent: Box) -> Box: ...
+    @abstractmethod
+    def stacked(self, top: Box, bottom: Box) -> Box | None: ...
+    @abstractmethod
+    def root(self, radicand: Printed) -> Box: ...
+    @abstractmethod
+    def struck(self, inner: Box) -> Box: ...
+    @abstractmethod
+    def matrix(self, rows: list[list[Box]]) -> Box | None: ...
+    @abstractmethod
+    def big_operator(self, latex: str, index: str, last: str) -> Box: ...
+    @abstractmethod
+    def between(self, left: Box, right: Box) -> Box: ...
+
+    def box(self, node: Expr) -> Box:
+        return self._print(node)[0]
+
+    def inline(self, node: Expr) -> Box:
+        with self._style(compact=True):
+            return self.box(node)
+
+    def rounds(self, node: Expr) -> bool:
+        """Whether what is printed for the node is only approximately its value."""
+        if isinstance(node, w.Rounded):
+            return not self._decimal(node)[1]
+        return not isinstance(node, w.Named) and any(map(self.rounds, w.children(node)))
+
+    @contextmanager
+    def _style(self, *, compact: bool) -> Iterator[None]:
+        before, self._compact = self._compact, compact
+        try:
+            yield
+        finally:
+            self._compact = before
+
+    def _held(self, node: Expr, at_least: Binding) -> Box:
+        box, binding = self._print(node)
+        return box if binding >= at_least else self.brackets(box)
+
+    def _print(self, node: Expr) -> Printed:
+        match node:
+            case w.Number():
+                return self._number(node)
+            case w.Name() | w.Named():
+                name = node.name if isinstance(node, w.Named) else node
+                return self._name(self.spelling.name(name))
+            case w.Parameter(symbol):
+                return self._name(identifier(symbol.name))
+            case w.Pi():
+                return self._name(r"\pi")
+            case w.Identity():
+                return self._name(self.spelling.symbols["identity"])
+            case w.Sum(terms):
+                return run([self._term(t, first=k == 0) for k, t in enumerate(terms)]), Binding.SUM
+            case w.Product(factors):
+                return self._product(factors)
+            case w.Fraction(top, bottom):
+                return self._fraction(top, bottom)
+            case w.Power(base, exponent):
+                return self._raised(base, self.inline(exponent)), Binding.POWER
+            case w.Unary():
+                return self._unary(node)
+            case w.Grid():
+                return self._grid(node)
+            case w.Component(operand, feature):
+                index = self.symbol(f"_{{{self.spelling.feature(feature)}}}")
+                return glue(self.brackets(self.box(operand)), index), Binding.ATOM
+            case w.Density():
+                return self._density(node), Binding.ATOM
+            case w.Diag(index, body):
+                first, last = (self.inline(w.reindex(body, index, j)) for j in ("1", LAST_FEATURE))
+                return self._diagonal([first, self.symbol(r"\dots"), last]), Binding.ATOM
+            case w.OverFeatures(index, body):
+                latex = r"\sum" if isinstance(node, w.FeatureSum) else r"\prod"
+                limits = self.spelling.feature(index) or index, self.spelling.symbols["dimension"]
+                return self._operator(self.big_operator(latex, *limits), body)
+            case w.ClassSum(index, body):
+                return self._operator(self.big_operator(r"\sum", index, "K"), body)
+        raise TypeError(f"{type(node).__name__} cannot be printed")
+
+    def _name(self, latex: str) -> Printed:
+        outer = self.spelling.notation.expand(latex)
+        while (bare := re.sub(r"\([^()]*\)|(?<=[_^])\{[^{}]*\}|_[-+]", "", outer)) != outer:
+            outer = bare
+        binding = Binding.POWER if "^" in outer or "'" in outer else Binding.ATOM
+        if re.match(r"\{*\\(log|ln)", outer):
+            binding = Binding.OPERATOR
+        return self.symbol(latex), Binding.SUM if re.search("[-+]", outer) else binding
+
+    def _operator(self, sign: Box, body: Expr) -> Printed:
+        return glue(sign, self._held(body, Binding.OPERATOR)), Binding.OPERATOR
+
+    def _number(self, node: w.Number) -> Printed:
+        value = node.value
+        if node.decimal is not None:
+            return self.symbol(node.decimal), Binding.SUM if value < 0 else Binding.ATOM
+        if value < 0:
+            return self._print(w.Neg(w.Number(-value)))
+        if value.q == 1:
+            return self.symbol(str(fmpz(value.p))), Binding.ATOM
+        return self._fraction(w.number(value.p), w.number(value.q))
+
+    def _decimal(self, node: w.Rounded) -> tuple[Decimal, bool]:
+        """The decimal, and whether it is exact. No digit before the point is rounded away."""
+        if node not in self._decimals:
+            value = to_sympy(node.operand, 1)
+            rounded = constants.decimal(value, self._digits)
+            if self._digits <= rounded.adjusted() < 20:
+                rounded = constants.decimal(value, rounded.adjusted() + 2)
+            exact = value.is_Rational and value == sp.Rational(*rounded.as_integer_ratio())
+            self._decimals[node] = rounded, exact
+        return self._decimals[node]
+
+    def _rounded(self, node: w.Rounded) -> Printed:
+        value = self._decimal(node)[0]
+        if value < 0:
+            return self._print(w.Neg(w.Rounded(w.Neg(node.operand))))
+        if -5 < value.adjusted() < 20:
+            return self.symbol(f"{value:f}"), Binding.ATOM
+        mantissa, exponent = f"{value:e}".split("e")
+        power = self.box(w.Power(w.number(10), w.number(int(exponent))))
+        return glue(self.symbol(mantissa), self.sign("times"), power), Binding.PRODUCT
+
+    def _term(self, node: Expr, *, first: bool) -> Box:
+        if isinstance(node, w.Number) and node.value < 0 and node.decimal is None:
+            node = w.Neg(w.Number(-node.value))
+        if isinstance(node, w.Neg):
+            sign = self.sign("negative" if first else "-")
+            return glue(sign, self._held(node.operand, Binding.OPERATOR))
+        if first:
+            return self.box(node)
+        return glue(self.sign("+"), self._held(node, Binding.OPERATOR))
+
+    def _product(self, factors: Sequence[Expr]) -> Printed:
+        boxes: list[Box] = []
+        binding = Binding.PRODUCT
+        for position, factor in enumerate(factors):
+            # A slash would leave it open whether what follows is above or below the line.
+            with self._style(compact=self._compact and not _is_fraction(factor)):
+                box, own = self._print(factor)
+            if own == Binding.OPERATOR and position == len(factors) - 1:
+                binding = own
+            elif own < Binding.PRODUCT:
+                box = self.brackets(box)
+            boxes.append(box)
+        glued, pieces = [boxes[0]], [boxes[0]]
+        for left, right, factor in zip(boxes, boxes[1:], factors[1:], strict=False):
+            # Numerals side by side would read as one number, or as a mixed fraction.
+            numeral = isinstance(factor, w.Number) or right.text[:1].isdigit()
+            if numeral or (
+                left.text[-1:].isdigit() and left.text[:1].isdigit() and _is_fraction(factor)
+            ):
+                glued += [self.sign("cdot"), right]
+                pieces.append(glue(self.sign("cdot"), right))
+            else:
+                glued += [self.between(left, right), right]
+                pieces.append(replace(glue(*glued[-2:]), carry=self.sign("times")))
+        whole = glue(*glued)
+        dominant = any(box.split and box.width > 0.6 * whole.width for box in boxes)
+        return whole if dominant else run(pieces), binding
+
+    def _fraction(self, top: Expr, bottom: Expr) -> Printed:
+        def slashed() -> Box:
+            above, below = self._held(top, Binding.PRODUCT), self._held(bottom, Binding.POWER)
+            return run([above, glue(self.sign("/"), below)])
+
+        def flattened() -> list[Box]:
+            with self._style(compact=False):
+                return [self.brackets(slashed())]
+
+        stack = None if self._compact else self.stacked(self._bare(top), self._bare(bottom))
+        if stack is None:
+            return slashed(), Binding.QUOTIENT
+        return replace(stack, split=flattened), Binding.STACKED
+
+    def _bare(self, node: Expr) -> Box:
+        """Where a fraction bar or a function's own brackets already group it."""
+        return self.box(node.operand if type(node) is w.Group else node)
+
+    def _raised(self, base: Expr, exponent: Box) -> Box:
+        return self.superscript(self._held(base, Binding.ATOM), exponent)
+
+    def _unary(self, node: w.Unary) -> Printed:
+        operand = node.operand
+        match node:
+            case w.Neg():
+                return self._term(node, first=True), Binding.SUM
+            case w.Rounded():
+                return self._rounded(node)
+            case w.Group():
+                return self.brackets(self.box(operand)), Binding.ATOM
+            case w.Struck():
+                box, binding = self._print(operand)
+                return self._struck(box), binding
+            case w.Transpose():
+                mark = self.symbol(self.spelling.symbols["transpose"])
+                return self._raised(operand, mark), Binding.POWER
+            case w.Log():
+                name, argument = self.symbol(self.spelling.symbols["log"]), self._print(operand)
+                if argument[1] < Binding.STACKED:
+                    return glue(name, self.brackets(argument[0])), Binding.OPERATOR
+                return glue(name, self.sign("space"), argument[0]), Binding.OPERATOR
+            case w.Sqrt():
+                broken = self.box(w.Power(w.Group(operand), w.number(1, 2)))
+                return replace(
+                    self.root(self._print(operand)), split=lambda: [broken]
+                ), Binding.POWER
+            case w.Det() | w.Abs() | w.Norm():
+                kind = "‖" if isinstance(node, w.Norm) else "|"
+                return self.brackets(self._bare(operand), kind), Binding.ATOM
+        name = self.symbol(_FUNCTIONS[type(node)])
+        return glue(name, self.brackets(self._bare(operand))), Binding.PRODUCT
+
+    def _struck(self, inner: Box) -> Box:
+        def split() -> list[Box]:
+            pieces = inner.split() if inner.split else []
+            return [replace(self._struck(piece), carry=piece.carry) for piece in pieces]
+
+        return replace(self.struck(inner), split=split if inner.split else None)
+
+    def listing(self, entries: Sequence[Box], kind: str = "(") -> Box:
+        commas = [glue(entry, self.sign(",")) for entry in entries[:-1]]
+        return self.brackets(run([*commas, entries[-1]]), kind)
+
+    def _diagonal(self, entries: Sequence[Box]) -> Box:
+        return glue(self.symbol(r"\mathrm{diag}"), self.listing(entries))
+
+    def _grid(self, node: w.Grid) -> Printed:
+        rows = [[self.inline(entry) for entry in row] for row in node.rows]
+        if len(rows[0]) == 1:
+            point = self.listing([row[0] for row in rows])
+            if isinstance(node, w.Coordinates):
+                return point, Binding.ATOM
+            flat = self.superscript(point, self.symbol(self.spelling.symbols["transpose"]))
+            stacked = None if self._compact or len(rows) > _TALLEST_COLUMN else self.matrix(rows)
+            if stacked is None:
+                return flat, Binding.POWER
+            return replace(stacked, split=lambda: [flat]), Binding.ATOM
+        whole = self.matrix(rows) or self.listing([self.listing(row, "[") for row in rows], "[")
+        zero = w.number(0)
+        if len(rows) == len(rows[0]) and all(
+            entry == zero
+            for i, row in enumerate(node.rows)
+            for j, entry in enumerate(row)
+            if i != j
+        ):
+            short = self._diagonal([row[i] for i, row in enumerate(rows)])
+            whole = (
+                short if len(rows) > _LARGEST_DIAGONAL else replace(whole, split=lambda: [short])
+            )
+        return whole, Binding.ATOM
+
+    def _density(self, node: w.Density) -> Box:
+        parts = re.split(r"#([123])", self.spelling.symbols["normal"])
+        arguments = [self.inline(part) for part in (node.point, node.mean, node.covariance)]
+        boxes = [arguments[int(p) - 1] if k % 2 else self.symbol(p) for k, p in enumerate(parts)]
+        return glue(*boxes)
+
+
+def _is_fraction(node: Expr) -> bool:
+    return isinstance(node, w.Fraction) or (isinstance(node, w.Number) and node.value.q != 1)
