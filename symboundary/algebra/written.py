@@ -213,6 +213,10 @@ class Diag(OverFeatures):
     """The diagonal matrix whose entries are `body`."""
 
 
+class Column(OverFeatures):
+    """The column whose entries are `body`."""
+
+
 @dataclass(frozen=True)
 class ClassSum(Expr):
     """Binds `index`, which runs over all classes in `body`."""

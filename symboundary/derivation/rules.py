@@ -57,10 +57,10 @@ def inverse_of(covariance: Expr) -> Expr:
     return w.inverse(covariance)
 
 
-def determinant_of(covariance: Expr, terms: Terms, size: Expr = names.DIMENSION) -> Expr:
+def determinant_of(covariance: Expr, terms: Terms) -> Expr:
     match covariance:
         case w.Product((variance, w.Identity())):
-            return terms.scribe.write(terms.scalar(variance) ** terms.scalar(size))
+            return terms.scribe.write(terms.scalar(variance) ** terms.scalar(names.DIMENSION))
         case w.Diag(index, variance):
             return w.FeatureProduct(index, variance)
     return w.Det(covariance)

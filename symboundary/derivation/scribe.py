@@ -60,21 +60,26 @@ class Scribe:
             terms.reverse()
         return terms
 
-    def _rank(self, term: sp.Expr) -> tuple[object, ...]:
+    def _degrees(self, term: sp.Expr) -> list[sp.Rational]:
         powers = term.as_powers_dict()
-        degrees = [
+        return [
             sum(k for base, k in powers.items() if base.has(x) and k.is_Rational)
             for x in self._variables
         ]
-        leaves = [self._leaves.get(symbol, symbol) for symbol in term.free_symbols]
-        spelled = sorted(
-            f"{leaf.of_class or ''} {leaf.feature} {leaf.role}"
+
+    def _spelled(self, term: sp.Expr) -> list[str]:
+        leaves = (self._leaves.get(symbol, symbol) for symbol in term.free_symbols)
+        return sorted(
+            f"{leaf.role != 'precision'} {leaf.of_class or ''} {leaf.feature} {leaf.role}"
             if isinstance(leaf, w.Name)
             else str(leaf)
             for leaf in leaves
         )
+
+    def _rank(self, term: sp.Expr) -> tuple[object, ...]:
+        falling = [-k for k in self._degrees(term)]
         irrational = term.is_number and not term.is_Rational
-        return -sum(degrees), [-k for k in degrees], term.has(sp.log), irrational, spelled
+        return sum(falling), falling, term.has(sp.log), irrational, self._spelled(term)
 
     def term(self, coefficient: sp.Expr, *factors: Expr, over: bool = False) -> Expr:
         """coefficient × factors, with its sign outside.
@@ -113,8 +118,8 @@ class Scribe:
         return signed(negative, w.times(*_unless_one(number), *top, *after, *logs))
 
     def _factor_rank(self, factor: sp.Expr) -> tuple[object, ...]:
-        varies, order, *rest = self._rank(factor)
-        return bool(varies), [k == 0 for k in order], not factor.is_number, factor.is_Add, rest  # type: ignore[attr-defined]
+        absent = [k == 0 for k in self._degrees(factor)]
+        return absent, not factor.is_number, factor.is_Add, self._spelled(factor)
 
     def _power(self, base: sp.Expr, exponent: sp.Expr) -> Expr:
         written = self._plain(base)

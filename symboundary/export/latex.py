@@ -24,6 +24,8 @@ from symboundary.notation.symbols import arity
 # Widths are estimates, so a little of the line is left free.
 _SAFETY = 0.985
 _SOURCE_COLUMNS = 100
+# A display with more rows than this may run over a page break.
+_UNBROKEN_ROWS = 6
 
 
 def arrange(printer: LatexPrinter, display: Display, width: float) -> layout.Table:
@@ -54,7 +56,9 @@ def _display(table: layout.Table, label: str | None) -> str:
         body = (" \\notag \\\\\n" if label else " \\\\\n").join(rows(table))
     environment += "" if label else "*"
     body += rf" \label{{{label}}}" if label else ""
-    return f"\\begin{{{environment}}}\n{body}\n\\end{{{environment}}}"
+    text = f"\\begin{{{environment}}}\n{body}\n\\end{{{environment}}}"
+    long = len(table.rows) > _UNBROKEN_ROWS and not table.boxed
+    return f"\\begingroup\\allowdisplaybreaks\n{text}\n\\endgroup" if long else text
 
 
 def render(document: Document, options: Options) -> str:
@@ -106,16 +110,13 @@ def _wrapped(paragraph: str) -> str:
     return "\n".join(lines).replace("\0", " ")
 
 
-_LOOSE_LINES = r"\allowdisplaybreaks\sloppy"
-
-
 def _fragment(body: str, packages: list[str], options: Options) -> str:
     needs = [f"% Needs \\usepackage{{{','.join(packages)}}}"]
     if options.notation.macros:
         needs.append(
             "% and the macros " + ", ".join("\\" + name for name in options.notation.macros)
         )
-    return "\n".join([*needs, rf"\begingroup{_LOOSE_LINES}", body, r"\par\endgroup", ""])
+    return "\n".join([*needs, r"\begingroup\sloppy", body, r"\par\endgroup", ""])
 
 
 def _page(body: str, packages: list[str], options: Options) -> str:
@@ -127,4 +128,4 @@ def _page(body: str, packages: list[str], options: Options) -> str:
         )
     if options.width > WIDTHS["article"]:
         preamble.append(rf"\usepackage[textwidth={10 * options.width:.0f}pt]{{geometry}}")
-    return "\n".join([*preamble, _LOOSE_LINES, r"\begin{document}", body, r"\end{document}", ""])
+    return "\n".join([*preamble, r"\sloppy", r"\begin{document}", body, r"\end{document}", ""])

@@ -64,12 +64,13 @@ def break_lines(box: Box, first_width: float, later_width: float) -> list[Box]:
         if piece.width <= room:
             lines[-1].append(piece)
             room -= piece.width
-        elif piece.split and (not lines[-1] or alone > later_width):
+        elif piece.split and (not lines[-1] or (alone > later_width and room > 0.6 * later_width)):
             first, *others = piece.split()
             pending += [*reversed(others), replace(first, carry=piece.carry)]
         elif lines[-1]:
-            lines.append([*carried, piece])
-            room = later_width - alone
+            lines.append([])
+            room = later_width
+            pending.append(glue(*carried, replace(piece, carry=None)))
         else:
             lines[-1].append(piece)
             room = 0

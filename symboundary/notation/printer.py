@@ -107,8 +107,8 @@ class Printer(ABC):
                 return self._name(r"\pi")
             case w.Identity():
                 return self._name(self.spelling.symbols["identity"])
-            case w.Sum(terms):
-                return run([self._term(t, first=k == 0) for k, t in enumerate(terms)]), Binding.SUM
+            case w.Sum():
+                return self._term(node, first=True), Binding.SUM
             case w.Product(factors):
                 return self._product(factors)
             case w.Fraction(top, bottom):
@@ -179,6 +179,9 @@ class Printer(ABC):
         return glue(self.symbol(mantissa), self.sign("times"), power), Binding.PRODUCT
 
     def _term(self, node: Expr, *, first: bool) -> Box:
+        if isinstance(node, w.Sum):
+            # A sum within a sum needs no brackets, but lines break around it before inside it.
+            return run([self._term(t, first=first and not k) for k, t in enumerate(node.terms)])
         if isinstance(node, w.Number) and node.value < 0 and node.decimal is None:
             node = w.Neg(w.Number(-node.value))
         if isinstance(node, w.Neg):

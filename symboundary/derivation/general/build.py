@@ -37,7 +37,7 @@ def general(
         matrix.derive(setting)
     own_variances = assumption.is_diagonal and not assumption.is_spherical
     return Document(
-        _title(setting, dimension),
+        _title(setting, form, dimension),
         tuple(writer.blocks),
         tuple(writer.brief),
         tuple(writer.steps),
@@ -62,12 +62,14 @@ def _validate(assumption: Assumption, form: str, dimension: int | None) -> None:
         )
 
 
-def _title(setting: Setting, dimension: int | None) -> Text:
+def _title(setting: Setting, form: str, dimension: int | None) -> Text:
     ending = (", with equal priors",) if setting.equal_priors else ()
     if dimension == 1:
         variances = "a shared variance" if setting.assumption.is_shared else "different variances"
         return f"The decision boundary in one dimension, for {variances}", *ending
+    manner = ", feature by feature," if form == "sum" else ""
+    opening = f"The decision boundary{f' in {dimension} dimensions' if dimension else manner} when "
     if setting.assumption is Assumption.FULL:
-        return "The decision boundary when each class has its own ", names.covariance(ANY), *ending
+        return opening + "each class has its own ", names.covariance(ANY), *ending
     assumed = Statement(names.covariance(ANY), (("=", setting.structure),))
-    return "The decision boundary when ", assumed, *ending
+    return opening, assumed, *ending

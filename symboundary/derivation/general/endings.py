@@ -8,10 +8,10 @@ from symboundary.algebra import names
 from symboundary.algebra import written as w
 from symboundary.algebra.written import Expr, Relation, Shape
 from symboundary.derivation import rules
-from symboundary.derivation.document import ANY, FEATURE, FIRST, Statement
+from symboundary.derivation.document import ANY, FEATURE, FIRST
 from symboundary.derivation.general.setting import ONE, OTHER, Setting, of_pair
 from symboundary.derivation.quantities import is_zero, named
-from symboundary.derivation.terms import Term, merged
+from symboundary.derivation.terms import Term, merged, transposed
 
 X = names.point()
 
@@ -76,62 +76,60 @@ def minimum_distance(setting: Setting, score: w.Named) -> None:
 
 def quadric_remarks(setting: Setting, constant: w.Named) -> None:
     setting.writer.say(
-        "In two dimensions the boundary is a conic. It can degenerate into lines or a point"
-        + ("." if setting.equal_priors else ", or be empty: a class need not win anywhere."),
+        "The boundary can be degenerate, such as a pair of lines in two dimensions"
+        + ("." if setting.equal_priors else ", or empty: a class need not win anywhere."),
         fresh=True,
     )
     if not setting.equal_priors:
         setting.writer.say("The priors change only the constant ", constant, ".")
 
 
-def hypersphere(setting: Setting, polynomial: Expr) -> None:
-    """Complete the square in the difference of two spherical classes."""
-    writer, terms, scribe = setting.writer, setting.terms, setting.terms.scribe
+def _sphere(setting: Setting, size: Expr) -> tuple[Expr, Expr]:
+    """The centre and the squared radius, by completing the square in the difference."""
+    terms, write = setting.terms, setting.terms.scribe.write
     line = w.add(rules.log_density(setting.density, terms), w.Log(setting.prior))
-    own = setting.covariance
-    values: dict[Expr, Expr] = {
-        w.inverse(own): rules.inverse_of(setting.structure),
-        w.Det(own): rules.determinant_of(setting.structure, terms),
-    }
-    score = rules.without_struck(rules.strike_shared(rules.rewritten(line, values, terms)))
-    difference = w.minus(*of_pair(score))
+    score = rules.rewritten(line, setting.inverse_and_determinant(), terms)
+    score = w.substitute(score, {names.DIMENSION: size})
+    difference = w.minus(*of_pair(rules.without_struck(rules.strike_shared(score))))
     parts = merged(terms.expand(difference))
     curvature = next(part.coefficient for part in parts if part.degree == 2)
-    pulls = [
-        Term(sp.factor(-part.coefficient / (2 * curvature)), tuple(w.children(part.word[0])))
+    near, far = (terms.scalar(deviation) ** 2 for deviation in of_pair(names.deviation(ANY)))
+    gap = far - near
+
+    def over_gap(top: Expr) -> Expr:
+        return w.Fraction(top, write(gap))
+
+    pulls = (
+        Term(sp.cancel(-part.coefficient * gap / (2 * curvature)), transposed(part.word[:-1]))
         for part in parts
         if part.degree == 1
-    ]
-    divisor = scribe.ordered(sp.numer(sp.together(curvature)))
-    spread_gap = sp.Add(*divisor)
-    top = terms.total(Term(sp.cancel(p.coefficient * spread_gap), p.word) for p in pulls)
-    centre = named("origin", w.Fraction(top, scribe.write(spread_gap)), Shape.COLUMN)
-
-    # The difference is curvature × (‖x − centre‖² − r²), so its value at the centre gives r².
-    at_centre = merged(terms.expand(w.substitute(difference, {X: centre.value})))
-    means = of_pair(names.mean(ANY))
-    own_square = (w.Transpose(means[0]), means[0])
-    stretch = sp.factor(2 * next(t.coefficient for t in at_centre if t.word == own_square))
-    logs = terms.collected(t.scaled(2) for t in at_centre if isinstance(t.word[0], w.Log))
-    gap = w.square(w.Norm(w.minus(*means)))
-    bracket = w.add(w.Fraction(gap, scribe.write(sp.cancel(1 / stretch))), logs)
-    scale = w.Fraction(
-        scribe.write(sp.cancel(-spread_gap / (2 * curvature))), scribe.write(spread_gap)
     )
-    if isinstance(scale.top, w.Neg):
-        scale = w.Fraction(scale.top.operand, scribe.write(-spread_gap))
-    radius = named("radius", w.Sqrt(w.times(scale, bracket)))
+    centre = over_gap(terms.total(pulls))
+    # The difference is curvature × (‖x − centre‖² − r²), so its value at the centre gives r².
+    at_centre = merged(terms.expand(w.substitute(difference, {X: centre})))
+    means = of_pair(names.mean(ANY))
+    stretch = next(t.coefficient for t in at_centre if t.word == (w.Transpose(means[0]), means[0]))
+    distance = terms.scribe.term(sp.cancel(2 * stretch * gap), w.square(w.Norm(w.minus(*means))))
+    logs = terms.collected(t.scaled(2) for t in at_centre if isinstance(t.word[0], w.Log))
+    scale = over_gap(write(sp.cancel(-gap / (2 * curvature))))
+    return centre, w.times(scale, w.add(over_gap(distance), logs))
+
+
+def hypersphere(setting: Setting, polynomial: Expr, size: int | None = None) -> None:
+    writer = setting.writer
+    place, squared = _sphere(setting, names.DIMENSION if size is None else w.number(size))
+    centre, radius = named("origin", place, Shape.COLUMN), named("radius", w.Sqrt(squared))
     writer.say(
-        "Every squared feature has the same coefficient, so completing the square gives the "
-        "hypersphere",
+        "Every squared feature has the same coefficient, so completing the square gives the ",
+        {2: "circle", 3: "sphere"}.get(size or 0, "hypersphere"),
         key=True,
         fresh=True,
     )
     sphere = Relation(w.square(w.Norm(w.minus(X, centre))), "=", w.square(radius))
     writer.show(writer.equivalent(is_zero(polynomial), sphere), boxed=True)
     writer.say("with centre ", centre, " and radius ", radius, " given by", key=True)
-    squared: Statement = writer.equal(w.square(radius), w.times(scale, bracket))
-    writer.show(writer.definition(centre), squared, end=".", key=True)
+    values = writer.definition(centre), writer.equal(w.square(radius), squared)
+    writer.show(*values, end=".", key=True)
     writer.say("The class with the smaller variance lies inside it.", key=True)
     if not setting.equal_priors:
         writer.say(

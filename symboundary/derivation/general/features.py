@@ -110,7 +110,7 @@ def _from_squares(setting: Setting, full: w.Named, line: Expr, size: int | None)
         writer.say("What is left is linear.")
         writer.say("For ", differ(*means), f" the boundary is the {shape}", key=True)
     else:
-        shape = {1: "given by the quadratic", 2: "the conic", 3: "the quadric"}.get(
+        shape = {1: "given by the quadratic equation", 2: "the conic", 3: "the quadric"}.get(
             size or 0, "the hyperquadric"
         )
         spread = names.deviation(ANY) if setting.assumption.is_spherical else names.covariance(ANY)
@@ -124,7 +124,7 @@ def _from_squares(setting: Setting, full: w.Named, line: Expr, size: int | None)
     elif size == 1:
         _roots(setting, result, *parts)
     elif setting.assumption.is_spherical:
-        endings.hypersphere(setting, result)
+        endings.hypersphere(setting, result, size)
     else:
         endings.quadric_remarks(setting, parts[-1])
 
@@ -164,11 +164,15 @@ def _linear_ending(
         writer.say("Solving for ", x, " gives the threshold", key=True)
         writer.show(writer.equivalent(is_zero(result), Relation(x, "=", place)), boxed=True)
     if setting.equal_priors:
-        writer.say("Because the priors are equal, the boundary is halfway between the means.")
+        writer.say("Because the priors are equal, the boundary meets the midpoint of the means.")
     else:
         writer.say(
-            *("The priors change only ", parts[-1], ". With equal priors the boundary is halfway "),
-            "between the means; otherwise it moves toward the less probable class.",
+            *(
+                "The priors change only ",
+                parts[-1],
+                ". With equal priors the boundary meets the midpoint ",
+            ),
+            "of the means; otherwise it moves toward the less probable class.",
         )
 
 

@@ -46,10 +46,7 @@ def _apply_assumption(setting: Setting, line: Expr) -> Expr:
         if assumption.is_shared:
             writer.say("Here ", writer.equal(own, setting.structure), " for every class.")
         return w.substitute(line, {own: setting.structure})
-    values: dict[Expr, Expr] = {
-        w.inverse(own): rules.inverse_of(setting.structure),
-        w.Det(own): rules.determinant_of(setting.structure, setting.terms),
-    }
+    values = setting.inverse_and_determinant()
     if assumption.is_spherical:
         inverse, determinant = (writer.equal(*pair) for pair in values.items())
         writer.say("Here ", inverse, " and ", determinant, ".")

@@ -50,13 +50,24 @@ class Setting:
     def density(self) -> w.Density:
         return w.Density(names.point(), names.mean(ANY), self.covariance)
 
+    def inverse_and_determinant(self) -> dict[Expr, Expr]:
+        """Σᵢ⁻¹ and |Σᵢ|, each with what the assumption makes of it."""
+        return {
+            w.inverse(self.covariance): rules.inverse_of(self.structure),
+            w.Det(self.covariance): rules.determinant_of(self.structure, self.terms),
+        }
+
     def introduce(self, density: w.Density, *space: Span) -> w.Named:
         """State the model and the decision rule, and return the discriminant."""
         same = "the same " if self.equal_priors else ""
         self.writer.say(
             *("Each class ", ClassRef(ANY, bare=True), f" has {same}prior ", self.prior),
             *(" and has" if self.equal_priors else " and", " density ", density, " in ", *space),
-            ". The rule with the fewest errors picks the class with the largest discriminant",
+            ".",
+            key=True,
+        )
+        self.writer.say(
+            "The rule with the fewest errors picks the class with the largest discriminant"
         )
         return log_joint(ANY, density, self.prior)
 
@@ -84,7 +95,7 @@ class Setting:
         writer, terms = self.writer, self.terms
         difference = w.minus(*of_pair(score))
         first, second = of_pair(expanded)
-        line = rules.strike_cancelling(w.add(first, w.negate(second)), terms)
+        line = rules.strike_cancelling(w.Sum((first, w.negate(second))), terms)
         collected = terms.collected(terms.expand(line))
         writer.say(
             *("The boundary between ", ONE, " and ", OTHER),

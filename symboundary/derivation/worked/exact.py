@@ -153,7 +153,10 @@ class Exact:
             cancels = any(f == features and rational.is_zero(a - coefficient) for a, f in twins)
             return w.add(*map(rules.strike, w.terms_of(term))) if cancels else term
 
-        line = w.add(*(written(*m, 1) for m in ours), *(written(*m, -1) for m in theirs))
+        halves = (
+            w.add(*(written(*m, sign) for m in own)) for own, sign in ((ours, 1), (theirs, -1))
+        )
+        line = w.Sum(tuple(halves))
         cancelled = [features for _, features in twins if len(features) == 2]
         writer.say("Subtract.", *self._why(first, second, cancelled))
         writer.say_briefly("The difference of the discriminants is")
