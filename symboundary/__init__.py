@@ -4,6 +4,7 @@ The names in `__all__` are the public interface. Everything else may change.
 """
 
 from symboundary.api.derivation import derive
+from symboundary.api.fitting import fit, from_sklearn
 from symboundary.api.model import Model, load
 from symboundary.errors import SymboundaryError, SymboundaryWarning
 from symboundary.model.gaussian import Gaussian
@@ -14,5 +15,7 @@ __all__ = [
     "SymboundaryError",
     "SymboundaryWarning",
     "derive",
+    "fit",
+    "from_sklearn",
     "load",
 ]

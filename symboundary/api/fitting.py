@@ -1,0 +1,49 @@
+"""Models from data, and from scikit-learn."""
+
+import os
+from collections.abc import Iterable
+from contextlib import nullcontext
+from typing import Any
+
+from symboundary.api.model import Model, model_of
+from symboundary.errors import located
+from symboundary.model import values
+from symboundary.model.assumptions import Assumption
+
+
+def fit(
+    X: Any,
+    y: Any,
+    assume: str = "full",
+    *,
+    features: Iterable[str] | None = None,
+    unbiased: bool = False,
+    smoothing: Any = 0,
+) -> Model:
+    """Estimate priors, means and covariances exactly.
+
+    X is an array, a data frame or the path of a CSV or TSV file. y holds the labels, or names the
+    column that does. `features` chooses columns by name, or names those of an array. The divisor
+    is n, or with `unbiased` n − 1 (pooled: n − K). `smoothing` is added to every variance.
+    """
+    from symboundary.sources import estimates, samples  # numpy is slow to import
+
+    assumption, amount = Assumption.named(assume), estimates.smoothing_amount(smoothing)
+    names = None
+    if features is not None:
+        names = list(map(str, features)) if values.is_list(features) else [str(features)]
+    is_file = isinstance(X, str | os.PathLike)
+    sample = samples.from_table(X, str(y), names) if is_file else samples.from_memory(X, y, names)
+    with located(X) if is_file else nullcontext():
+        fitted = estimates.estimate(sample, assumption, unbiased=bool(unbiased), smoothing=amount)
+    return model_of(*fitted)
+
+
+def from_sklearn(estimator: Any) -> Model:
+    """The model of a fitted GaussianNB, or Linear- or QuadraticDiscriminantAnalysis.
+
+    It keeps the class labels and feature names, and reproduces `predict`.
+    """
+    from symboundary.sources import estimators
+
+    return model_of(*estimators.convert(estimator))

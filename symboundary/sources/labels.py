@@ -1,0 +1,75 @@
+"""Class labels in data: which of them are one class, and which only look like two."""
+
+import unicodedata
+import warnings
+from collections.abc import Hashable, Sequence
+from decimal import Decimal
+from typing import Any
+
+from symboundary.errors import SymboundaryError, SymboundaryWarning
+from symboundary.model import limits
+from symboundary.numeric.columns import folded
+from symboundary.sources.cells import is_number
+
+# Each may be a name too (NA for North America), so it is a class, with a warning.
+_OFTEN_MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", "?", "-")
+
+
+def _cleaned(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _key(label: Hashable) -> Decimal | str:
+    """Equal for labels that a reader could take for the same: Setosa and setosa, 1 and 1.0."""
+    text = folded(str(label))
+    return Decimal(text) if is_number(text) and text.isascii() and "," not in text else text
+
+
+def position(cell: str, names: Sequence[str]) -> int | None:
+    """Which of a model's classes the cell names."""
+    for same in (_cleaned, _key):
+        found = [k for k, name in enumerate(names) if same(name) == same(cell)]
+        if len(found) == 1:
+            return found[0]
+    return None
+
+
+def in_order(labels: Sequence[Any]) -> list[Any]:
+    """Numbers by value and then words, so that the order of the rows does not matter."""
+    return sorted(
+        labels, key=lambda v: (0, k) if isinstance(k := _key(v), Decimal) else (1, str(v))
+    )
+
+
+class Labels:
+    """The classes met so far."""
+
+    def __init__(self) -> None:
+        self._classes: dict[Decimal | str, tuple[Hashable, str]] = {}
+
+    def admit(self, label: Any, place: str) -> Hashable:
+        """The class of a label, which is first met at `place`."""
+        if isinstance(label, str):
+            label = _cleaned(label)
+        elif label is None or str(label) in ("nan", "NaT", "<NA>"):
+            label = ""
+        key = _key(label)
+        if key == "":
+            raise SymboundaryError(f"{place}: the label is missing; fill it in, or remove the row")
+        known, first_place = self._classes.setdefault(key, (label, place))
+        if known != label:
+            raise SymboundaryError(
+                f"{place}: the label {label!r} differs from {known!r} ({first_place}) only in "
+                "case, spacing or form; spell them alike, or rename one if they are two classes"
+            )
+        if len(self._classes) > limits.MAX_CLASSES:
+            raise SymboundaryError(
+                f"{place}: there are more than {limits.MAX_CLASSES} different labels; "
+                "is this the column that holds the classes?"
+            )
+        if key in _OFTEN_MISSING and place == first_place:
+            message = (
+                f"{place}: {label!r} was taken as a class; remove its rows if it means unknown"
+            )
+            warnings.warn(message, SymboundaryWarning, stacklevel=2)
+        return known
