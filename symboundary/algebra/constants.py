@@ -7,7 +7,7 @@ sympy's own answers are not safe here: it rounds the logarithm of a rational nea
 from collections.abc import Iterable, Iterator
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import reduce
-from math import gcd, lcm
+from math import gcd, lcm, prod
 from operator import add, mul
 
 import sympy as sp
@@ -77,30 +77,42 @@ def _symbolic_sign(expression: sp.Expr, positive: list[sp.Expr]) -> int | None:
     result = sign(coefficient)
     if not result:
         return 0
-    # A factor of a positive product is not zero; if it alone has an odd power, its sign is known.
-    nonzero: set[sp.Expr] = set()
-    signs: dict[sp.Expr, int | None] = {}
-    for known in positive:
-        scale, parts = rational.factors(known)
-        nonzero.update(part for part, _ in parts)
-        odd = [part for part, power in parts if power % 2 and part.free_symbols]
-        if len(odd) == 1:
-            fixed = sp.Mul(scale, *(part**power for part, power in parts if part.is_number))
-            signs[odd[0]] = sign(fixed)
+    nonzero, products = _facts(positive)
+    signs = {next(iter(odd)): known for odd, known in products if len(odd) == 1}
+    unsigned: set[sp.Expr] = set()
     for factor, power in found:
         if power % 2 == 0 and (power < 0 or factor in nonzero):
             continue
         own = sign(factor) if factor.is_number else signs.get(factor)
         own = own or _evident_sign(factor, signs, nonzero)
-        if not own:
+        if own:
+            result *= own ** abs(power)
+        elif factor in nonzero:
+            unsigned.add(factor)
+        else:
             return None
-        result *= own ** abs(power)
-    return result
+    # Factors such as 1 − ρ and 1 + ρ can have a known sign together, though neither has alone.
+    for odd, known in products:
+        if odd - signs.keys() <= unsigned and len(odd) > 1:
+            unsigned -= odd
+            result *= known * prod(signs.get(factor, 1) for factor in odd)
+    return None if unsigned else result
 
 
-def _evident_sign(
-    factor: sp.Expr, signs: dict[sp.Expr, int | None], nonzero: set[sp.Expr]
-) -> int | None:
+def _facts(positive: list[sp.Expr]) -> tuple[set[sp.Expr], list[tuple[set[sp.Expr], int]]]:
+    """The factors that cannot be zero, and sets of factors with the sign of their product."""
+    nonzero: set[sp.Expr] = set()
+    products = []
+    for known in positive:
+        scale, parts = rational.factors(known)
+        nonzero.update(part for part, _ in parts)
+        odd = {part for part, power in parts if power % 2 and part.free_symbols}
+        if own := sign(sp.Mul(scale, *(part**power for part, power in parts if part.is_number))):
+            products.append((odd, own))
+    return nonzero, products
+
+
+def _evident_sign(factor: sp.Expr, signs: dict[sp.Expr, int], nonzero: set[sp.Expr]) -> int | None:
     """The sign of a sum whose terms all lean the same way."""
 
     def stand_in(symbol: sp.Symbol) -> sp.Expr:
@@ -163,7 +175,7 @@ def _shortest(expression: sp.Expr) -> sp.Expr:
     except Undecidable:
         return expression
     factored = sp.Mul(coefficient, *(factor**power for factor, power in found))
-    return min((factored, lowest, expression), key=sp.count_ops)
+    return min((factored, sp.factor_terms(lowest), lowest, expression), key=sp.count_ops)
 
 
 def _tidy_number(number: sp.Expr) -> sp.Expr:
@@ -174,9 +186,15 @@ def _tidy_number(number: sp.Expr) -> sp.Expr:
     for term in sp.Add.make_args(_distribute(number)):
         coefficient, product = term.as_coeff_Mul()
         logs = [f for f in sp.Mul.make_args(product) if isinstance(f, sp.log)]
-        if len(logs) == 1 and logs[0].args[0].is_Rational:
+        powers = logs[0].args[0].as_powers_dict() if len(logs) == 1 else {}
+        if powers and all(
+            b.is_Rational and b > 0 and sp.S(k).is_Rational for b, k in powers.items()
+        ):
             row = weights.setdefault(product / logs[0], {})
-            row[logs[0].args[0]] = row.get(logs[0].args[0], 0) + coefficient
+            if logs[0].args[0].is_Rational:
+                powers = {logs[0].args[0]: 1}
+            for base, power in powers.items():
+                row[base] = row.get(base, 0) + coefficient * power
         else:
             others.append(term)
     tidied = [scale * log for scale, row in weights.items() for log in _tidy_logs(row)]

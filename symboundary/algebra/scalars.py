@@ -6,6 +6,7 @@ wherever the original is defined.
 """
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import chain
 
 import sympy as sp
@@ -38,6 +39,8 @@ class Scalars:
 
     def __init__(self, positive: Iterable[sp.Expr] = ()) -> None:
         self.positive = list(positive)
+        # A large covariance appears in several formulas, and is slow to invert.
+        self._inverse, self._determinant = cache(matrices.inverse), cache(matrices.determinant)
 
     def constant(self, number: sp.Expr) -> sp.Expr:
         return number
@@ -101,6 +104,9 @@ class Scalars:
                 unsigned *= factor**power
         if unsigned == -1:
             raise Undecidable("it takes the logarithm or the root of a negative number")
+        if unsigned != 1 and self.positive and constants.sign(unsigned, self.positive) == 1:
+            parts = rational.factors(unsigned)[1]
+            return result + sp.Add(*(k * sp.log(self._size(f), evaluate=False) for f, k in parts))
         return result if unsigned == 1 else result + sp.log(unsigned, evaluate=False)
 
     def exp(self, argument: sp.Expr) -> sp.Expr:
@@ -131,14 +137,14 @@ class Scalars:
     def inverse(self, rows: Rows) -> Rows:
         if rational.is_zero(self.determinant(rows)):
             raise Undecidable("it inverts a singular matrix")
-        return matrices.inverse(_exact(rows))
+        return self._inverse(_exact(rows))
 
     def determinant(self, rows: Rows) -> sp.Expr:
         matrix = _exact(rows)
         symbols = set().union(*(entry.free_symbols for entry in chain(*matrix)))
         if len(symbols) > _MAX_MATRIX_SYMBOLS and not matrices.is_diagonal(matrix):
             raise Undecidable("a matrix has too many symbols to invert")
-        return matrices.determinant(matrix)
+        return self._determinant(matrix)
 
     def square_root(self, rows: Rows) -> Rows:
         matrix = _exact(rows)

@@ -236,6 +236,15 @@ class Relation:
     comparison: Comparison
     right: Expr
 
+    @property
+    def difference(self) -> Expr:
+        return Sum((self.left, Neg(self.right)))
+
+    @property
+    def direction(self) -> int:
+        """The sign that it claims for its difference."""
+        return {"=": 0, ">": 1, ">=": 1, "<": -1, "<=": -1}[self.comparison]
+
 
 def number(top: int | sp.Rational, bottom: int = 1) -> Number:
     return Number(sp.Rational(top, bottom))

@@ -50,6 +50,8 @@ class Scribe:
         return self._symbols[leaf]
 
     def write(self, value: sp.Expr) -> Expr:
+        if value.is_Rational:
+            return signed(value.p < 0, w.Number(-value if value.p < 0 else value))
         return w.add(*(self.term(term) for term in self.ordered(value)))
 
     def ordered(self, value: sp.Expr) -> list[sp.Expr]:
@@ -61,11 +63,10 @@ class Scribe:
         return terms
 
     def _degrees(self, term: sp.Expr) -> list[sp.Rational]:
-        powers = term.as_powers_dict()
-        return [
-            sum(k for base, k in powers.items() if base.has(x) and k.is_Rational)
-            for x in self._variables
-        ]
+        powers = [(b.free_symbols, k) for b, k in term.as_powers_dict().items() if b.free_symbols]
+        if not powers:
+            return [0] * len(self._variables)
+        return [sum(k for own, k in powers if x in own and k.is_Rational) for x in self._variables]
 
     def _spelled(self, term: sp.Expr) -> list[str]:
         leaves = (self._leaves.get(symbol, symbol) for symbol in term.free_symbols)
@@ -86,6 +87,8 @@ class Scribe:
 
         With `over`, a symbolic denominator goes under the factors, not in front of them.
         """
+        if coefficient.is_Rational:
+            return signed(coefficient.p < 0, w.times(*_unless_one(abs(coefficient)), *factors))
         if coefficient.is_Add:
             if not factors:
                 return self.write(coefficient)
@@ -93,21 +96,22 @@ class Scribe:
             total = self.write(-coefficient if negative else coefficient)
             return signed(negative, w.times(w.Group(total), *factors))
         number, product = coefficient.as_coeff_Mul(rational=True)
-        negative, number = number < 0, abs(number)
         top: list[Expr] = []
         bottom: list[Expr] = []
         after: list[Expr] = []
         logs: list[Expr] = []
         for part in sorted(sp.Mul.make_args(product), key=self._factor_rank):
             base, exponent = (part.base, part.exp) if part.is_Pow else (part, sp.S.One)
-            if base.is_Add and exponent.is_Integer and _is_negative(self.ordered(base)[0]):
-                base, negative = -base, negative != bool(exponent % 2)
+            if base.is_Add and exponent.is_Integer:
+                content, base = self._normalised(base)
+                number *= content**exponent
             if _is_negative(exponent):
                 bottom.append(self._power(base, -exponent))
             elif part != 1:
                 varies = bool(self._variables) and base.has(*self._variables)
                 place = logs if isinstance(base, sp.log) else after if varies else top
                 place.append(self._power(base, exponent))
+        negative, number = number < 0, abs(number)
         after += factors
         if over and bottom:
             top, after = top + after, []
@@ -116,6 +120,15 @@ class Scribe:
             front = [w.Fraction(numerator, w.times(*_unless_one(number.q), *bottom))]
             return signed(negative, w.times(*front, *after, *logs))
         return signed(negative, w.times(*_unless_one(number), *top, *after, *logs))
+
+    def _normalised(self, total: sp.Expr) -> tuple[sp.Rational, sp.Expr]:
+        """A number, and a sum that does not open with a minus; in symbols, 1 − ρ² and a + 2b."""
+        content = sp.S.One
+        if total.free_symbols and total.free_symbols.isdisjoint(self._variables):
+            content, total = total.primitive()
+            if total.as_coeff_Add(rational=True)[0] < 0:
+                content, total = -content, -total
+        return (-content, -total) if _is_negative(self.ordered(total)[0]) else (content, total)
 
     def _factor_rank(self, factor: sp.Expr) -> tuple[object, ...]:
         absent = [k == 0 for k in self._degrees(factor)]

@@ -21,13 +21,19 @@ _LONGEST_VALUE = 130
 _WIDEST_MATRIX = 48
 _LONGEST_POLYNOMIAL = 260
 _MOST_TERMS = 45
+_SYMBOLIC_ALLOWANCE = 0.4
 
 
 def length(value: sp.Expr) -> float:
     """Roughly how many characters it takes to write the value."""
     if value.is_Rational:
         return 1 + 0.3 * (value.p.bit_length() + value.q.bit_length() - 1)
-    return 1 + sum(map(length, value.args))
+    # Decimals cannot shorten a formula in symbols, so more of one is put up with.
+    return _SYMBOLIC_ALLOWANCE * _size(value) if value.free_symbols else _size(value)
+
+
+def _size(value: sp.Expr) -> float:
+    return length(value) if value.is_Rational else 1 + sum(map(_size, value.args))
 
 
 def fits(values: Iterable[sp.Expr], limit: float = _LONGEST_POLYNOMIAL) -> bool:

@@ -20,7 +20,10 @@ def require_positive(value: sp.Expr, what: str, conditions: list[sp.Expr]) -> No
         return
     if known is not None or value.is_number or _never_positive(value):
         raise SymboundaryError(f"{what} must be positive, but it is {shown(value)}")
-    conditions.append(value)
+    # Factors that are known to be positive add nothing to the condition.
+    _, parts = rational.factors(value)
+    known_part = sp.Mul(*(f**k for f, k in parts if sign(f**k, conditions) == 1))
+    conditions.append(value if known_part == 1 else tidy(rational.cancel(value / known_part)))
 
 
 def _never_positive(value: sp.Expr) -> bool:

@@ -29,7 +29,7 @@ class _Sides:
 
     @property
     def whole(self) -> Box:
-        return run([self.left, *self.rights])
+        return glue(self.left, run(self.rights)) if self.rights else self.left
 
 
 def inline(printer: Printer, statement: Statement) -> Box:
@@ -72,6 +72,10 @@ def arrange(printer: Printer, display: Display, width: float) -> Table:
     if alone or (display.packed and all(whole.width <= width for whole in wholes)):
         rows = tuple((_NOTHING, line) for line in _packed(printer, wholes, width))
         return Table(rows, False, display.boxed)
+    if display.packed and len(wholes) > 3:
+        lines = _packed(printer, wholes, width)
+        flowed = (row for line in lines for row in _flowed(printer, _NOTHING, line, width))
+        return Table(tuple(flowed), True, display.boxed)
     return Table(tuple(_chains(printer, printed, width)), True, display.boxed)
 
 
@@ -97,11 +101,13 @@ def _packed(printer: Printer, wholes: list[Box], width: float) -> list[Box]:
 
 
 def _flowed(printer: Printer, left: Box, box: Box, width: float) -> list[tuple[Box, Box]]:
-    indent = printer.sign("indent")
-    first, *others = break_lines(box, width, width - indent.width)
-    space = printer.sign("space")
-    continued = (Box(line.text.removeprefix(space.text), line.width) for line in others)
-    return [(left, first), *((_NOTHING, glue(indent, space, line)) for line in continued)]
+    indent, space = printer.sign("indent"), printer.sign("space")
+    first, *others = break_lines(box, width, width - indent.width - space.width)
+    continued = (
+        glue(indent, line) if line.text.startswith(" ") else glue(indent, space, line)
+        for line in others
+    )
+    return [(left, first), *((_NOTHING, line) for line in continued)]
 
 
 def _equivalences(printer: Printer, wholes: list[Box], width: float) -> list[tuple[Box, Box]]:

@@ -286,7 +286,8 @@ class Printer(ABC):
         return glue(self.symbol(r"\mathrm{diag}"), self.listing(entries))
 
     def _grid(self, node: w.Grid) -> Printed:
-        rows = [[self.inline(entry) for entry in row] for row in node.rows]
+        symbolic = any(isinstance(part, w.Parameter) for part in w.walk(node))
+        rows = [[(self.box if symbolic else self.inline)(e) for e in row] for row in node.rows]
         if len(rows[0]) == 1:
             point = self.listing([row[0] for row in rows])
             if isinstance(node, w.Coordinates):

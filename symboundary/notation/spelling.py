@@ -79,8 +79,9 @@ class Spelling:
                 self._feature_index = spare.pop()
             pair[1] = spare[0] if pair[1] == self._feature_index else pair[1]
         # A notation that numbers its two classes, as y = 1 and y = 0, numbers a model's too.
-        renumbers = len(labels) == 2 and all(map(str.isdigit, pair)) and set(pair) != set(labels)
-        if labels == (FIRST, SECOND) or renumbers:
+        numbers = all(map(str.isdigit, pair))
+        self._indices |= dict(zip((FIRST, SECOND), "kl" if numbers else pair, strict=True))
+        if numbers and len(labels) == 2 and set(pair) != set(labels):
             self._indices |= dict(zip(labels, pair, strict=True))
         own_priors = (self.symbols["first_prior"], self.symbols["second_prior"])
         self._priors = dict(zip(pair, own_priors, strict=True)) if len(labels) == 2 else {}

@@ -60,7 +60,7 @@ def loss_shift(writer: Writer, subject: Subject, first: int, second: int) -> Exp
         *(subject.ref(second), ". The rule with the least risk adds the logarithm of their ratio:"),
         key=True,
     )
-    return w.Log(w.Fraction(*stakes))
+    return w.Log(scribe.write(parameters.stake(first) / parameters.stake(second)))
 
 
 def with_loss(difference: Expr, shift: Expr) -> w.Named:

@@ -9,7 +9,7 @@ from symboundary.derivation.document import FIRST, SECOND, Statement
 from symboundary.derivation.general.matrix import coefficients
 from symboundary.derivation.general.setting import Setting
 from symboundary.derivation.quantities import affine, named, quadric
-from symboundary.derivation.subject import Subject, matrix_fits
+from symboundary.derivation.subject import Subject, fits, matrix_fits
 from symboundary.derivation.worked import introduction
 from symboundary.derivation.worked.introduction import given
 from symboundary.derivation.writer import Writer
@@ -18,6 +18,7 @@ from symboundary.model.assumptions import Assumption
 _LARGEST_MATRIX = 5
 _LONGEST_VECTOR = 30
 _MOST_TERMS = 31
+_SHORT_PRIOR = 12
 
 
 class InMatrixForm:
@@ -72,7 +73,10 @@ class InMatrixForm:
         writer, subject = self._writer, self._subject
         self._explain_form()
         self._derive(writer)
-        values: list[Expr] = [subject.prior(k, rounded=True) for k in subject.classes]
+        values: list[Expr] = [
+            subject.prior(k, rounded=not fits([self._parameters.classes[k].prior], _SHORT_PRIOR))
+            for k in subject.classes
+        ]
         if self._parameters.dimension <= _LONGEST_VECTOR:
             values += [subject.mean(k, rounded=True) for k in subject.classes]
         distinct = subject.classes[:1] if self._shared else subject.classes
@@ -100,8 +104,9 @@ class InMatrixForm:
     def subtract(self, first: int, second: int) -> Expr:
         writer, subject, scribe = self._writer, self._subject, self._subject.scribe
         boundary = subject.boundaries[first, second]
-        formulas = [self._with_values(part, first, second) for part in self._formulas]
-        difference = self._with_values(self._difference, first, second)
+        difference, *formulas = self._with_values(
+            [self._difference, *self._formulas], first, second
+        )
         with writer.unchecked():
             if self._parameters.loss is not None:
                 shift = introduction.loss_shift(writer, subject, first, second)
@@ -145,7 +150,7 @@ class InMatrixForm:
                 "The coefficients that are too large to print are in the JSON output.", key=True
             )
 
-    def _with_values(self, formula: Expr, first: int, second: int) -> Expr:
+    def _with_values(self, formulas: list[Expr], first: int, second: int) -> list[Expr]:
         subject = self._subject
         values: dict[Expr, Expr] = {}
         for k in (first, second):
@@ -154,4 +159,4 @@ class InMatrixForm:
             values[names.covariance(None if self._shared else label)] = subject.covariance(k)
             values[names.prior(label)] = subject.prior(k)
         labels = {FIRST: subject.labels[first], SECOND: subject.labels[second]}
-        return w.substitute(w.relabel(formula, labels), values)
+        return [w.substitute(w.relabel(formula, labels), values) for formula in formulas]
