@@ -6,6 +6,7 @@ The names in `__all__` are the public interface. Everything else may change.
 from symboundary.api.derivation import derive
 from symboundary.api.fitting import fit, from_sklearn
 from symboundary.api.model import Model, load
+from symboundary.api.plot import plot
 from symboundary.errors import SymboundaryError, SymboundaryWarning
 from symboundary.model.gaussian import Gaussian
 
@@ -18,4 +19,5 @@ __all__ = [
     "fit",
     "from_sklearn",
     "load",
+    "plot",
 ]

@@ -1,0 +1,90 @@
+"""What the classifier adds to a scene: data points, and contours of the posterior."""
+
+from itertools import chain
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.path import Path as Outline
+
+from symboundary.algebra.constants import to_float
+from symboundary.errors import SymboundaryError
+from symboundary.export.figures.scale import Scale
+from symboundary.export.figures.scene import Path, Scene, Style, colour
+from symboundary.export.figures.view import View
+from symboundary.numeric.classifier import Classifier
+
+_LEVELS = {0.5: (4, 1.5), 0.7: (2, 1.5), 0.9: (0.7, 1.5)}
+_GRID = 301
+_EVIDENT_COLOURS = 6
+# Contours are thinned as if the frame were this many pixels wide.
+_PIXELS = 250
+_MISCLASSIFIED = Style("misclassified", "cross", size=2.6)
+
+
+def corners(view: View, points: np.ndarray) -> list[list[float]]:
+    """Of the box around the points, in the features that are in view."""
+    if len(rows := np.flatnonzero(~np.isfinite(points).all(axis=1))):
+        raise SymboundaryError(
+            f"row {rows[0]} of the data (counting from 0) has a value that is missing or too "
+            "large to draw; leave the row out"
+        )
+    shown = points[:, view.features]
+    return [shown.min(axis=0).tolist(), shown.max(axis=0).tolist()] if len(shown) else []
+
+
+def add_data(scene: Scene, view: View, points: np.ndarray, classes: np.ndarray | None) -> None:
+    """A point is misclassified by the whole model, not by the slice that it is projected onto."""
+    if len(view.classes) <= _EVIDENT_COLOURS:
+        scene.tags.clear()  # they would cover the points
+    places = np.zeros((len(points), 2))
+    for axis, (scale, j) in enumerate(zip((scene.x, scene.y), view.features, strict=False)):
+        shift, unit = _in_floats(scale)
+        places[:, axis] = (points[:, j] - shift) / unit
+    if len(view.features) == 1:
+        # A rug, with a row for each class.
+        places[:, 1] = scene.y.span * (0.02 + 0.025 * (0 if classes is None else classes % 8))
+    if classes is None:
+        scene.mark(Style("data", "dot", "555555", 1.1), places.tolist(), ("data",))
+        return
+    for index in view.classes:
+        style = Style(f"data{index + 1}", "dot", colour(index), 1.1)
+        scene.mark(style, places[classes == index].tolist())
+    wrong = Classifier(view.parameters)._positions(points) != classes
+    meaning = f"misclassified ({wrong.sum():,} of {len(points):,})"
+    scene.mark(_MISCLASSIFIED, places[wrong].tolist(), (meaning,))
+
+
+def add_posteriors(scene: Scene, view: View) -> None:
+    """Among three classes these are no longer conics, so they are traced on a grid."""
+    grid = np.meshgrid(*(np.linspace(s.low, s.high, _GRID) for s in (scene.x, scene.y)))
+    points = np.tile(list(map(to_float, view.anchor)), (_GRID**2, 1))
+    for scale, j, coordinates in zip((scene.x, scene.y), view.features, grid, strict=False):
+        shift, unit = _in_floats(scale)
+        points[:, j] = shift + unit * coordinates.ravel()
+    posteriors = Classifier(view.parameters).predict_proba(points).clip(1e-300, 1 - 1e-16)
+    # The log-odds are nearly linear across a cell, even where the posterior is a cliff.
+    odds = np.log(posteriors / (1 - posteriors)).T.reshape(-1, _GRID, _GRID)
+    for level, dashes in _LEVELS.items():
+        # Two classes have the same contour at one half.
+        surfaces = odds[:1] if level == 0.5 and len(odds) == 2 else odds
+        tracers = (contour_generator(*grid, z, line_type="Separate") for z in surfaces)
+        lines = chain.from_iterable(t.lines(np.log(level / (1 - level))) for t in tracers)
+        style = Style(f"posterior{round(100 * level)}", "line", "444444", 0.5, dashes)
+        scene.add(
+            style, [_thinned(np.asarray(line), scene) for line in lines], (f"posterior {level}",)
+        )
+
+
+def _thinned(line: np.ndarray, scene: Scene) -> Path:
+    pixel = np.array([scene.x.span, scene.y.span]) / _PIXELS
+    kept = np.asarray(Outline(line / pixel).cleaned(simplify=True).vertices)[:-1] * pixel
+    return [((x, y),) for x, y in kept.tolist()]
+
+
+def _in_floats(scale: Scale) -> tuple[float, float]:
+    if not scale.fits_floats:
+        raise SymboundaryError(
+            "data and posteriors are drawn in floating point, which cannot resolve this model; "
+            "shift or rescale its features"
+        )
+    return float(scale.origin), 10.0**scale.power

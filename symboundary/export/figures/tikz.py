@@ -1,0 +1,141 @@
+"""A scene as one TikZ picture, whose paths are short enough to edit by hand."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import fill
+
+from symboundary.export.figures.composition import compose
+from symboundary.export.figures.lettering import Lettering, Maths
+from symboundary.export.figures.scene import Layer, Path, Point, Scene, Style
+from symboundary.export.figures.view import View
+from symboundary.model.parameters import Parameters
+from symboundary.notation.escaping import latex_text
+
+PACKAGES = ("tikz",)
+# Shares of \linewidth. The rest is room for the ticks and the label of the vertical axis.
+_FRAME, _TALLEST, _LEGEND = 0.66, 0.56, 0.8
+_MARKS = {"dot": r"\bullet", "ring": r"\circ", "cross": r"\times"}
+
+
+def picture(
+    parameters: Parameters,
+    pair: tuple[int, int] | None = None,
+    labels: Sequence[str] | None = None,
+) -> str:
+    """`labels` holds the LaTeX maths symbol of each class. `pair` draws those two classes alone."""
+    return draw(compose(View.of(parameters, pair, labels)))
+
+
+def document(scene: Scene) -> str:
+    """The picture on a page of its own."""
+    packages = "".join(f"\\usepackage{{{name}}}\n" for name in PACKAGES)
+    opening = "\\pagestyle{empty}\n\\begin{document}\n\\centering\n"
+    return f"\\documentclass{{article}}\n{packages}{opening}{draw(scene)}\n\\end{{document}}"
+
+
+def draw(scene: Scene) -> str:
+    x, y = scene.x, scene.y
+    width = min(_FRAME, _TALLEST / scene.aspect)
+    units = rf"x={width / x.span:.5f}\linewidth, y={width * scene.aspect / y.span:.5f}\linewidth"
+    frame = f"{_point((x.low, y.low))} rectangle {_point((x.high, y.high))}"
+    lines = [
+        *(rf"\definecolor{{{s.name}}}{{HTML}}{{{s.colour}}}" for s in _coloured(scene)),
+        r"\begin{scope}",
+        rf"\clip {frame};",
+        *(line for layer in scene.layers for line in _layer(layer)),
+        *(rf"\node[above] at {_point(at)} {{{_words(words)}}};" for at, words in scene.tags),
+        r"\end{scope}",
+        rf"\draw {frame};",
+        *_axes(scene),
+        *_legend(scene),
+    ]
+    body = "\n".join(fill(line, 100, **_WRAPPING) for line in lines)
+    options = rf"{units}, font=\footnotesize, line join=round"
+    return f"\\begin{{tikzpicture}}[{options}]\n{body}\n\\end{{tikzpicture}}"
+
+
+_WRAPPING: dict = {
+    "initial_indent": "  ",
+    "subsequent_indent": "    ",
+    "break_long_words": False,
+    "break_on_hyphens": False,
+}
+
+
+def _coloured(scene: Scene) -> list[Style]:
+    styles = [layer.style for layer in scene.layers] + [style for style, _ in scene.legend]
+    return list(dict.fromkeys(styles))
+
+
+def _number(value: float) -> str:
+    return f"{round(value, 4) + 0:.4f}".rstrip("0").rstrip(".")
+
+
+def _point(point: Point) -> str:
+    return f"({_number(point[0])},{_number(point[1])})"
+
+
+def _path(path: Path) -> str:
+    words = [_point(path[0][0])]
+    for *controls, end in path[1:]:
+        joint = f".. controls {' and '.join(map(_point, controls))} .." if controls else "--"
+        words += [joint, _point(end)]
+    return " ".join(words)
+
+
+def _layer(layer: Layer) -> Iterator[str]:
+    style, size = layer.style, layer.style.size
+    if style.kind == "area":
+        yield rf"\fill[{style.name}] {' '.join(f'{_path(p)} -- cycle' for p in layer.paths)};"
+    elif style.kind == "line":
+        pattern = " ".join(f"{('on', 'off')[k % 2]} {d}pt" for k, d in enumerate(style.dashes))
+        options = f"{style.name}, line width={size}pt" + f", dash pattern={pattern}" * bool(pattern)
+        yield from (rf"\draw[{options}] {_path(path)};" for path in layer.paths)
+    else:
+        cross = f"+(-{size}pt,-{size}pt) -- +({size}pt,{size}pt)"
+        cross += f" +(-{size}pt,{size}pt) -- +({size}pt,-{size}pt)"
+        shape = cross if style.kind == "cross" else f"circle[radius={size}pt]"
+        command = rf"\{'fill' if style.kind == 'dot' else 'draw'}[{style.name}]"
+        yield from (f"{command} {_path(path)} {shape};" for path in layer.paths)
+
+
+def _words(lettering: Lettering) -> str:
+    return "".join(f"${w.latex}$" if isinstance(w, Maths) else latex_text(w) for w in lettering)
+
+
+def _axes(scene: Scene) -> Iterator[str]:
+    x, y = scene.x, scene.y
+    (x_name, x_ticks), (y_name, y_ticks) = x.legend(), y.legend()
+    for at, text in x_ticks:
+        yield rf"\draw {_point((at, y.low))} -- +(0pt,-2pt) node[below] {{{_tick(text)}}};"
+    for at, text in y_ticks:
+        yield rf"\draw {_point((x.low, at))} -- +(-2pt,0pt) node[left] {{{_tick(text)}}};"
+    below, beside = (x.low + x.span / 2, y.low), (x.low, y.low + y.span / 2)
+    room = 0.8 + 0.45 * max(len(text) for _, text in y_ticks)
+    yield rf"\node[below=1.4em] (label) at {_point(below)} {{\strut {_words(x_name)}}};"
+    yield rf"\node[rotate=90, above={room:.1f}em] at {_point(beside)} {{{_words(y_name)}}};"
+
+
+def _tick(text: str) -> str:
+    return text.replace("-", "$-$")
+
+
+def _legend(scene: Scene) -> Iterator[str]:
+    yield rf"\node[below, text width={_LEGEND}\linewidth, align=flush center, inner xsep=0pt]"
+    yield "at (label.south) {%"
+    for style, words in scene.legend:
+        swatch = rf"\textcolor{{{style.name}}}{{{_swatch(style)}}}"
+        yield rf"\mbox{{\enspace{swatch} {_words(words)}\enspace}}"
+    yield from (rf"\\ {{}}{_words(note)}" for note in scene.notes)
+    yield "};"
+
+
+def _swatch(style: Style) -> str:
+    if style.kind in _MARKS:
+        return f"${_MARKS[style.kind]}$"
+    if style.kind == "area":
+        return r"\rule{1.4ex}{1.4ex}"
+    lengths = (style.dashes * 8)[: 7 if sum(style.dashes) < 4 else 5] or (14,)
+    return "".join(
+        rf"\hspace{{{d}pt}}" if k % 2 else rf"\rule[0.5ex]{{{d}pt}}{{{style.size}pt}}"
+        for k, d in enumerate(lengths)
+    )

@@ -1,0 +1,115 @@
+"""The default limits of a figure: the bulk of every class, and the boundary's landmarks near by."""
+
+from collections.abc import Iterator, Sequence
+
+import sympy as sp
+from flint import arb
+
+from symboundary.algebra.constants import ball
+from symboundary.export.figures.view import View
+from symboundary.geometry import conics, surface
+from symboundary.geometry.arrangement import Arrangement
+from symboundary.geometry.conics import Curve, Place
+from symboundary.geometry.reals import Real
+
+Range = tuple[arb, arb]
+
+_DEVIATIONS = 3
+# A class this many times wider than the others is cut off, so that they can still be seen.
+_WIDEST = 5
+# In half-widths of the window: how far it grows for a landmark, and for the nearest boundary.
+_NEAR, _FAR = 2.5, 30
+_MARGIN = 0.08
+# Among this many classes there is no lack of boundaries between the means.
+_CROWD = 7
+
+
+def ranges(view: View, arrangement: Arrangement, covering: Sequence[Place] = ()) -> list[Range]:
+    """One for each feature in view. Points in `covering` take the place of the landmarks."""
+    bulk = [_bulk(view, axis) for axis in range(len(view.features))]
+    places = list(covering) or _landmarks(arrangement, bulk)
+    found = []
+    for axis, (low, high) in enumerate(bulk):
+        least, most = _extremes([low, high, *(place[axis] for place in places)])
+        margin = _MARGIN * (most - least)
+        padded = [place[axis] + side * margin for place in places for side in (-1, 1)]
+        found.append(_extremes([low, high, *padded]))
+    return found
+
+
+def with_equal_units(x: Range, y: Range) -> tuple[Range, Range]:
+    """Widened to a pleasing frame in which a circle is round, if the two axes are comparable."""
+    width, height = x[1] - x[0], y[1] - y[0]
+    if not 0.25 < height / width < 4:
+        return x, y
+    extra_x, extra_y = (height - width).max(0) / 2, (0.6 * width - height).max(0) / 2
+    return (x[0] - extra_x, x[1] + extra_x), (y[0] - extra_y, y[1] + extra_y)
+
+
+def _extremes(values: list[arb]) -> Range:
+    return min(values, key=arb.mid), max(values, key=arb.mid)
+
+
+def _bulk(view: View, axis: int) -> Range:
+    means = [ball(view.mean(k)[axis]) for k in view.classes]
+    deviations = [ball(view.covariance(k)[axis][axis]).sqrt() for k in view.classes]
+    first, last = _extremes(means)
+    widest = (_WIDEST * _extremes(deviations)[0]).max(last - first)
+    reaches = [_DEVIATIONS * deviation.min(widest) for deviation in deviations]
+    return _extremes(
+        [m + side * r for m, r in zip(means, reaches, strict=True) for side in (-1, 1)]
+    )
+
+
+def _landmarks(arrangement: Arrangement, bulk: list[Range]) -> list[Place]:
+    if len(bulk) == 2 and len(arrangement.classes) >= _CROWD:
+        return []
+    middle = [(low + high) / 2 for low, high in bulk]
+    half = [(high - low) / 2 for low, high in bulk]
+
+    def distance(place: Place) -> float:
+        return max(abs(float((p - m) / h)) for p, m, h in zip(place, middle, half, strict=False))
+
+    crossings = sorted(_crossings(arrangement, middle, half), key=distance)
+    near = crossings if len(bulk) == 1 else list(_features(arrangement))
+    nearest = [place for place in crossings[:1] if distance(place) < _FAR]
+    return nearest + [place for place in near if distance(place) < _NEAR]
+
+
+def _crossings(arrangement: Arrangement, middle: list[arb], half: list[arb]) -> Iterator[Place]:
+    """Where the winner changes along a few lines through the middle of the window."""
+    probes = [surface.horizontal_axis()]
+    if len(middle) == 2:
+        start = _exactly(middle[0]), _exactly(middle[1])
+        steps = [(_exactly(half[0] * u), _exactly(half[1] * v)) for u, v in _DIRECTIONS]
+        probes = [conics.line(start, step) for step in steps]
+    for probe in probes:
+        yield from filter(None, (probe.at(end) for _, _, end in arrangement.winners(probe)))
+
+
+_DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
+
+
+def _features(arrangement: Arrangement) -> Iterator[Place]:
+    """The junctions, and the corners of the box around each ellipse that is wholly in sight."""
+    arcs = [arc for pair in arrangement.pairs for arc in arrangement.arcs(pair)]
+    yield from (place for place, _ in surface.meeting_points(arcs))
+    for arc in arcs:
+        if arc.curve.is_point:
+            yield from filter(None, [arc.curve.at(arb(0))])
+        elif arc.curve.is_closed and not arc.hidden_by:
+            yield from _corners(arc.curve)
+
+
+def _corners(ellipse: Curve) -> Iterator[Place]:
+    for side in (-1, 1):
+        x, y = (
+            (a + c + side * ((a - c) * (a - c) + b * b).nonnegative_part().sqrt()) / 2
+            for a, b, c in ([entry.ball for entry in p] for p in (ellipse.x, ellipse.y))
+        )
+        yield x, y
+
+
+def _exactly(value: arb) -> Real:
+    mantissa, exponent = value.mid().man_exp()
+    return Real.of(int(mantissa) * sp.Integer(2) ** int(exponent))
