@@ -4,17 +4,21 @@ import json
 import os
 import shutil
 import subprocess
+import unicodedata
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+import symboundary as sb
 from symboundary.cli.main import main
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 EXAMPLES = ROOT / "examples"
 AWKWARD_NAMES = [r"50% a_b & <b>x</b> \input{y} $#", "Größe"]
+ASSUMPTIONS = ["shared-spherical", "shared-diagonal", "shared", "spherical", "diagonal", "full"]
+NOTATIONS = ["default", "duda", "bishop", "esl", "murphy", "cs229"]
 
 
 def cases(kind):
@@ -50,3 +54,26 @@ def chromium(page, *flags):
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         words.insert(1, "--no-sandbox")
     return subprocess.run(words, capture_output=True, text=True, check=True, timeout=120).stdout
+
+
+def general_variants():
+    """Each assumption with each way to ask for its general derivation."""
+    forms = [{}, {"dim": 1}, {"dim": 2}, {"dim": 3}, {"form": "sum"}]
+    return [
+        (assumption, form | priors)
+        for assumption in ASSUMPTIONS
+        for form in forms
+        for priors in ({}, {"equal_priors": True})
+        if "form" not in form or assumption not in ("shared", "full")
+    ]
+
+
+def awkward_model():
+    classes = [sb.Gaussian(name=n, mean=[k, 1], std=k + 1) for k, n in enumerate(AWKWARD_NAMES)]
+    return sb.Model(classes, features=AWKWARD_NAMES)
+
+
+def pdf_text(path):
+    words = [program("pdftotext"), path, "-"]
+    text = subprocess.run(words, capture_output=True, text=True, check=True).stdout
+    return " ".join(unicodedata.normalize("NFC", text).split())

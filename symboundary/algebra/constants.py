@@ -224,7 +224,7 @@ def _distribute(number: sp.Expr) -> sp.Expr:
 
 
 def _tidy_logs(weights: dict[sp.Rational, sp.Rational]) -> list[sp.Expr]:
-    """Σ weight · ln(number), as one logarithm or as several, whichever is shorter."""
+    """Σ weight · ln(number), as one logarithm, or as several if that is much shorter."""
     base = coprime_base(n for number in weights for n in (number.p, number.q))
     total: dict[int, sp.Rational] = {}
     by_weight: dict[sp.Rational, dict[int, sp.Rational]] = {}
@@ -237,8 +237,12 @@ def _tidy_logs(weights: dict[sp.Rational, sp.Rational]) -> list[sp.Expr]:
     for part, power in total.items():
         by_power.setdefault(abs(power), {})[part] = power
     forms = ([total], list(by_weight.values()), list(by_power.values()))
-    best = min(forms, key=lambda groups: sum(map(_log_length, groups)))
-    return [_one_log(group) for group in best]
+
+    def cost(groups: list[dict[int, sp.Rational]]) -> float:
+        lengths = [length for length in map(_log_length, groups) if length]
+        return sum(lengths) * (1 + 0.3 * (len(lengths) - 1))
+
+    return [_one_log(group) for group in min(forms, key=cost)]
 
 
 def _common_weight(powers: dict[int, sp.Rational]) -> sp.Rational:

@@ -64,6 +64,9 @@ class _Converter:
             case w.Grid(rows):
                 entries = [[self.convert(entry) for entry in row] for row in rows]
                 return _scalar_if_single(sp.ImmutableMatrix(entries))
+            case w.Component(operand, feature):
+                array, place = self.convert(operand), _index(feature) - 1
+                return array[place, 0 if array.cols == 1 else place]
             case w.Density(point, _, _):
                 scalar = not _is_array(self.convert(point))
                 return self.convert(density_formula(node, scalar=scalar))

@@ -21,6 +21,9 @@ _LONGEST_VALUE = 130
 _WIDEST_MATRIX = 48
 _LONGEST_POLYNOMIAL = 260
 _MOST_TERMS = 45
+# One long constant can be read, but not a long fraction in front of every term.
+_SHORT_COEFFICIENT = 8
+_MOST_EXCESS = 55
 _SYMBOLIC_ALLOWANCE = 0.4
 
 
@@ -48,6 +51,11 @@ def matrix_fits(matrix: matrices.Matrix) -> bool:
     return sum(max(map(length, column)) + 2 for column in matrix) <= _WIDEST_MATRIX
 
 
+def _excess(boundary: Quadric) -> float:
+    numbers = (c for c, features in boundary.monomials() if features and c.is_Rational)
+    return sum(max(0, length(number) - _SHORT_COEFFICIENT) for number in numbers)
+
+
 class Subject:
     def __init__(self, parameters: Parameters, pairs: list[tuple[int, int]]) -> None:
         self.parameters, self.pairs = parameters, pairs
@@ -72,6 +80,7 @@ class Subject:
         polynomials = [[c for c, _ in q.monomials()] for q in self.boundaries.values()]
         return (
             all(len(p) <= _MOST_TERMS and fits(p) for p in polynomials)
+            and all(_excess(q) <= _MOST_EXCESS for q in self.boundaries.values())
             and all(fits(chain(c.mean, [c.prior, c.covariance.determinant])) for c in classes)
             and all(matrix_fits(c.covariance.matrix) for c in classes)
             and all(matrix_fits(c.covariance.inverse) for c in classes)

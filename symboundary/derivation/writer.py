@@ -45,6 +45,16 @@ class Writer:
         self._reason = text
         self._add(Paragraph(text, fresh), key)
 
+    def because(self, *text: Span) -> None:
+        """The reason for the next steps, where no sentence before them gives it."""
+        self._reason = text
+
+    def where(self, *names: w.Named, key: bool = False, packed: bool = False) -> None:
+        """Define the names that the last display used."""
+        self.say("where", key=key)
+        self.because("This defines a name that the line before uses.")
+        self.show(*map(self.definition, names), end=".", key=key, packed=packed)
+
     def say_briefly(self, *text: Span) -> None:
         """A sentence for the brief form alone, in place of the ones that it leaves out."""
         _append(self.brief, Paragraph(text))

@@ -42,6 +42,8 @@ def _converted(formula: str) -> Element:
     # In braces, bars pair up, so a power or a sign after one applies to the whole.
     formula = re.sub(r"(?<!left)(?<!biggl)\\l([vV])ert\b", r"{\\l\1ert", formula)
     formula = re.sub(r"(?<!right)(?<!biggr)\\r([vV])ert\b", r"\\r\1ert}", formula)
+    formula = formula.replace(r"\begin{bmatrix}", r"\left[\begin{matrix}")
+    formula = formula.replace(r"\end{bmatrix}", r"\end{matrix}\right]")
     depth = formula.count("{") - formula.count("}")
     row = _element("mrow", *convert_to_element("{" * -depth + formula + "}" * depth or "{}")[0])
     _mend(row)
@@ -86,8 +88,9 @@ def _mend_token(token: Element, text: str) -> None:
         token.tag = "mo"
         if token.get("stretchy") != "true":
             token.set("stretchy", "false")
-        if text != "∣":
-            token.attrib |= {"lspace": "0", "rspace": "0"}
+        token.attrib |= {"lspace": "0", "rspace": "0"}
+    elif text == ".":
+        token.tag = "mtext"
     elif text in _FUNCTIONS:
         token.tag = "mi"
     elif text in (",", ";"):

@@ -43,12 +43,21 @@ def validate(
         tuple(map(ClassParameters, names, means, spreads, priors, labels)),
         columns,
         costs,
-        tuple(conditions),
+        _independent(conditions),
     )
     symbols = [symbol.name for symbol in parameters.symbols]
     if repeated := sorted({name for name in symbols if symbols.count(name) > 1}):
         raise SymboundaryError(f"two different symbols are called {repeated[0]}; use one of them")
     return parameters
+
+
+def _independent(conditions: list[sp.Expr]) -> Vector:
+    """Without the conditions that the others imply, as σ > 0 does σ² > 0."""
+    kept = list(conditions)
+    for condition in conditions:
+        if sign(condition, others := [other for other in kept if other != condition]) == 1:
+            kept = others
+    return tuple(kept)
 
 
 def _listed(classes: Iterable[Gaussian]) -> list[Gaussian]:

@@ -17,7 +17,11 @@ _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
 }
 # LaTeX's default font encoding lacks these letters and accents.
 _NEEDS_T1 = re.compile(r"\\(k|dh|DH|th|TH|dj|DJ|ng|NG|guil\w+|quote\w+base)\b")
-_PORTABLE = ((0xA0, 0x17F), (0x391, 0x3A9), (0x3B1, 0x3C9), (0x2013, 0x2026), (0x20AC, 0x20AC))
+# Latin letters, Greek letters, dashes and quotes, and the euro: what a bare LaTeX has commands for.
+_PORTABLE = re.compile(
+    "[\xa0-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e"
+    "Α-ΡΣ-Ωα-ω–—‘’“”„…€]"
+)
 
 
 def latex_text(text: str) -> str:
@@ -28,15 +32,12 @@ def latex_text(text: str) -> str:
 def _latex_character(character: str) -> str:
     if character.isascii():
         return _LATEX.get(character, character)
-    if any(low <= ord(character) <= high for low, high in _PORTABLE):
+    if _PORTABLE.match(character):
         from pylatexenc.latexencode import unicode_to_latex  # slow to import, and seldom needed
 
-        command = unicode_to_latex(character, unknown_char_warning=False)
-        if command.isascii() and not re.search(
-            r"\\(texth|textnh|textk|text[Hh]|fontenc|hbar)", command
-        ):
-            encoding = r"\fontencoding{T1}\selectfont" if _NEEDS_T1.search(command) else ""
-            return f"{{{encoding}{command}}}"
+        command = unicode_to_latex(character)
+        encoding = r"\fontencoding{T1}\selectfont" if _NEEDS_T1.search(command) else ""
+        return f"{{{encoding}{command}}}"
     # pdfLaTeX stops at a character that it has no glyph for; XeLaTeX and LuaLaTeX take it.
     return rf"{{\ifdefined\Umathcode {character}\else [U+{ord(character):04X}]\fi}}"
 

@@ -7,8 +7,7 @@ from symboundary.notation.boxes import Box, break_lines, glue, run
 from symboundary.notation.printer import Printer
 
 _NOTHING = Box("", 0)
-# A left side wider than this share of the line goes on a line of its own.
-_WIDEST_LEFT = 0.3
+_ROUNDING = 1e-6
 # A chain stays on one line if it takes no more than this share of it.
 _SHORT_CHAIN = 0.8
 
@@ -120,20 +119,19 @@ def _equivalences(printer: Printer, wholes: list[Box], width: float) -> list[tup
 
 
 def _chains(printer: Printer, printed: list[_Sides], width: float) -> list[tuple[Box, Box]]:
-    margin = max(sides.left.width for sides in printed)
-    beside = margin <= _WIDEST_LEFT * width
-    if beside:
-        rows = _beside(printer, printed, width - margin)
-        if max(right.width for _, right in rows) <= width - margin:
-            return rows
-    rows = []
+    """Left sides beside their chains, unless lines of their own cost no more rows."""
+    above: list[tuple[Box, Box]] = []
     for sides in printed:
         if len(sides.rights) <= 1 and sides.left.width > sum(r.width for r in sides.rights):
-            rows += _flowed(printer, _NOTHING, glue(sides.left, *sides.rights), width)
+            above += _flowed(printer, _NOTHING, sides.whole, width)
         else:
             for box in (sides.left, *sides.rights):
-                rows += _flowed(printer, _NOTHING, box, width)
-    return rows
+                above += _flowed(printer, _NOTHING, box, width)
+    room = width - max(sides.left.width for sides in printed)
+    beside = _beside(printer, printed, room)
+    fits = room > width / 2 and all(right.width <= room + _ROUNDING for _, right in beside)
+    unbroken = len(beside) <= sum(max(1, len(sides.rights)) for sides in printed)
+    return beside if fits and (unbroken or len(beside) < len(above)) else above
 
 
 def _beside(printer: Printer, printed: list[_Sides], width: float) -> list[tuple[Box, Box]]:

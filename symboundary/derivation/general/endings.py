@@ -21,8 +21,7 @@ def conclude(setting: Setting, difference: Expr, result: Expr, parts: Sequence[w
     writer = setting.writer
     writer.require(writer.prover.equal(difference, result))
     writer.show(writer.equivalent(is_zero(difference), is_zero(result)), boxed=True)
-    writer.say("where", key=True)
-    writer.show(*map(writer.definition, parts), end=".", key=True)
+    writer.where(*parts, key=True)
     writer.say("Points that make the left side positive go to ", ONE, ".", key=True)
 
 

@@ -63,6 +63,7 @@ def in_components(setting: Setting, size: int) -> None:
         label = None if setting.assumption.is_shared else ANY
         determinant = w.Name("determinant", of_class=label, positive=True)
         if setting.assumption.is_shared:
+            writer.because("Apply the assumption about the covariances.")
             writer.say("Here ", writer.equal(own, setting.structure), " for every class.")
         writer.say("Name the entries of the inverse covariance, which is symmetric:")
         writer.say_briefly("The entries of the inverse covariance are named as follows:")
@@ -191,6 +192,7 @@ def _roots(setting: Setting, result: Expr, a: w.Named, b: w.Named, c: w.Named) -
     )
     writer.show(writer.equal(result, w.times(a, *(w.minus(x, root) for root in roots))), key=True)
     writer.say("with the roots", key=True)
+    writer.because("The quadratic formula gives the roots.")
     writer.show(*map(writer.definition, roots), boxed=True, packed=True)
     writer.say(
         "The class with the smaller variance wins between the roots, and the wider one outside.",

@@ -42,6 +42,7 @@ def _shared_matrix(setting: Setting) -> Expr:
 
 def _apply_assumption(setting: Setting, line: Expr) -> Expr:
     writer, assumption, own = setting.writer, setting.assumption, setting.covariance
+    writer.because("Apply the assumption about the covariances.")
     if not assumption.is_diagonal:
         if assumption.is_shared:
             writer.say("Here ", writer.equal(own, setting.structure), " for every class.")
@@ -110,8 +111,7 @@ def _through_point(setting: Setting, collected: Expr, weight: w.Named, plane: Ex
     )
     through = is_zero(w.times(w.Transpose(weight), w.minus(X, origin)))
     writer.show(writer.equivalent(is_zero(plane), through), boxed=True)
-    writer.say("where", key=True)
-    writer.show(writer.definition(origin), end=".", key=True)
+    writer.where(origin, key=True)
     writer.say(*_orientation(setting, gap), key=True)
     if setting.equal_priors:
         writer.say("Because the priors are equal, it passes through their midpoint.", key=True)
@@ -145,6 +145,7 @@ def _entry(setting: Setting, array: w.Named, degree: int) -> Expr:
     first, second = of_pair(w.Fraction(square, spread))
     parts = merged(terms.expand(w.add(w.Neg(first), second)))
     entry = terms.gather([Term(part.coefficient) for part in parts if part.degree == degree])
+    setting.writer.because("Read off the coefficient of one feature.")
     return setting.writer.equal(w.Component(array, FEATURE), entry).parts[-1]
 
 
@@ -161,8 +162,7 @@ def _linear_discriminant(setting: Setting, score: w.Named, expanded: Expr) -> No
         fresh=True,
     )
     writer.show(writer.equal(short, short.value, dropped=True))
-    writer.say("where")
-    writer.show(writer.definition(weight), writer.definition(bias), end=".", packed=True)
+    writer.where(weight, bias, packed=True)
 
 
 def _hyperquadric(setting: Setting, score: w.Named, expanded: Expr) -> None:
@@ -171,8 +171,7 @@ def _hyperquadric(setting: Setting, score: w.Named, expanded: Expr) -> None:
     form = "norm" if setting.assumption.is_spherical else "quadratic form"
     writer.say(f"Expand the {form}, and collect the powers of ", X, ":")
     writer.show(writer.equal(score, expanded, quadric(*own), dropped=True), end=",")
-    writer.say("where")
-    writer.show(*map(writer.definition, own), end=".", packed=True)
+    writer.where(*own, packed=True)
     difference, collected = setting.subtract(
         score,
         expanded,

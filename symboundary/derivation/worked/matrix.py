@@ -16,6 +16,7 @@ from symboundary.derivation.writer import Writer
 from symboundary.model.assumptions import Assumption
 
 _LARGEST_MATRIX = 5
+_LARGEST_INVERSE = 3
 _LONGEST_VECTOR = 30
 _MOST_TERMS = 31
 _SHORT_PRIOR = 12
@@ -52,10 +53,9 @@ class InMatrixForm:
                 named("linear", linear, Shape.COLUMN),
                 named("constant", constant),
             ]
-        writer.say("That is,", key=True)
+        writer.say("Naming the coefficients gives", key=True)
         writer.show(writer.equal(self._difference, self._form(self._formulas)), key=True)
-        writer.say("where", key=True)
-        writer.show(*map(writer.definition, self._formulas), end=".", key=True)
+        writer.where(*self._formulas, key=True)
         writer.prover = numeric
 
     def _form(self, parts: list[w.Named]) -> Expr:
@@ -83,11 +83,30 @@ class InMatrixForm:
         shown = all(self._fits(self._parameters.classes[k].covariance.matrix) for k in distinct)
         values += [subject.covariance(k, rounded=True) for k in distinct if shown]
         with writer.unchecked():
-            writer.say("The parameters are", fresh=True)
+            scalar = "In one dimension a covariance is a variance. " * (
+                self._parameters.dimension == 1
+            )
+            writer.say(scalar + "The parameters are", fresh=True)
             writer.show(*given(*values), end=".", packed=True)
             introduction.state_conditions(writer, subject)
             if not shown:
-                writer.say("The rest are too large to print; they are in the model file.")
+                writer.say("What is left out is too large to print; it is in the model file.")
+            if self._parameters.dimension > 1 and not self._parameters.symbols:
+                self._invert(distinct)
+
+    def _invert(self, distinct: list[int]) -> None:
+        writer, scribe, facts = self._writer, self._subject.scribe, []
+        small = self._parameters.dimension <= _LARGEST_INVERSE
+        what = "inverse and determinant" if small else "determinant"
+        writer.say(
+            f"The {what} of {'the' if self._shared else 'each'} covariance {'are' if small else 'is'}"
+        )
+        for k in distinct:
+            own, values = self._subject.covariance(k), self._parameters.classes[k].covariance
+            if small:
+                facts.append(writer.equal(w.inverse(own), scribe.matrix(values.inverse, True)))
+            facts.append(writer.equal(w.Det(own), scribe.rounded(values.determinant)))
+        writer.show(*facts, end=".", packed=True)
 
     def _fits(self, matrix: matrices.Matrix) -> bool:
         if self._parameters.symbols:

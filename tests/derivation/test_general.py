@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+import sympy as sp
+from scipy.stats import multivariate_normal
+
+import symboundary as sb
+from symboundary.algebra import written as w
+from symboundary.derivation import rules
+from symboundary.derivation.writer import Unproved
+from tests.support import ASSUMPTIONS, general_variants
+
+
+def squeezed(assumption, **options):
+    """The LaTeX without spaces, bold or line breaks, so that formulas can be looked for."""
+    latex = sb.derive(assumption, **options).render("latex", notation="esl", width="100cm")
+    return "".join(latex.replace("&", "").split())
+
+
+@pytest.mark.parametrize(("assumption", "options"), general_variants(), ids=str)
+def test_every_step_is_proved_and_explained(assumption, options):
+    steps = sb.derive(assumption, **options).steps
+    assert len(steps) >= 8
+    for step in steps:
+        assert (step.verdict, isinstance(step.expression, sp.Basic)) == ("proved", True)
+        assert len(step.reason.split()) > 3
+
+
+@pytest.mark.parametrize("assumption", ASSUMPTIONS)
+def test_the_boxed_boundary_is_the_log_odds_that_scipy_computes(assumption):
+    random = np.random.default_rng(0)
+    boxed = next(s for s in sb.derive(assumption, dim=2).steps if isinstance(s.expression, sp.Eq))
+    value = {str(s): random.uniform(1, 2) for s in sorted(boxed.expression.free_symbols, key=str)}
+
+    def entry(role, label, index):
+        spellings = (f"{role}_{label}_{index}", f"{role}_{label}", f"{role}_{index}", role)
+        return next(value[name] for name in spellings if name in value)
+
+    def log_joint(label):
+        if assumption in ("shared", "full"):
+            value.update({name: 0.3 for name in value if name.endswith("1,2")})
+            p11, p12, p22 = (entry("precision", label, jk) for jk in ("1,1", "1,2", "2,2"))
+            covariance = np.linalg.inv([[p11, p12], [p12, p22]])
+            value[f"determinant_{label}"] = np.linalg.det(covariance)
+        else:
+            covariance = [entry("sigma", label, j) ** 2 for j in "12"]
+        density = multivariate_normal([entry("mu", label, j) for j in "12"], covariance)
+        return density.logpdf([value["x1"], value["x2"]]) + np.log(value[f"P_{label}"])
+
+    expected = log_joint("a") - log_joint("b")
+    found = boxed.expression.lhs.subs({s: value[str(s)] for s in boxed.expression.free_symbols})
+    assert float(found) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("assumption", "options", "term"),
+    [
+        ("shared-spherical", {}, r"\cancel{x^Tx}"),
+        ("shared-diagonal", {}, r"\cancel{x^T\Sigma^{-1}x}"),
+        ("lda", {}, r"\cancel{x^T\Sigma^{-1}x}"),
+        ("shared-diagonal", {"form": "sum"}, r"\cancel{x_j^2}"),
+        ("shared", {"dim": 2}, r"\cancel{x_1x_2}"),
+    ],
+)
+def test_both_quadratic_terms_stand_struck_out(assumption, options, term):
+    assert squeezed(assumption, **options).count(term) == 2
+
+
+@pytest.mark.parametrize("assumption", ["spherical", "diagonal", "full"])
+def test_a_surviving_quadratic_term_is_not_struck_out(assumption):
+    assert r"\cancel{x" not in squeezed(assumption)
+    assert r"\boxed{x^TAx+\beta^Tx+\beta_0=0}" in squeezed(assumption)
+
+
+@pytest.mark.parametrize(
+    ("assumption", "options", "formula"),
+    [
+        ("shared", {}, r"\beta=\Sigma^{-1}(\mu_k-\mu_{\ell})"),
+        ("shared", {}, r"\boxed{\beta^T(x-x_0)=0}"),
+        ("shared", {}, r"\frac{1}{1+\exp(-(\beta^Tx+\beta_0))}"),
+        ("isotropic", {"equal_priors": True}, r"\lVertx-\mu_k\rVert^2<\lVertx-\mu_{\ell}\rVert^2"),
+        ("shared", {"equal_priors": True}, "minimumMahalanobisdistance"),
+        ("spherical", {}, r"x_0=\frac{\sigma_{\ell}^2\mu_k-\sigma_k^2\mu_{\ell}}"),
+        ("gnb", {"form": "sum"}, r"a_j=\frac{1}{2}\left(\frac{1}{\sigma_{\ellj}^2}-"),
+        ("shared", {"dim": 1, "equal_priors": True}, r"\boxed{x=\frac{\mu_k+\mu_{\ell}}{2}}"),
+        ("full", {"dim": 1}, r"\sqrt{\beta^2-4a\beta_0}"),
+    ],
+)
+def test_it_ends_with_the_textbook_result(assumption, options, formula):
+    assert formula in squeezed(assumption, **options)
+
+
+@pytest.mark.parametrize(
+    ("rule", "fault"),
+    [
+        ("open_squares", w.negate),
+        ("log_density", lambda line: w.times(w.number(2), line)),
+        ("strike_shared", lambda line: w.add(*map(rules.strike, w.terms_of(line)))),
+        ("strike_cancelling", w.Struck),
+    ],
+)
+def test_a_faulty_rule_prints_nothing(rule, fault, monkeypatch):
+    honest = getattr(rules, rule)
+    monkeypatch.setattr(rules, rule, lambda *given, **named: fault(honest(*given, **named)))
+    with pytest.raises(Unproved, match="could not be proved"):
+        sb.derive("shared")
+
+
+@pytest.mark.parametrize(
+    ("assumption", "options", "words"),
+    [
+        ("sphericl", {}, "did you mean 'spherical'"),
+        ("full", {"form": "sum"}, "independent features"),
+        ("full", {"dim": 0}, "1 to 8"),
+        ("full", {"pair": ("a", "b")}, "model"),
+    ],
+)
+def test_impossible_requests_are_refused(assumption, options, words):
+    with pytest.raises(sb.SymboundaryError, match=words):
+        sb.derive(assumption, **options)
