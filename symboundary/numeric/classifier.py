@@ -12,9 +12,11 @@ from symboundary.numeric import lambdified
 from symboundary.numeric.exact import Exact
 from symboundary.numeric.points import Points, nearest_float
 
-# Numbers in a block of points: few enough to stay in the processor's cache.
-_BLOCK = 2**15
-# A score is used for posteriors if it is this accurate, relative to 1 + its gap to the best.
+# Numbers in a block of points: enough to outweigh Python's part, and few enough for the cache.
+_BLOCK = 2**17
+# With an error bound past this, the scores themselves may have overflowed.
+_OVERFLOW = 1e200
+# A class's gap to the best is used for posteriors if it is this accurate, relative to 1 + its size.
 _TOLERANCE = 1e-7
 
 
@@ -96,7 +98,7 @@ class Classifier:
         return Points.of(X, self._parameters.features)
 
     def _blocks(self, points: Points) -> Iterator[slice]:
-        size = _BLOCK // max(self._parameters.dimension, len(self._labels))
+        size = _BLOCK // max(self._parameters.dimension, len(self._labels), 8)
         return (slice(at, min(at + size, len(points))) for at in range(0, len(points), size))
 
     @np.errstate(all="ignore")
@@ -104,7 +106,8 @@ class Classifier:
         self, points: Points, rows: slice, ties: dict[int, list[int]] | None = None
     ) -> np.ndarray:
         """Each stage passes on the points that it leaves in doubt. NaN is always in doubt."""
-        scores, floor = self._discriminants.screen(points.floats(rows), points.precision)
+        scores, bound = self._discriminants.screen(points.floats(rows), points.precision)
+        floor = scores.max(axis=0) - (2 * bound if bound < _OVERFLOW else np.nan)
         winners, doubtful = _sole(scores >= floor)
         if doubtful.size:
             scores, error = self._discriminants.scores(points.doubles(rows.start + doubtful))
@@ -121,7 +124,9 @@ class Classifier:
     def _gaps(self, points: Points, rows: slice) -> np.ndarray:
         """Each class's discriminant less the largest."""
         scores, error = self._discriminants.scores(points.doubles(rows))
-        gaps = scores - scores.max(axis=0)
+        best = scores.argmax(axis=0), np.arange(scores.shape[1])
+        gaps, error = scores - scores[best], error + error[best]
+        error[best] = 0
         accurate = error < _TOLERANCE * (1 - gaps)
         for at in np.flatnonzero(~(accurate & np.isfinite(gaps)).all(axis=0)).tolist():
             _, gaps[:, at] = self._exact.decide(points.exact(rows.start + at))

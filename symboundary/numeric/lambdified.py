@@ -1,6 +1,6 @@
 """The discriminants as numpy functions made by `sympy.lambdify`, with bounds on their error.
 
-Points are columns here, and scores are a K×n array. A bound covers the rounding of the parameters,
+A block of points is n×d; its scores are K×n. A bound covers the rounding of the parameters,
 of the arithmetic, and of the points, which stand for decimals that floats only approximate. It
 holds for any order of summation, so for any BLAS. An overflow makes it infinite or NaN.
 """
@@ -44,6 +44,15 @@ def _lambdify(arguments: list[sp.MatrixSymbol], formula: Any) -> Callable[..., n
     )
 
 
+def _step(start: matrices.Vector, end: matrices.Vector) -> matrices.Vector:
+    return matrices.combine(sp.S.One, end, sp.S.NegativeOne, start)
+
+
+def _with_first(others: np.ndarray) -> np.ndarray:
+    """Differences from the first class, with its own difference of 0 on top."""
+    return np.concatenate([np.zeros((1, others.shape[1])), others])
+
+
 def discriminants(parameters: Parameters) -> "Linear | Quadratic":
     return Linear(parameters) if parameters.assumption.is_shared else Quadratic(parameters)
 
@@ -55,7 +64,7 @@ class Linear:
         first = parameters.classes[0]
         weights, offsets, intercepts = [], [], []
         for k, own in enumerate(parameters.classes[1:], 1):
-            step = matrices.combine(sp.S.One, own.mean, sp.S.NegativeOne, first.mean)
+            step = _step(first.mean, own.mean)
             weight = matrices.apply(first.covariance.inverse, step)
             odds = sp.log(parameters.weight(k) / parameters.weight(0))
             weights.append(_floats(weight))
@@ -74,18 +83,17 @@ class Linear:
         self._centred = _lambdify([_POINTS, _MEAN, rows, constant], formula)
         self._plain = _lambdify([_POINTS, rows, constant], rows * _POINTS + constant)
 
-    def screen(self, block: np.ndarray, precision: np.finfo) -> tuple[np.ndarray, np.ndarray]:
-        """The scores, and the least that a rival of the best must have to be in doubt.
+    def screen(self, block: np.ndarray, precision: np.finfo) -> tuple[np.ndarray, float]:
+        """The scores, and one bound on the error of all.
 
-        Centring would take longer than all the rest, so this first look does without, and uses
-        one bound for the block. What it cannot decide goes to `scores`.
+        Centring would take longer than all the rest, so this quick first look does without.
         """
         flat = block.ravel(order="K")
         largest = np.sqrt(flat.dot(flat)) + 1e-150 + float(precision.tiny)
         error = (self._arithmetic + float(precision.eps) / 2) * _SLACK
         error *= largest * self._length + self._largest_intercept
-        scores = self._with_first(self._plain(block.T, self._weights, self._intercepts))
-        return scores, scores.max(axis=0) - (2 * error if error < 1e280 else np.nan)
+        scores = _with_first(self._plain(block.T, self._weights, self._intercepts))
+        return scores, error
 
     def scores(self, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The scores of float64 points, and a bound on the error of each."""
@@ -95,11 +103,7 @@ class Linear:
         moved += 2 * _UNIT * (np.abs(self._centre) + _TINY)
         error = (np.abs(self._weights) + _TINY).dot(moved)
         error += self._arithmetic * (np.abs(self._offsets) + 1)
-        return self._with_first(scores), self._with_first(_SLACK * error)
-
-    @staticmethod
-    def _with_first(others: np.ndarray) -> np.ndarray:
-        return np.concatenate([np.zeros((1, others.shape[1])), others])
+        return _with_first(scores), _with_first(_SLACK * error)
 
 
 class Quadratic:
@@ -114,7 +118,7 @@ class Quadratic:
     def __init__(self, parameters: Parameters) -> None:
         diagonal = parameters.assumption.is_diagonal
         self._arguments = []
-        constants, conditions, distances = [], [], []
+        halves, constants, conditions, distances = [], [], [], []
         for k, own in enumerate(parameters.classes):
             mean, spread = _floats(own.mean), own.covariance
             precision = np.array([_floats(row) for row in spread.inverse])
@@ -125,56 +129,88 @@ class Quadratic:
             distances.append(np.sqrt(abs(mean) @ abs(precision) @ abs(mean)))
             constant = sp.log(parameters.weight(k)) - sp.log(spread.determinant) / 2
             constants.append(nearest_float(constant))
-            halved = -(np.diag(precision)[None, :] if diagonal else precision) / 2
-            self._arguments.append((mean[:, None], halved, constants[-1]))
-        self._conditions = np.array(conditions)[:, None]
-        self._distances = np.array(distances)[:, None]
-        self._reaches = np.array([np.sqrt(abs(2 * p).sum()) for _, p, _ in self._arguments])[
-            :, None
-        ]
-        self._constants = np.abs(constants)[:, None] + 1
-        self._arithmetic = (2 * parameters.dimension + 6) * _UNIT
+            halves.append(-precision / 2)
+            half = np.diag(halves[-1])[None, :] if diagonal else halves[-1]
+            self._arguments.append((mean[:, None], half, constants[-1]))
+
+        a, b = 2 * _UNIT * np.array(distances), 2 * _UNIT * np.sqrt(conditions)
+        gamma = (2 * parameters.dimension + 6) * _UNIT
+        alpha, rho = a + 2 * a * a, a + 2 * b + 2 * b * b + gamma * np.array(conditions)
+        # The true q, in which the bound is stated, is at most (α + the computed q) / (1 − ρ).
+        growth = np.where(rho < 0.02, _SLACK, np.nan)
+        self._fixed = (growth * (alpha / 2 + rho * (np.abs(constants) + 1)))[:, None]
+        self._relative = (growth * rho)[:, None]
         self._discriminant = self._lambdified(parameters.dimension, diagonal)
-        self._bounds = {bits: self._bound(np.finfo(f"float{bits}")) for bits in (16, 32, 64)}
+        self.screen = _Differences(parameters, np.array(halves), np.array(constants)).screen
 
     @staticmethod
     def _lambdified(dimension: int, diagonal: bool) -> Callable[..., np.ndarray]:
         """A is −½Σ⁻¹, or its diagonal as a row. (x − μ)ᵀA(x − μ) on n points would be n×n."""
         points, mean = (sp.MatrixSymbol(name, dimension, _n) for name in "XM")
-        halved = sp.MatrixSymbol("A", 1 if diagonal else dimension, dimension)
+        half = sp.MatrixSymbol("A", 1 if diagonal else dimension, dimension)
         constant = sp.MatrixSymbol("c", 1, _n)
         offset = points - mean
         if diagonal:
-            form = halved * sp.HadamardProduct(offset, offset)
+            form = half * sp.HadamardProduct(offset, offset)
         else:
-            form = sp.OneMatrix(1, dimension) * sp.HadamardProduct(offset, halved * offset)
-        return _lambdify([points, mean, halved, constant], form + constant)
-
-    def _bound(self, precision: np.finfo) -> tuple[np.ndarray, np.ndarray]:
-        """For each class, a score s is off by at most `fixed` + `relative`·|s|."""
-        rounding = float(precision.eps) / 2 + _UNIT
-        a = rounding * (self._distances + float(precision.tiny) * self._reaches)
-        b = rounding * np.sqrt(self._conditions)
-        alpha = a + 2 * a * a
-        rho = a + 2 * b + 2 * b * b + self._arithmetic * self._conditions
-        # The true q, which the bound is stated in, is at most (α + computed q) / (1 − ρ).
-        growth = np.where(rho < 0.02, _SLACK, np.nan)
-        return growth * (alpha / 2 + rho * self._constants), growth * rho
-
-    def _scores(self, block: np.ndarray) -> np.ndarray:
-        points = np.ascontiguousarray(block.T)
-        return np.concatenate([self._discriminant(points, *own) for own in self._arguments])
-
-    def screen(self, block: np.ndarray, precision: np.finfo) -> tuple[np.ndarray, np.ndarray]:
-        """The scores, and the least that a rival of the best must have to be in doubt."""
-        fixed, relative = (2.2 * part.max() for part in self._bounds[precision.bits])
-        scores = self._scores(block)
-        best = scores.max(axis=0)
-        # One score that overflowed says nothing about its class, however low it came out.
-        return scores, best - (fixed + relative * np.abs(best)) + 0 * scores.min(axis=0)
+            form = sp.OneMatrix(1, dimension) * sp.HadamardProduct(offset, half * offset)
+        return _lambdify([points, mean, half, constant], form + constant)
 
     def scores(self, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The scores of float64 points, and a bound on the error of each."""
-        fixed, relative = self._bounds[64]
-        scores = self._scores(block)
-        return scores, fixed + relative * np.abs(scores)
+        points = np.ascontiguousarray(block.T)
+        scores = np.concatenate([self._discriminant(points, *own) for own in self._arguments])
+        return scores, self._fixed + self._relative * np.abs(scores)
+
+
+class _Differences:
+    """g_k − g_1 = zᵀA_k z + w_kᵀz + b_k, where z = x − μ_1: a quick first look.
+
+    It centres once, not once a class, and saves a product. Its error is measured in the norm
+    ‖v‖² = Σ r_j v_j², where r is such that ½|u|ᵀ|Σ_k⁻¹||v| ≤ ‖u‖‖v‖ for every class.
+    """
+
+    def __init__(self, parameters: Parameters, halves: np.ndarray, constants: np.ndarray) -> None:
+        first, size = parameters.classes[0].mean, parameters.dimension
+        steps = np.array([_floats(_step(first, own.mean)) for own in parameters.classes[1:]])
+        pulled = np.einsum("kij,kj->ki", halves[1:], steps)
+        self._centre = _floats(first)
+        self._curvatures = halves[1:] - halves[0]
+        self._weights = -2 * pulled
+        self._offsets = (constants[1:] - constants[0] + (pulled * steps).sum(axis=1))[:, None]
+
+        scales = np.sqrt(-np.einsum("kii->ki", halves))
+        norm = (np.einsum("kij,kj->ki", np.abs(halves), 1 / scales) * scales).max(axis=0)
+        in_range = (
+            _VARIANCES[0] < norm.min() and norm.max() < _VARIANCES[1] and scales.min() > 1e-50
+        )
+        self._norm = norm if in_range else norm * np.nan
+        self._longest_step = np.sqrt((steps**2 @ self._norm).max())
+        self._largest_constant = np.abs(constants).max() + 1
+        self._arithmetic = (2 * size + 12) * _UNIT
+
+        # Here the points are rows, as users hold them: to transpose would cost as much as the rest.
+        offsets, constant = sp.MatrixSymbol("Z", _n, size), sp.MatrixSymbol("b", _K, _n)
+        rows, square = sp.MatrixSymbol("W", _K, size), sp.MatrixSymbol("A", size, size)
+        form = sp.HadamardProduct(offsets * square, offsets) * sp.OneMatrix(size, 1)
+        self._form = _lambdify([offsets, square], form)
+        self._squares = _lambdify([offsets, rows], rows * sp.HadamardPower(offsets, 2).T)
+        self._linear = _lambdify([offsets, rows, constant], rows * offsets.T + constant)
+        self._diagonals = np.einsum("kii->ki", self._curvatures).copy()
+        self._is_diagonal = parameters.assumption.is_diagonal
+
+    def screen(self, block: np.ndarray, precision: np.finfo) -> tuple[np.ndarray, float]:
+        """The scores, and one bound on the error of all."""
+        offsets = block - self._centre
+        scores = self._linear(offsets, self._weights, self._offsets)
+        if self._is_diagonal:
+            scores += self._squares(offsets, self._diagonals)
+        else:
+            for row, curvature in zip(scores, self._curvatures, strict=True):
+                row += self._form(offsets, curvature)[:, 0]
+        radius = np.sqrt(self._squares(offsets, self._norm).max())
+        reach = radius + self._longest_step
+        centre = np.sqrt((np.abs(self._centre) + float(precision.tiny)) ** 2 @ self._norm)
+        moved = (float(precision.eps) / 2 + 2 * _UNIT) * (centre + radius)
+        error = self._arithmetic * (reach**2 + self._largest_constant) + moved * (2 * reach + moved)
+        return _with_first(scores), 2 * _SLACK * error

@@ -12,13 +12,14 @@ _PLAIN = re.compile(
 )
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _GROUPED = re.compile(r"[-+]?[0-9]{1,3}([., '’][0-9]{3})+([.,][0-9]+)?")
+_SIGNS = str.maketrans("−－．", "--.")
 _MARKS = {".": "point", ",": "comma"}
 
 
 def _plain(cell: str) -> str:
     """Superscripts and fractions are left alone: 10² is not 102."""
     if not cell.isascii():
-        cell = "".join(str(unicodedata.decimal(c, c)) for c in cell.replace("−", "-"))
+        cell = "".join(str(unicodedata.decimal(c, c)) for c in cell.translate(_SIGNS))
     return cell.replace(",", ".")
 
 

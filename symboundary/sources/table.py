@@ -61,13 +61,18 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
             cells = list(map(str.strip, row))
             while cells and not cells[-1]:
                 cells.pop()
-            if reader.line_num > line and any(c.count(separator) > len(row) > 1 for c in cells):
+            if reader.line_num > line and _holds_rows(row, separator):
                 raise csv.Error("a quoted cell runs over what look like other rows")
             if cells:
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise SymboundaryError(f'line {line}: {error}; look for a stray quote (")') from None
+
+
+def _holds_rows(row: list[str], separator: str) -> bool:
+    later_lines = (line for cell in row for line in cell.splitlines()[1:])
+    return any(line.count(separator) >= max(len(row) - 1, 1) for line in later_lines)
 
 
 def _separator(head: list[str]) -> str:
@@ -162,14 +167,11 @@ def _layout(rows: list[Row], names: Sequence[str]) -> tuple[list[Row], list[str]
     if not widths:
         return [], [], []
     usual = max(sorted(set(widths)), key=widths.count)
-    for at, (_, cells) in enumerate(rows):
-        wide = len(cells) > 1 or len(rows[at + 1 :]) == 0 or len(names) == 1
-        if (
-            wide
-            and all(columns.matches(name, cells) for name in names)
-            and any(numeric[at + 1 : at + 3])
-        ):
-            return rows[:at], cells, rows[at + 1 :]
+    named = [at for at, row in enumerate(rows) if all(columns.matches(n, row[1]) for n in names)]
+    if named:
+        # A title may hold the names too, but is narrower than the table.
+        at = max(named, key=lambda at: min(len(rows[at][1]), usual))
+        return rows[:at], rows[at][1], rows[at + 1 :]
     # A row of data is not taken for a title because it is short, if it starts with a number.
     start = next(
         at
