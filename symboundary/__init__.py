@@ -3,6 +3,7 @@
 The names in `__all__` are the public interface. Everything else may change.
 """
 
+from symboundary.api.check import check
 from symboundary.api.derivation import derive
 from symboundary.api.fitting import fit, from_sklearn
 from symboundary.api.model import Model, load
@@ -15,6 +16,7 @@ __all__ = [
     "Model",
     "SymboundaryError",
     "SymboundaryWarning",
+    "check",
     "derive",
     "fit",
     "from_sklearn",

@@ -1,5 +1,7 @@
 """Written expressions evaluated at a sample in interval arithmetic, so a difference is certain."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import chain
 
 import sympy as sp
@@ -16,10 +18,24 @@ PRECISION = 256
 _NEWTON_STEPS = 40
 
 
-def evaluate(expression: w.Expr, sample: Sample) -> list[arb]:
-    """An interval around each entry of the value, row by row. An undefined entry is not finite."""
+Place = Mapping[w.Name, arb]
+
+
+@dataclass(frozen=True)
+class Interval(w.Expr):
+    """Any number within `radius` of `centre`, such as a decimal that may have been rounded."""
+
+    centre: sp.Rational
+    radius: sp.Rational
+
+
+def evaluate(expression: w.Expr, sample: Sample, place: Place | None = None) -> list[arb]:
+    """An interval around each entry of the value, row by row. An undefined entry is not finite.
+
+    The scalars in `place` have those values, and not the sample's.
+    """
     with ctx.workprec(PRECISION):
-        value = _Evaluator(sample).value(expression)
+        value = _Evaluator(sample, place or {}).value(expression)
     return list(chain(*value.rows)) if isinstance(value, Entries) else [value]
 
 
@@ -74,11 +90,18 @@ def _matrix(rows: Rows) -> arb_mat:
 
 
 class _Evaluator(ExplicitInterpreter):
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, place: Place) -> None:
         super().__init__(_Intervals(), sample.dimension)
-        self._sample = sample
+        self._sample, self._place = sample, place
+
+    def _interpret(self, node: w.Expr) -> Value:
+        if isinstance(node, Interval):
+            return ball(node.centre - node.radius).union(ball(node.centre + node.radius))
+        return super()._interpret(node)
 
     def scalar_leaf(self, node: w.Name | w.Parameter) -> arb:
+        if isinstance(node, w.Name) and node in self._place:
+            return self._place[node]
         return ball(self._sample.scalar(node))
 
     def matrix_leaf(self, node: w.Name) -> Rows:

@@ -133,4 +133,6 @@ class ExplicitInterpreter(Interpreter):
         values = [self.value(w.reindex(node.body, node.index, j)) for j in self.features]
         if isinstance(node, w.Diag):
             return self.grid([list(row) for row in diagonal(values)])
+        if isinstance(node, w.Column):
+            return self.grid([[value] for value in values])
         return self.total(values) if isinstance(node, w.FeatureSum) else self.product(values)

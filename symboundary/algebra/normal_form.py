@@ -64,8 +64,9 @@ class _AnyDimension(Interpreter):
 
     def over_features(self, node: w.OverFeatures) -> Value:
         entry = self.scalar(node.body)
-        if isinstance(node, w.Diag):
-            return Words.entrywise(Shape.MATRIX, entry, node.index, self._scalars)
+        if isinstance(node, w.Diag | w.Column):
+            shape = Shape.MATRIX if isinstance(node, w.Diag) else Shape.COLUMN
+            return Words.entrywise(shape, entry, node.index, self._scalars)
         if isinstance(node, w.FeatureProduct):
             return feature_product(entry, node.index, self._scalars)
         return atoms.feature_sum(entry, node.index)

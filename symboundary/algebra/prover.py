@@ -25,8 +25,7 @@ from symboundary.algebra.written import Expr, Relation, ShapeError
 _DIMENSIONS = (2, 1, 3, 4)
 _SCALES = ((2, 1), (3, 1), (3, 1), (5, 1), (40, 13), (40, 17), (90, 101), (400, 23))
 _ENOUGH_TESTS = 6
-_NEGLIGIBLE = 1e-25
-_DIRECTION = {"=": 0, ">": 1, ">=": 1, "<": -1, "<=": -1}
+NEGLIGIBLE = 1e-25
 
 
 class Verdict(StrEnum):
@@ -57,19 +56,35 @@ class Prover:
         self.scalars = Scalars(self._conditions)
         self.normal = normaliser(dimension, self.scalars)
 
+    def proves_zero(self, expression: Expr) -> Judgement | None:
+        """The proof alone, with no samples. It may raise Undecidable or ShapeError."""
+        return _PROVED if vanishes(self.normal.value(expression)) else None
+
+    def proves_same_solutions(self, old: Relation, new: Relation) -> Judgement | None:
+        """The proof alone: one relation is the other times a factor of the right sign."""
+        bottom, top = (self.normal.scalar(r.difference) for r in (old, new))
+        wanted, given = old.direction, new.direction
+        if bool(wanted) != bool(given):
+            return None
+        if rational.is_zero(top) or rational.is_zero(bottom):
+            return _PROVED if rational.is_zero(top) and rational.is_zero(bottom) else None
+        factor = rational.cancel(top / bottom)
+        if sign := self.scalars.sign(factor):
+            return _PROVED if sign * wanted == given else None
+        if wanted or atoms.depends_on_x(factor):
+            return None
+        return Judgement(Verdict.PROVED, generic=True)
+
     def equal(self, left: Expr, right: Expr) -> Judgement:
         difference = w.Sum((left, w.Neg(right)))
 
-        def proof() -> Judgement | None:
-            return _PROVED if vanishes(self.normal.value(difference)) else None
-
         def holds(sample: Sample) -> bool | None:
             values = evaluate(difference, sample)
-            if any(map(_sign, values)):
+            if any(map(certain_sign, values)):
                 return False
-            return all(v.is_finite() and v.rad() < _NEGLIGIBLE for v in values) or None
+            return all(v.is_finite() and v.rad() < NEGLIGIBLE for v in values) or None
 
-        return self._judge(proof, holds, difference)
+        return self._judge(lambda: self.proves_zero(difference), holds, difference)
 
     def class_independent(self, expression: Expr, label: str) -> Judgement:
         return self.equal(expression, _for_another_class(expression, label))
@@ -80,28 +95,16 @@ class Prover:
         return self.same_solutions(before, after)
 
     def same_solutions(self, old: Relation, new: Relation) -> Judgement:
-        before, after = (w.Sum((r.left, w.Neg(r.right))) for r in (old, new))
-        wanted, given = _DIRECTION[old.comparison], _DIRECTION[new.comparison]
-
-        def proof() -> Judgement | None:
-            top, bottom = self.normal.scalar(after), self.normal.scalar(before)
-            if bool(wanted) != bool(given):
-                return None
-            if rational.is_zero(top) or rational.is_zero(bottom):
-                return _PROVED if rational.is_zero(top) and rational.is_zero(bottom) else None
-            factor = rational.cancel(top / bottom)
-            if sign := self.scalars.sign(factor):
-                return _PROVED if sign * wanted == given else None
-            if wanted or atoms.depends_on_x(factor):
-                return None
-            return Judgement(Verdict.PROVED, generic=True)
+        before, after = old.difference, new.difference
 
         def holds(sample: Sample) -> bool | None:
             # Agreement at random points says too little about a boundary to count as a test.
-            first, second = (_sign(evaluate(side, sample)[0]) for side in (before, after))
-            return False if first * second * wanted * given < 0 else None
+            first, second = (certain_sign(evaluate(side, sample)[0]) for side in (before, after))
+            return False if first * second * old.direction * new.direction < 0 else None
 
-        return self._judge(proof, holds, w.Sum((before, after)))
+        return self._judge(
+            lambda: self.proves_same_solutions(old, new), holds, w.Sum((before, after))
+        )
 
     def strike_outs(self, expression: Expr, label: str | None = None) -> Judgement:
         """Whether the struck terms sum to zero or, given a class, are the same for every class."""
@@ -158,7 +161,7 @@ class Prover:
         return constants.sign(condition.xreplace(values)) == 1
 
 
-def _sign(value: arb) -> int:
+def certain_sign(value: arb) -> int:
     """Zero where the sign is not certain."""
     return int(value > 0) - int(value < 0)
 

@@ -1,0 +1,24 @@
+"""What the checker refuses, so that no input can make it hang."""
+
+from symboundary.errors import SymboundaryError
+
+MAX_CHARACTERS = 2_000_000
+MAX_ANSWER_CHARACTERS = 100_000
+MAX_MACRO_DEPTH = 30
+# Macros may add this many tokens to a document, and ten more for each of its own.
+MAX_MACRO_TOKENS = 100_000
+MAX_NESTING = 30
+MAX_FORMULA_NODES = 20_000
+MAX_DIGITS = 20_000
+MAX_EXPONENT = 1000
+MAX_READINGS = 48
+
+
+class Unreadable(Exception):
+    """A formula that cannot be given a meaning. The message names the token."""
+
+
+def too_deep(line: int) -> SymboundaryError:
+    return SymboundaryError(
+        f"line {line}: a formula is nested more than {MAX_NESTING} deep; name a part of it"
+    )

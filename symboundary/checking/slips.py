@@ -1,0 +1,150 @@
+"""The one small change, if there is any, that would make a wrong step hold."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from symboundary.algebra import names
+from symboundary.algebra import written as w
+from symboundary.algebra.written import Comparison, Expr, Relation, Shape
+from symboundary.checking import rounding, shapes, solutions
+from symboundary.checking.claims import Claim, Equivalent, Tester, only
+from symboundary.checking.printing import shown
+from symboundary.checking.trials import Attempt
+
+_MAX_CHANGES = 250
+_FLIPPED: dict[Comparison, Comparison] = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "=": "="}
+
+Describe = Callable[[], str]
+Change = Callable[[Expr, bool], Iterator[tuple[Expr, str]]]
+
+
+def _unsigned(term: Expr) -> Expr:
+    return term.operand if isinstance(term, w.Neg) else term
+
+
+def _transposes(node: Expr, is_term: bool) -> Iterator[tuple[Expr, str]]:
+    if isinstance(node, w.Transpose):
+        yield node.operand, "a transpose too many, on {}"
+    elif isinstance(node, w.Name | w.Named | w.Group) and shapes.shape(node) is Shape.COLUMN:
+        yield w.Transpose(node), "a missing transpose, on {}"
+
+
+def _ratios(node: Expr, is_term: bool) -> Iterator[tuple[Expr, str]]:
+    if isinstance(node, w.Fraction) and shapes.is_scalar(node.top):
+        yield w.Fraction(node.bottom, node.top), "an inverted ratio, {}"
+
+
+def _signs(node: Expr, is_term: bool) -> Iterator[tuple[Expr, str]]:
+    if is_term:
+        yield w.Neg(w.Group(node)), "the sign of {}"
+
+
+def _factors(node: Expr, is_term: bool) -> Iterator[tuple[Expr, str]]:
+    if is_term:
+        yield w.times(w.number(2), w.Group(node)), "a factor of 2 is missing from {}"
+        yield w.times(w.number(1, 2), w.Group(node)), "a factor of 2 too many (or a lost ½) in {}"
+
+
+def _others(node: Expr, is_term: bool) -> Iterator[tuple[Expr, str]]:
+    role = getattr(getattr(node, "name", node), "role", "")
+    if role == "deviation":
+        yield w.square(node), "{} stands for its square"
+    if role == "covariance":
+        yield w.inverse(node), "{} stands for its inverse"
+    if is_term:
+        yield w.times(names.DIMENSION, w.Group(node)), "the dimension is missing as a factor of {}"
+
+
+def _swaps(labels: list[str]) -> Change:
+    def change(node: Expr, is_term: bool) -> Iterator[tuple[Expr, str]]:
+        if isinstance(node, w.Name) and node.of_class:
+            for other in labels:
+                if other != node.of_class:
+                    swapped = w.relabel(node, {node.of_class: other})
+                    yield swapped, f"a swapped index: {{}} should be for class {other}"
+        elif isinstance(node, w.Group) and len(labels) == 2:
+            yield (
+                w.relabel(node, dict(zip(labels, labels[::-1], strict=True))),
+                "swapped indices in {}",
+            )
+
+    return change
+
+
+def _changed(
+    node: Expr, change: Change, is_term: bool = False, within: str = ""
+) -> Iterator[tuple[Expr, Describe]]:
+    """The expression with the change made at one place, for each place, the innermost first."""
+    if isinstance(node, w.Named):
+        if not node.name.role.startswith("own"):
+            yield from (
+                (new, lambda s=says: s.format(shown(node)) + within)
+                for new, says in change(node, is_term)
+            )  # type: ignore[misc]
+            return
+        within_it = f", in the definition of {shown(node)}"
+    for place, child in enumerate(w.children(node)):
+        term = isinstance(node, w.Sum) or (
+            isinstance(node, w.Exp | w.Named | w.Grid) and not isinstance(child, w.Sum)
+        )
+        for new, describe in _changed(
+            child, change, term, within_it if isinstance(node, w.Named) else within
+        ):
+            count = iter(range(10**6))
+            yield (
+                w.map_children(
+                    node, lambda old, n=new, p=place, c=count: n if next(c) == p else old
+                ),
+                describe,
+            )  # type: ignore[misc]
+    for new, says in change(node, is_term):
+        yield new, lambda says=says: says.replace("{}", shown(_unsigned(node))) + within  # type: ignore[misc]
+
+
+def _repairs(attempt: Attempt, change: Change) -> Iterator[tuple[Claim, Describe]]:
+    claim = attempt.claim
+    if attempt.sides:
+        old, new = attempt.sides
+        for changed, describe in _changed(new, change, not isinstance(new, w.Sum)):
+            yield attempt.make(old, changed), describe
+    elif isinstance(claim, Equivalent) and len(claim.new) == len(claim.new[0]) == 1:
+        relation = claim.new[0][0]
+        for field in ("left", "right"):
+            side = getattr(relation, field)
+            for changed, describe in _changed(side, change, not isinstance(side, w.Sum)):
+                yield replace(claim, new=only(replace(relation, **{field: changed}))), describe  # type: ignore[arg-type]
+
+
+def _flipped(relation: Relation) -> Relation:
+    return replace(relation, comparison=_FLIPPED[relation.comparison])
+
+
+def loses_a_branch(claim: Claim, tester: Tester) -> bool:
+    if not isinstance(claim, Equivalent) or not solutions.is_equation(claim.new):
+        return False
+    part = replace(claim, partial=True)
+    return any(tester.judge(c).holds for c in (part, *rounding.loosened(part, set(), False)))
+
+
+def find(attempt: Attempt, tester: Tester, misshapen: bool) -> str:
+    def holds(claim: Claim) -> bool:
+        return tester.judge(claim, thorough=False).holds
+
+    claim = attempt.claim
+    if isinstance(claim, Equivalent) and not attempt.sides and not misshapen:
+        flipped = tuple(tuple(map(_flipped, together)) for together in claim.new)
+        if flipped != claim.new and holds(replace(claim, new=flipped)):
+            return "the inequality was not flipped, as a negative factor requires"
+        if loses_a_branch(claim, tester):
+            return "a lost branch: these are only some of the solutions"
+    leaves = [node for part in claim.parts for node in w.walk(part) if isinstance(node, w.Name)]
+    labels = sorted(
+        {leaf.of_class for leaf in leaves if leaf.of_class and "′" not in leaf.of_class}
+    )
+    changes = [_transposes] if misshapen else [_ratios, _signs, _factors, _swaps(labels), _others]
+    repairs = (repair for change in changes for repair in _repairs(attempt, change))
+    for repaired, describe in islice(repairs, _MAX_CHANGES):
+        if holds(repaired) or (misshapen and tester.judge(repaired, thorough=False).sample):
+            return describe()
+    return ""

@@ -1,0 +1,143 @@
+"""The many ways to type each sign, and the commands that only change how maths looks."""
+
+import unicodedata
+
+
+def _commands(names: str) -> set[str]:
+    return {"\\" + name for name in names.split()}
+
+
+def _meanings(table: dict[str, str]) -> dict[str, str]:
+    return {typed: meaning for meaning, forms in table.items() for typed in forms.split()}
+
+
+def _greek(name: str) -> str:
+    case = "CAPITAL" if name[0].isupper() else "SMALL"
+    return unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
+
+
+_LOWER = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau"
+_LOWER += " upsilon phi chi psi omega"
+GREEK = {name: _greek(name) for name in (*_LOWER.split(), *_LOWER.title().split())}
+LETTERS = {
+    "\\" + prefix + name: letter for name, letter in GREEK.items() for prefix in ("", "var", "up")
+} | _meanings({"l": r"\ell ℓ", "μ": "µ", "φ": "ϕ", "ε": "ϵ", "i": r"\imath", "j": r"\jmath"})
+
+SIGNS = _meanings(
+    {
+        "(": r"\lparen",
+        ")": r"\rparen",
+        "[": r"\lbrack",
+        "]": r"\rbrack",
+        "{": r"\{ \lbrace",
+        "}": r"\} \rbrace",
+        "⟨": r"\langle",
+        "⟩": r"\rangle",
+        "|": r"\vert \lvert \rvert \mid ∣",
+        "‖": r"\| \Vert \lVert \rVert \parallel ∥",
+        "-": "− –",
+        "·": r"\cdot \cdotp \bullet \centerdot ⋅ ∙",
+        "×": r"\times",
+        "*": r"\ast \star ∗",
+        "/": r"\div \slash ÷",
+        "±": r"\pm",
+        "∓": r"\mp",
+        "'": r"\prime ′ ’",
+        "⊤": r"\top \intercal \transpose ⊺",
+        "…": r"\dots \ldots \cdots \dotsc \dotsb \ddots \vdots ⋯",
+        "∑": r"\sum",
+        "∏": r"\prod",
+        "∞": r"\infty",
+        ":": r"\colon",
+        ":=": r"\coloneqq \coloneq \triangleq \equiv \leftarrow \gets \defeq ≔ ≜ ≡",
+        "=:": r"\eqqcolon",
+        "=": r"\doteq",
+        "≈": r"\approx \simeq \cong \approxeq \thickapprox ≃",
+        "∝": r"\propto \varpropto",
+        "<": r"\lt",
+        ">": r"\gt",
+        "≤": r"\le \leq \leqslant \leqq ⩽",
+        "≥": r"\ge \geq \geqslant \geqq ⩾",
+        "≷": r"\gtrless \gtreqless \gtreqqless",
+        "≶": r"\lessgtr \lesseqgtr \lesseqqgtr",
+        "≠": r"\ne \neq",
+        "∼": r"\sim",
+        "∈": r"\in",
+        "≫": r"\gg \ll \to \rightarrow \mapsto \perp \succ \succeq \subset \subseteq \notin →",
+        "⇔": r"\iff \Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow ⟺",
+        "⇒": r"\implies \Rightarrow \Longrightarrow \longrightarrow \therefore \leadsto ⟹ ∴",
+    }
+)
+DIGRAPHS = {":=": ":=", "=:": "=:", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "=>": "⇒"}
+DIGRAPHS |= {"≤>": "⇔", "..": "…", "….": "…"}
+EQUALITIES = {"=", ":=", "=:", "≈", "∝"}
+INEQUALITIES = {"<": "<", ">": ">", "≤": "<=", "≥": ">=", "≷": ">", "≶": "<"}
+# These say something that is no step, such as x ∈ ℝᵈ.
+REMARKS = {"≠", "∼", "∈", "≫"}
+RELATIONS = EQUALITIES | set(INEQUALITIES) | REMARKS
+CONNECTIVES = {"⇔", "⇒"}
+OPERATORS = {"+", "-", "±", "∓", "·", "×", "*", "/"}
+BRACKETS = {"(": ")", "[": "]", "{": "}", "⟨": "⟩"}
+
+FUNCTIONS = _meanings(
+    {
+        "log": "log ln Log Ln",
+        "exp": "exp Exp",
+        "det": "det Det",
+        "tr": "tr Tr trace Trace",
+        "diag": "diag Diag",
+        "sqrt": "sqrt",
+        "abs": "abs",
+        "arctan": "arctan atan",
+        "tanh": "tanh",
+        "sigmoid": "sigmoid sigm logistic expit Sigmoid",
+        "logit": "logit",
+        "sign": "sign sgn",
+        "argmax": "argmax Argmax",
+        "argmin": "argmin Argmin",
+        "arg": "arg",
+        "max": "max",
+        "min": "min",
+    }
+)
+SPOKEN = {r"\forall": "for all", r"\because": "because", r"\lor": "or", r"\vee": "or"}
+SPOKEN |= {r"\land": "and", r"\wedge": "and", "∀": "for all", r"\&": "and"}
+
+BOLD = _commands("mathbf boldsymbol bm pmb vec bold symbf mathbfit overrightarrow underline vb")
+UPRIGHT = _commands("mathrm operatorname mathit mathsf mathtt mathnormal mathop symup")
+TEXT = _commands("text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox emph")
+TEXT |= _commands("intertext shortintertext")
+# The argument is maths, and is all that counts.
+WRAPPERS = _commands(
+    "mathcal mathscr mathbb mathds mathbbm mathfrak Bbb boxed Aboxed fbox ensuremath smash "
+    "mathrel mathbin mathord mathopen mathclose mathclap mathllap mathrlap lefteqn substack "
+    "shoveleft shoveright MoveEqLeft alert"
+)
+# The first argument is a colour, a class or a box, and the second is maths.
+DECORATORS = _commands("textcolor colorbox class htmlClass style")
+ACCENTS = _meanings(
+    {
+        "hat": "\\hat \\widehat \u0302",
+        "bar": "\\bar \\overline \u0304",
+        "tilde": "\\tilde \\widetilde \u0303",
+    }
+)
+FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac")
+STRIKES = _commands("cancel bcancel xcancel sout")
+GAPS = _commands("quad qquad hfill")
+SIZES = {
+    f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
+} | _commands("left right middle mleft mright")
+INVISIBLE = {"~", "$", "\\ ", "\u200b", "\u2061", "\u2062"} | _commands(
+    ", ; : ! > / displaystyle textstyle scriptstyle limits nolimits nonumber notag rm bf it cal sf "
+    "allowbreak displaybreak thinspace medspace thickspace enspace negthinspace space qedhere par "
+    "hline strut mathstrut small large Large LARGE normalsize footnotesize boldmath relax xspace "
+    "pause qed square blacksquare checkmark protect nobreak"
+)
+INVISIBLE_WITH_ARGUMENT = _commands("label tag color vphantom vspace require eqref ref footnote")
+GAPS_WITH_ARGUMENT = _commands("hspace phantom hphantom mspace")
+# Commands of the physics and commath packages, by their brackets.
+FENCES = {r"\norm": "‖", r"\abs": "|"}
+MATRICES = {"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "psmallmatrix"}
+MATRICES |= {"bsmallmatrix"}
+ENVIRONMENTS_WITH_ARGUMENT = {"array", "alignat", "alignedat", "IEEEeqnarray", "empheq"}

@@ -1,0 +1,375 @@
+"""What a symbol means, or a symbol with arguments: the document's own names come first."""
+
+import re
+from dataclasses import replace
+
+from symboundary.algebra import names
+from symboundary.algebra import written as w
+from symboundary.algebra.written import Expr, Shape
+from symboundary.checking import habits, limits, shapes, spelling
+from symboundary.checking import syntax as t
+from symboundary.checking.context import Context, Frame
+from symboundary.checking.definitions import DENSITY, Definition, Head
+from symboundary.checking.limits import Unreadable
+from symboundary.checking.quantities import CLASS_COUNT, Quantities
+
+_CONSTANT = re.compile(
+    r"^\W*(?:a |some )?(?:const|cst|cte)|indep|not? (?:depend|involv|contain)|same for|common|"
+    r"without|free of|shared|only on",
+    re.IGNORECASE,
+)
+_MATRICES = set("ABWQMLUVDΛΩSCHRΓΨP")
+# These are often orthogonal, triangular or diagonal, which no sample would know.
+_FACTORS = set("QLUVDRPW")
+_NOT_CLASSES = ("θ", "Θ", "D", "φ", "Σ", "μ", "σ", "π", "β")
+
+
+def sigmoid(argument: Expr) -> Expr:
+    return w.Fraction(w.number(1), w.Sum((w.number(1), w.Exp(w.Neg(w.Group(argument))))))
+
+
+class Vocabulary:
+    def __init__(self, context: Context) -> None:
+        self._context, self._scope, self._habits = context, context.scope, context.habits
+        self._choose = context.reading.choose
+        self.quantities = Quantities(context)
+
+    def definition(self, head: Head, frame: Frame) -> Definition | None:
+        """The one before; or the one after, if there is none before or it follows a "where"."""
+        known, position = self._scope.definitions, self._scope.position
+        head = replace(
+            head, symbol=replace(head.symbol, indices=frame.renamed(head.symbol.indices))
+        )
+        earlier = known.earlier(head, frame.definitions)
+        built_in = self._is_built_in(head)
+        later = None if built_in else known.later(head, position, frame.definitions)
+        if earlier and later and later.points_back and later.position <= position + 8:
+            stale = earlier.position < self._scope.epoch
+            return later if stale != bool(self._choose(("later", head.family))) else earlier
+        return earlier or later
+
+    def _is_built_in(self, head: Head) -> bool:
+        symbol = head.symbol
+        if head.parameters is not None:
+            return symbol.letter in (*habits.PROBABILITIES, DENSITY)
+        plain = symbol.letter in habits.POINTS and not symbol.accent and not symbol.bold
+        feature = plain and symbol.indices != ("0",) and not self._context.scalar
+        return (
+            feature
+            or self._habits.role(symbol) is not None
+            or (symbol.letter in "xXyπIe"
+            and (not symbol.indices and not symbol.accent))
+        )
+
+    def is_constant(self, node: t.Node, frame: Frame) -> bool:
+        """Whether the node is "const", or a letter such as C that stands for nothing else."""
+        node = t.bare(node)
+        if (
+            isinstance(node, t.Factors)
+            and len(node.factors) == 2
+            and habits.is_point(t.bare(node.factors[1]))
+        ):
+            node = node.factors[0]
+        if t.is_form(node, "transpose"):
+            node = next(t.children(node))
+        if not isinstance(node, t.Symbol):
+            return False
+        if len(node.letter) > 1:
+            return bool(_CONSTANT.search(node.letter))
+        by_class = any(i.isalpha() or i in self._scope.classes for i in node.indices)
+        free = node.letter in "CcKκZ" and not by_class and not self._habits.role(node)
+        return free and self.definition(Head(node), frame) is None
+
+    def symbol(self, node: t.Symbol, frame: Frame, *, after_number: bool = False) -> Expr:
+        if node in frame.arguments:
+            return frame.arguments[node]
+        if node in self._scope.parameters:
+            return w.Parameter(self._scope.parameters[node])
+        if definition := self.definition(Head(node), frame):
+            return self._defined(definition, node, frame)
+        spelt = spelling.of(replace(node, indices=frame.renamed(node.indices)))
+        if role := self._habits.role(node):
+            return self.quantities.of(self.quantities.key(role, node, frame), frame, spelt)
+        return (
+            self._point(node, frame)
+            or self._fixed(node, frame, after_number)
+            or self._entry(node, frame)
+            or self._unknown(node, frame, spelt)
+        )
+
+    def _point(self, node: t.Symbol, frame: Frame) -> Expr | None:
+        indices, scalar = frame.renamed(node.indices), self._context.scalar
+        if node.letter in self._scope.features and not indices:
+            return self.quantities.point(self._scope.features[node.letter], frame)
+        if node.accent:
+            return None
+        if self._habits.in_plane and node.letter in "xy" and not indices and not node.bold:
+            column = node.letter == "x" and self._choose("x is the vector")
+            return self.quantities.point(
+                None if column else str("xy".index(node.letter) + 1), frame
+            )
+        if node.letter not in habits.POINTS or len(indices) > 1:
+            return None
+        if not indices:
+            return self.quantities.point(None, frame)
+        if indices[0] == "0" or not indices[0].isalnum() or (scalar and not frame.features):
+            return None
+        if node.bold or len(indices[0].lstrip("0123456789")) > 1:
+            return None if indices[0] in frame.features else self.quantities.point(None, frame)
+        if indices[0].isalpha() and self._choose("x is an observation"):
+            return self.quantities.point(None, frame)
+        return self.quantities.point(indices[0], frame)
+
+    def _fixed(self, node: t.Symbol, frame: Frame, after_number: bool) -> Expr | None:
+        letter, complemented = node.letter, self._habits.complemented
+        if letter == "I":
+            return w.number(1) if self._context.scalar else w.Identity()
+        if node.indices or node.accent not in ("", "hat"):
+            return None
+        if letter == "π":
+            usual = not after_number and ("π" in complemented or bool(node.accent))
+            if usual == bool("π" in complemented and self._choose(("π", id(node)))):
+                return w.Pi()
+        if letter in "πφ" or (letter in complemented and letter in "pqαθρ"):
+            guessed = letter not in "πφ"
+            self._context.found.unknown |= {spelling.of(node)} if guessed else set()
+            others = [k for k in self._context.classes if k != "1"]
+            classes = ["1"] * ("1" in self._context.classes or not others) + others
+            label = classes[
+                self._choose(("prior of", letter), min(2, len(classes)) if letter != "φ" else 1)
+            ]
+            return self.quantities.prior(label, frame, spelling.of(node))
+        if letter == "e":
+            return w.Exp(w.number(1))
+        if letter in self._habits.dimensions:
+            return replace(names.DIMENSION, spelling=letter)
+        if letter == "K":
+            classes = self._context.classes
+            return w.number(len(classes)) if classes else CLASS_COUNT
+        return None
+
+    def _entry(self, node: t.Symbol, frame: Frame) -> Expr | None:
+        """wⱼ where the vector w is defined, or w where each wⱼ is."""
+        context, indices = self._context, frame.renamed(node.indices)
+        for place, index in enumerate(indices):
+            if index in frame.features or (index.isdecimal() and index != "0"):
+                whole = replace(node, indices=node.indices[:place] + node.indices[place + 1 :])
+                if definition := self.definition(Head(whole), frame):
+                    vector = self._defined(definition, whole, frame)
+                    if not shapes.is_scalar(vector):
+                        return context.entry(vector, index)
+        each = replace(node, indices=(*node.indices, "ȷ"))
+        definition = self.definition(Head(each), frame)
+        if definition and definition.head.symbol.indices[-1] in self._habits.features:
+            entry = self._defined(definition, each, replace(frame, features=frozenset("ȷ")))
+            if shapes.is_scalar(entry):
+                return context.named("own " + node.letter, spelling.of(node), w.Column("ȷ", entry))
+        return None
+
+    def _unknown(self, node: t.Symbol, frame: Frame, spelt: str) -> Expr:
+        context, letter = self._context, node.letter
+        context.found.unknown.add(spelt)
+        guess = self._habits.guess(node)
+        if guess and (node.indices or guess not in ("prior", "mean")):
+            if self._choose(("guess", letter)):
+                return self.quantities.of(self.quantities.key(guess, node, frame), frame, spelt)
+        indices = frame.renamed(node.indices)
+        features = [i for i in indices if i in frame.features]
+        labels = [i for i in indices if i not in features]
+        by_class = labels and (habits.is_variable(labels[0]) or labels[0] in context.classes)
+        label = labels.pop(0) if by_class and (len(labels) != 2 or labels[0].isalpha()) else None
+        context.found.labels |= {label} if label else set()
+        usual = Shape.MATRIX if letter in _MATRICES else Shape.COLUMN
+        array = usual is Shape.MATRIX or node.bold or letter in habits.POINTS
+        array = array or (letter in self._habits.columns and "0" not in indices[-1:])
+        if context.scalar or features or len(letter) > 1:
+            array = False
+        elif self._choose(("shape", letter, len(indices))):
+            array = not array
+        if array and letter in _FACTORS:
+            context.found.doubts.append(f"nothing is known of the matrix {spelt}")
+        shape = usual if array else Shape.SCALAR
+        positive = shape is not Shape.COLUMN and not features and letter not in _FACTORS
+        role = f"own {letter}{node.accent} {','.join(labels)}"
+        return w.Name(role, shape, label, features[0] if features else None, positive, spelt)
+
+    def _defined(
+        self, definition: Definition, node: t.Symbol, frame: Frame, items: tuple[t.Node, ...] = ()
+    ) -> Expr:
+        context, head = self._context, definition.head
+        node = replace(node, indices=frame.renamed(node.indices))
+        if not definition.forms:
+            raise Unreadable(
+                f"cannot read the definition of {spelling.of(node)} on line {definition.line}"
+            )
+        if len(frame.definitions) >= limits.MAX_NESTING:
+            raise Unreadable(f"definitions are nested more than {limits.MAX_NESTING} deep")
+        inner = Frame(
+            definition.bind(node) or {},
+            {},
+            frame.features,
+            frame.point,
+            (*frame.definitions, definition),
+            frame.values,
+        )
+        inner = self._with_arguments(head, items, frame, inner) if items else inner
+        last = len(definition.forms) > 1 and self._choose(("form", definition.position))
+        value = context.read(head.solved(definition.forms[-1 if last else 0]), inner)
+        context.found.labels |= set(node.indices) & set(context.classes)
+        spelt = spelling.of(node) + (
+            "(x)" if items and head.takes_point and not inner.point else ""
+        )
+        if items and (inner.arguments or inner.point):
+            return w.Group(value)
+        return context.named("own " + spelling.of(node), spelt, value)
+
+    def _with_arguments(
+        self, head: Head, items: tuple[t.Node, ...], frame: Frame, inner: Frame
+    ) -> Frame:
+        if head.takes_point:
+            return replace(inner, point=self._at(items, frame).point)
+        arguments = {}
+        for parameter, item in zip(head.parameters or (), items, strict=True):
+            index = isinstance(parameter, t.Symbol) and parameter.letter in "ijklcy"
+            if habits.is_point(parameter):
+                inner = replace(inner, point=self._at((item,), frame).point)
+            elif index and (label := self.quantities.label(item, frame)):
+                inner = inner.binding(t.symbols(parameter)[0].letter, label)
+            else:
+                arguments[parameter] = w.Group(self._context.read(item, frame))
+        return replace(inner, arguments=arguments)
+
+    def _at(self, items: tuple[t.Node, ...], frame: Frame) -> Frame:
+        """The frame in which x is what the arguments say."""
+        values = [item.value if isinstance(item, t.Event) else item for item in items]
+        general = all(
+            isinstance(v, t.Dots)
+            or (
+                isinstance(v, t.Symbol)
+                and v.letter in "xXy"
+                and v not in frame.arguments
+                and not v.accent
+                and (not v.indices or len(values) > 1)
+            )
+            for v in values
+        )
+        if general:
+            return frame
+        point = values[0] if len(values) == 1 else t.Bracket("(", tuple(values))
+        return replace(frame, point=w.Group(self._context.read(point, frame)))
+
+    def is_call(self, node: t.Symbol, bracket: t.Bracket, frame: Frame, raised: bool) -> bool:
+        """Whether the bracket holds arguments, and is not a factor."""
+        items = bracket.items
+        if bracket.opener in ("⟨", "") or node in frame.arguments:
+            return False
+        definition = self.definition(Head(node, items), frame)
+        if definition is None and len(items) == 1 and not habits.is_point(items[0]):
+            definition = self.definition(Head(node, (t.Symbol("x"),)), frame)
+            definition = definition if definition and definition.head.parameters else None
+        if definition and definition.head.parameters is not None:
+            return True
+        if node.letter in habits.NORMALS:
+            return len(items) > 1 or bool(node.indices)
+        if node.letter in habits.PROBABILITIES and not raised:
+            plain = not isinstance(items[0], t.Terms) or habits.class_named(items[0]) is not None
+            return plain and not (node.letter == "p" and isinstance(items[0], t.Factors))
+        if bracket.given or isinstance(items[0], t.Event):
+            return True
+        if node in (t.Symbol("σ"), t.Symbol("Φ")) and len(items) == 1 and not raised:
+            return (node.letter == "Φ" or not self._habits.has_variance) != bool(
+                self._choose("σ(a)")
+            )
+        pointed = habits.is_point(items[0]) and all(isinstance(i, t.Symbol) for i in items)
+        weight = node.letter in "wθβ" or self._habits.role(node) in (
+            "mean",
+            "covariance",
+            "deviation",
+        )
+        return pointed and not weight
+
+    def call(self, node: t.Symbol, bracket: t.Bracket, frame: Frame) -> Expr:
+        context, items = self._context, bracket.items
+        for parameters in (items, (t.Symbol("x"),)):
+            definition = self.definition(Head(node, parameters), frame)
+            if definition and not (bracket.given and node.letter in habits.PROBABILITIES):
+                if node.letter not in "pP" or node.indices or not habits.class_named(items[0]):
+                    return self._defined(definition, node, frame, items)
+        if node.letter in habits.NORMALS or (node.letter in "φf" and len(items) == 3):
+            if (len(items) > 1 and not habits.class_named(items[-1])) or len(items) == 3:
+                return self._normal(items, frame)
+        if node.letter in (*habits.PROBABILITIES, *habits.NORMALS, "φ"):
+            return self._probability(node, bracket, frame)
+        if node == t.Symbol("σ") or node == t.Symbol("Φ"):
+            argument = context.read(items[0], frame)
+            return sigmoid(argument) if node.letter == "σ" else w.NormalCdf(argument)
+        raise Unreadable(f"{spelling.of(node)}(…) is not defined")
+
+    def _normal(self, items: tuple[t.Node, ...], frame: Frame) -> Expr:
+        if len(items) > 3:
+            raise Unreadable("cannot read the arguments of N(…)")
+        *points, mean, spread = (self._context.read(item, frame) for item in items)
+        point = points[0] if points else self.quantities.point(None, frame)
+        if shapes.is_scalar(spread) and not shapes.is_scalar(point):
+            spread = w.times(spread, w.Identity())
+        # N(μ, σ) is written with a standard deviation as often as with a variance.
+        deviation = isinstance(items[-1], t.Symbol) and items[-1].letter in "σs"
+        if shapes.is_scalar(point) and deviation:
+            spread = w.square(spread)
+        return w.Density(point, mean, spread)
+
+    def _probability(self, node: t.Symbol, bracket: t.Bracket, frame: Frame) -> Expr:
+        quantities, items = self.quantities, bracket.items
+        cut = bracket.given or len(items)
+        parameters = [i for i in items if isinstance(i, t.Symbol) and i.letter in _NOT_CLASSES]
+        labels = [None if item in parameters else quantities.label(item, frame) for item in items]
+        if node.indices and node.indices[0] not in habits.POINTS and len(node.indices) == 1:
+            labels, cut = [None] * len(items) + [*frame.renamed(node.indices)], len(items)
+        places = [
+            item
+            for item, label in zip(items, labels, strict=False)
+            if label is None and item not in parameters
+        ]
+        named = [(place < cut, label) for place, label in enumerate(labels) if label]
+        if not named and len(items) == 3 and cut == 1 and items[1] in parameters:
+            return self._normal(items, frame)
+        if len(named) > 1 or not (named or places):
+            raise Unreadable(f"cannot read the arguments of {node.letter}(…)")
+        if not places:
+            return quantities.prior(named[0][1], frame, self._prior_spelling(node, items[0], frame))
+        feature = self._feature_in(places, frame)
+        frame = frame if feature else self._at(tuple(places), frame)
+        if not named:
+            if feature or (node.letter == "f" and not self._choose("f(x)")):
+                raise Unreadable(f"{node.letter}(…) is not defined")
+            return quantities.evidence(frame)
+        leading, label = named[0]
+        if not leading and node.letter in "pP" and node.indices and self._choose("p_k(x)"):
+            return quantities.posterior(label, frame)
+        if not leading:
+            own = t.Symbol(DENSITY, (label,))
+            definition = None if feature else self.definition(Head(own, (t.Symbol("x"),)), frame)
+            if definition:
+                return self._defined(definition, own, frame)
+            return quantities.density(label, frame, feature)
+        if feature:
+            raise Unreadable(f"cannot read the arguments of {node.letter}(…)")
+        joint = places[0] in items[:cut]
+        return quantities.joint(label, frame) if joint else quantities.posterior(label, frame)
+
+    def _feature_in(self, places: list[t.Node], frame: Frame) -> str | None:
+        place = places[0].variable if isinstance(places[0], t.Event) else places[0]
+        if len(places) > 1 or not isinstance(place, t.Symbol) or len(place.indices) != 1:
+            return None
+        if self.definition(Head(place), frame) or not habits.is_point(place):
+            return None
+        entry = self._point(place, replace(frame, point=None))
+        named = entry is not None and shapes.is_scalar(entry) and not self._context.scalar
+        return frame.renamed(place.indices)[0] if named else None
+
+    def _prior_spelling(self, node: t.Symbol, item: t.Node, frame: Frame) -> str:
+        label = self.quantities.label(item, frame)
+        if isinstance(item, t.Event) and isinstance(item.variable, t.Symbol):
+            return f"{node.letter}({spelling.of(item.variable)}={label})"
+        carried = isinstance(item, t.Symbol) and item.indices
+        return f"{node.letter}({spelling.symbol(t.symbols(item)[0].letter, label) if carried else label})"
