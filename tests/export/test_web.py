@@ -80,7 +80,7 @@ def test_equals_signs_line_up_in_chromium(tmp_path):
 def test_the_page_fits_a_phone(assumption, tmp_path):
     # Chromium's window has a minimum width, so the phone is a frame.
     page = html.escape(sb.derive(assumption).render("html"))
-    frame = f"""<body><iframe width="360" height="640" srcdoc="{page}" 
+    frame = f"""<body><iframe width="360" height="640" srcdoc="{page}"
         onload="measure(this)"></iframe><pre id="found"></pre><script>function measure(frame) {{
         const parts = frame.contentDocument.querySelectorAll('html, .equation > div');
         found.textContent = Math.max(...[...parts].map(e => e.scrollWidth - e.clientWidth)) }}

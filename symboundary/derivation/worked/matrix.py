@@ -98,9 +98,8 @@ class InMatrixForm:
         writer, scribe, facts = self._writer, self._subject.scribe, []
         small = self._parameters.dimension <= _LARGEST_INVERSE
         what = "inverse and determinant" if small else "determinant"
-        writer.say(
-            f"The {what} of {'the' if self._shared else 'each'} covariance {'are' if small else 'is'}"
-        )
+        which, verb = "the" if self._shared else "each", "are" if small else "is"
+        writer.say(f"The {what} of {which} covariance {verb}")
         for k in distinct:
             own, values = self._subject.covariance(k), self._parameters.classes[k].covariance
             if small:

@@ -1,0 +1,82 @@
+"""The commands and snippets in the manual, and the gallery."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import symboundary as sb
+from tests.support import EXAMPLES, ROOT, pdf_text, program, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, *languages):
+    found = re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text("utf-8"))
+    return [(language, text) for language, text in found if language in languages]
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "sh", "python")], ids=lambda p: p.name
+)
+def test_commands_and_snippets_run(page, scratch):
+    names = {}
+    for language, text in blocks(page, "sh", "python"):
+        if language == "python":
+            exec(text, names)
+            continue
+        for line in filter(None, text.replace("\\\n", "").splitlines()):
+            expected = re.search(r"# exit (\d)$", line)
+            done = subprocess.run(line, shell=True, capture_output=True, text=True)
+            assert done.returncode == (int(expected[1]) if expected else 0), (line, done.stderr)
+
+
+@pytest.mark.parametrize("page", [*PAGES, EXAMPLES / "README.md"], ids=lambda p: p.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(
+        r"\]\((?!https?:)([^)#]+)", re.sub(r"(?s)`.*?`", "", page.read_text("utf-8"))
+    )
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_model_and_the_notation_in_the_manual_load(tmp_path):
+    for name in ("models", "notation"):
+        ((_, text),) = blocks(ROOT / "docs" / f"{name}.md", "toml")
+        (tmp_path / f"{name}.toml").write_text(text, "utf-8")
+    derivation = sb.derive(sb.load(tmp_path / "models.toml"))
+    assert "m₁ = (3, 6)ᵀ" in derivation.render(notation=tmp_path / "notation.toml")
+
+
+def test_the_readme_shows_the_real_report(scratch):
+    ((_, shown),) = blocks(ROOT / "README.md", "text")
+    assert shown == run("check", "examples/homework.tex").stdout
+
+
+def test_the_notebook_runs(scratch):
+    names = {}
+    for cell in json.loads((EXAMPLES / "tour.ipynb").read_text("utf-8"))["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+    assert names["model"].boundary().shape == "parabola"
+
+
+def test_one_command_rebuilds_the_gallery(scratch):
+    program("pdflatex"), program("pdftoppm")
+    subprocess.run([sys.executable, "examples/build.py", "built"], check=True)
+    kept = {path.name for path in (EXAMPLES / "gallery").iterdir()}
+    assert {path.name for path in Path("built").iterdir()} >= kept | {"handout.docx"}
+    assert pdf_text(Path("built", "handout.pdf")).count("The decision boundary when") == 6
