@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 
 from symboundary.algebra import written as w
@@ -76,6 +77,16 @@ class Writer:
         yield
         self._checked = True
         self.direct("on")
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """A passage that is taken back whole if it raises."""
+        before = {key: copy(v) if isinstance(v, list) else v for key, v in vars(self).items()}
+        try:
+            yield
+        except Exception:
+            vars(self).update(before)
+            raise
 
     def equal(self, first: Expr, *others: Expr, dropped: bool = False) -> Statement:
         """The proved statement first = … = …, to put in a sentence or a display.

@@ -6,18 +6,19 @@ import sympy as sp
 from flint import acb_mat, arb, arb_mat
 
 from symboundary.algebra import matrices
-from symboundary.algebra.constants import tidy
+from symboundary.algebra.constants import decimal, tidy
 from symboundary.algebra.integers import to_rational
 from symboundary.algebra.matrices import Matrix, Vector
 from symboundary.algebra.rational import Undecidable
 from symboundary.geometry.quadric import Quadric
 from symboundary.geometry.readable import is_short, square_root
 from symboundary.geometry.reals import Imprecise, is_accurate, precisely, to_float
-from symboundary.geometry.reduction import Centred, Reduction, centred, enclosure, has_symbols
+from symboundary.geometry.reduction import Centred, Reduction, centred, enclosure
 
 # Past these dimensions the directions fill pages, and the lengths take many seconds.
 MAX_DIRECTIONS = 4
 MAX_LENGTHS = 40
+_DIGITS = 20
 
 
 @dataclass(frozen=True)
@@ -29,19 +30,23 @@ class Axis:
 
     def half_length(self, level: sp.Expr, *, is_met: bool) -> sp.Expr:
         """√|level / λ|. The quadric is met along the axis if the two differ in sign."""
-        square = (-level if is_met else level) / self.eigenvalue
-        return sp.sqrt(square) if square.has(sp.Float) else square_root(tidy(square))
+        top, bottom = (sp.Rational(v) if v.is_Float else v for v in (level, self.eigenvalue))
+        square = (-top if is_met else top) / bottom
+        if not (level.is_Float or self.eigenvalue.is_Float):
+            return square_root(tidy(square))
+        # The last digits of a quotient of rounded numbers are not sure.
+        return sp.Float(str(decimal(square, _DIGITS).sqrt()), _DIGITS - 3)
 
 
-def centre(quadric: Quadric, reduced: Reduction, digits: int, conditions: Vector = ()) -> Centred:
+def centre(quadric: Quadric, reduced: Reduction) -> Centred:
     """Exact, unless that would mean solving for numbers of thousands of digits."""
     is_long = not all(is_short(entry, 200) for row in quadric.quadratic for entry in row)
-    if is_long and reduced.rank == quadric.dimension and reduced.level and not has_symbols(quadric):
-        return precisely(lambda: _rounded_centre(quadric, digits)) or centred(quadric)
-    return centred(quadric, conditions)
+    if is_long and reduced.rank == quadric.dimension and reduced.level:
+        return precisely(lambda: _rounded_centre(quadric)) or centred(quadric)
+    return centred(quadric)
 
 
-def axes(matrix: Matrix, rank: int, digits: int) -> list[Axis]:
+def axes(matrix: Matrix, rank: int) -> list[Axis]:
     """Empty where they are not worked out: with symbols off the diagonal, or past MAX_LENGTHS."""
     size = len(matrix)
     if matrices.is_diagonal(matrix):
@@ -50,12 +55,12 @@ def axes(matrix: Matrix, rank: int, digits: int) -> list[Axis]:
     if size > MAX_LENGTHS or not all(entry.is_number for row in matrix for entry in row):
         return []
     try:
-        return _rational_axes(matrix) or precisely(lambda: _rounded_axes(matrix, rank, digits))
+        return _rational_axes(matrix) or precisely(lambda: _rounded_axes(matrix, rank))
     except Undecidable:
         return []
 
 
-def _rounded_centre(quadric: Quadric, digits: int) -> Centred | None:
+def _rounded_centre(quadric: Quadric) -> Centred | None:
     """None if a coordinate may be zero, which only exact arithmetic can tell."""
     linear = arb_mat([[enclosure(entry)] for entry in quadric.linear])
     try:
@@ -65,8 +70,8 @@ def _rounded_centre(quadric: Quadric, digits: int) -> Centred | None:
     level = enclosure(quadric.constant) + (linear.transpose() * solved)[0, 0] / 2
     if any(entry.contains(0) for entry in solved.entries()):
         return None
-    point = tuple(to_float(entry, digits) for entry in solved.entries())
-    return Centred(point, (sp.S.Zero,) * len(point), to_float(level, digits))
+    point = tuple(to_float(entry, _DIGITS) for entry in solved.entries())
+    return Centred(point, (sp.S.Zero,) * len(point), to_float(level, _DIGITS))
 
 
 def _rational_axes(matrix: Matrix) -> list[Axis]:
@@ -84,7 +89,7 @@ def _rational_axes(matrix: Matrix) -> list[Axis]:
     return found
 
 
-def _rounded_axes(matrix: Matrix, rank: int, digits: int) -> list[Axis]:
+def _rounded_axes(matrix: Matrix, rank: int) -> list[Axis]:
     balls = acb_mat(_balls(matrix))
     try:
         values = [value.real for value in balls.eig(multiple=True)]
@@ -93,10 +98,10 @@ def _rounded_axes(matrix: Matrix, rank: int, digits: int) -> list[Axis]:
     values = sorted((value for value in values if not value.contains(0)), key=arb.mid)
     if len(values) != rank:
         raise Imprecise
-    return [Axis(to_float(v, digits), _direction(matrix, v, values, digits)) for v in values]
+    return [Axis(to_float(v, _DIGITS), _direction(matrix, v, values)) for v in values]
 
 
-def _direction(matrix: Matrix, value: arb, values: list[arb], digits: int) -> Vector | None:
+def _direction(matrix: Matrix, value: arb, values: list[arb]) -> Vector | None:
     """The unit eigenvector of a simple eigenvalue: a column of the projection onto it."""
     size = len(matrix)
     others = [other for other in values if not other.overlaps(value)]
@@ -107,9 +112,9 @@ def _direction(matrix: Matrix, value: arb, values: list[arb], digits: int) -> Ve
         projection = projection * (_balls(matrix) - identity * other) / (value - other)
     longest = max(range(size), key=lambda i: projection[i, i].mid())
     unit = [projection[longest, j] / projection[longest, longest].sqrt() for j in range(size)]
-    if not all(is_accurate(1 + abs(entry), 2 * digits) for entry in unit):
+    if not all(is_accurate(1 + abs(entry), _DIGITS) for entry in unit):
         raise Imprecise
-    return tuple(sp.S.Zero if entry.contains(0) else to_float(entry, digits) for entry in unit)
+    return tuple(sp.S.Zero if entry.contains(0) else to_float(entry, _DIGITS) for entry in unit)
 
 
 def _balls(matrix: Matrix) -> arb_mat:

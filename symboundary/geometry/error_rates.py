@@ -1,6 +1,6 @@
 """How often the rule errs between two classes: in closed form where one exists, and a bound."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sympy as sp
 
@@ -40,24 +40,27 @@ class Bhattacharyya:
 
     @property
     def value(self) -> sp.Expr:
-        return self.factor * sp.exp(-self.distance, evaluate=False)
+        return sp.Mul(self.factor, sp.exp(-self.distance, evaluate=False), evaluate=False)
 
 
 def misses(parameters: Parameters) -> tuple[Probability, Probability] | None:
     """For each of two classes, how often its points are given to the other.
 
     None where there is no closed form, or where it depends on a symbol which one applies.
+    With a shared covariance, means that differ as formulas are taken to differ.
     """
     difference = boundary(parameters, 0, 1)
     reduced = reduction(difference, parameters.conditions)
-    if reduced is None or reduced.sloped is None or (not reduced.sloped and reduced.level is None):
+    if reduced and reduced.sloped is None and difference.is_linear:
+        reduced = replace(reduced, sloped=True)
+    if reduced is None or (not reduced.sloped and reduced.level is None):
         return None
     if len(signs := signs_taken(reduced)) < 2:
         always, never = Probability(constant=_ONE), Probability()
         return (always, never) if -1 in signs else (never, always)
     if difference.is_linear:
         distance = square_root(squared_distance(parameters))
-        shift = log_ratio(parameters.weight(0), parameters.weight(1)) / distance
+        shift = tidy(log_ratio(parameters.weight(0), parameters.weight(1))) / distance
         first, second = (Probability(((_ONE, -distance / 2 + s * shift),)) for s in (-1, 1))
         return first, second
     return _between_thresholds(parameters) if parameters.dimension == 1 else None

@@ -8,6 +8,7 @@ from symboundary.algebra import rational
 
 # The characters in a value that still reads at a glance, such as 4/3 + √(4/9 + (8/3) ln 2).
 SHORT = 32
+_LONGEST_RADICAND = 200
 
 
 def length(value: sp.Expr) -> float:
@@ -31,6 +32,13 @@ def square_root(value: sp.Expr) -> sp.Expr:
             return sp.Rational(top, bottom)
         if is_short(value):
             return sp.sqrt(value)
+        if not is_short(value, _LONGEST_RADICAND):
+            # Any product would evaluate the root of a rational again, but not that of a sum.
+            value = sp.Add(value / 2, value / 2, evaluate=False)
+    elif (
+        value.is_Mul and (scale := square_root(abs(content := value.as_coeff_Mul()[0]))).is_Rational
+    ):
+        return scale * sp.Pow(value / abs(content), sp.S.Half, evaluate=False)
     elif value.is_number and is_short(value) and not value.has(sp.log):
         root = sp.sqrtdenest(sp.sqrt(value))
         if rational.is_zero(root**2 - value):

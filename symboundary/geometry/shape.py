@@ -30,9 +30,11 @@ _NAMES = {
 def shape(quadric: Quadric, conditions: Vector = ()) -> str | None:
     """None where it depends on a symbol. `conditions` are formulas known to be positive."""
     reduced = reduction(quadric, conditions)
-    if reduced is None:
-        return None
-    names = {name(quadric, case, conditions) for case in _cases(reduced)}
+    return None if reduced is None else of_reduction(quadric, reduced, conditions)
+
+
+def of_reduction(quadric: Quadric, reduced: Reduction, conditions: Vector = ()) -> str | None:
+    names = {_name(quadric, case, conditions) for case in _cases(reduced)}
     return names.pop() if len(names) == 1 else None
 
 
@@ -52,7 +54,7 @@ def signs_taken(reduced: Reduction) -> set[int]:
     return {side for side, taken in ((1, above), (-1, below)) if taken}
 
 
-def name(quadric: Quadric, reduced: Reduction, conditions: Vector = ()) -> str | None:
+def _name(quadric: Quadric, reduced: Reduction, conditions: Vector) -> str | None:
     """The shape, given a reduction in which nothing is left open."""
     kind = _kind(reduced, quadric.dimension)
     if kind == "oval":

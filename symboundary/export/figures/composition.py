@@ -97,9 +97,8 @@ class _Composer:
         for index in view.classes:
             (self._density if len(view.features) == 1 else self._ellipse)(index)
         self._boundaries(traced)
-        specks = [
-            self._point(a.curve.at(arb(0))) for a in arcs if a.curve.is_point and not a.hidden_by
-        ]
+        points = [a.curve.at(arb(0)) for a in arcs if a.curve.is_point and not a.hidden_by]
+        specks = [self._point(place) for place in points if place]
         specks += [path[0][0] for arc, path in traced if self._is_speck(arc, path)]
         drawn.mark(scene.SPECK, specks, ("boundary too small to see",))
         junctions = [self._point(place) for place, _ in meeting_points(arcs)]

@@ -90,9 +90,9 @@ def _prepare(axis: Any, scale: Scale) -> tuple[float, float]:
 
 
 def _layer(ax: Axes, layer: Layer, points: np.ndarray) -> None:
-    style, named = layer.style, {"gid": layer.style.name}
+    style = layer.style
     if style.kind not in ("area", "line"):
-        ax.add_line(Line2D(*points.T, zorder=2, **_marker(style), **named))
+        ax.add_line(Line2D(points[:, 0], points[:, 1], zorder=2, **_marker(style), gid=style.name))
         return
     codes = []
     for path in layer.paths:
@@ -102,7 +102,9 @@ def _layer(ax: Axes, layer: Layer, points: np.ndarray) -> None:
         ]
     look = _stroke(style) | {"fill": False} if style.kind == "line" else _area(style)
     ax.add_artist(
-        PathPatch(Outline(points, codes), zorder=0.4 + (style.kind == "line"), **look, **named)
+        PathPatch(
+            Outline(points, codes), zorder=0.4 + (style.kind == "line"), **look, gid=style.name
+        )
     )
 
 

@@ -67,7 +67,7 @@ def add_posteriors(scene: Scene, view: View) -> None:
     for level, dashes in _LEVELS.items():
         # Two classes have the same contour at one half.
         surfaces = odds[:1] if level == 0.5 and len(odds) == 2 else odds
-        tracers = (contour_generator(*grid, z, line_type="Separate") for z in surfaces)
+        tracers = (contour_generator(grid[0], grid[1], z, line_type="Separate") for z in surfaces)
         lines = chain.from_iterable(t.lines(np.log(level / (1 - level))) for t in tracers)
         style = Style(f"posterior{round(100 * level)}", "line", "444444", 0.5, dashes)
         scene.add(

@@ -1,6 +1,7 @@
 """Arcs of conics as a few Bézier pieces, and the outlines that they make."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from math import dist, exp, hypot
 
 from flint import arb
@@ -24,7 +25,7 @@ def traced(curve: Curve, low: arb | None, high: arb | None, x: Scale, y: Scale) 
         return x.coordinate(place[0]), y.coordinate(place[1])
 
     def pieces(start: Place, pull: Place, weight: arb, end: Place) -> Iterator[tuple[Point, ...]]:
-        """`pull` is the control point times its weight, which is finite even for half an ellipse."""
+        """`pull` is the control point times its weight: finite even for half an ellipse."""
 
         def blend(own: Place) -> Place:
             return (own[0] + pull[0]) / (1 + weight), (own[1] + pull[1]) / (1 + weight)
@@ -72,7 +73,7 @@ def bell(mean: float, deviation: float, peak: float, low: float, high: float) ->
     knots = {mean + side * k * deviation for k in _KNOTS for side in (-1, 1)}
     stops = [low, *sorted(knot for knot in knots if low < knot < high), high]
     path: Path = [((low, height(low)),)]
-    for a, b in zip(stops, stops[1:], strict=False):
+    for a, b in pairwise(stops):
         path.append((control(a, (b - a) / 3), control(b, (a - b) / 3), (b, height(b))))
     return path
 

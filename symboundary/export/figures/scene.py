@@ -1,5 +1,6 @@
 """A figure as plain data, which every back end draws alike."""
 
+from collections.abc import Iterable, Sequence
 from colorsys import hls_to_rgb
 from dataclasses import dataclass, field
 from typing import Literal
@@ -58,8 +59,10 @@ class Scene:
             self.layers.append(Layer(style, paths))
             self.legend += [(style, meaning)] * bool(meaning)
 
-    def mark(self, style: Style, points: list[Point], meaning: Lettering = ()) -> None:
-        self.add(style, [[(point,)] for point in points if self.shows(point)], meaning)
+    def mark(
+        self, style: Style, points: Iterable[Sequence[float]], meaning: Lettering = ()
+    ) -> None:
+        self.add(style, [[((x, y),)] for x, y in points if self.shows((x, y))], meaning)
 
     def shows(self, point: Point) -> bool:
         return self.x.low <= point[0] <= self.x.high and self.y.low <= point[1] <= self.y.high

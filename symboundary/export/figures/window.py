@@ -10,7 +10,7 @@ from symboundary.export.figures.view import View
 from symboundary.geometry import conics, surface
 from symboundary.geometry.arrangement import Arrangement
 from symboundary.geometry.conics import Curve, Place
-from symboundary.geometry.reals import Real
+from symboundary.geometry.reals import Real, to_decimal
 
 Range = tuple[arb, arb]
 
@@ -22,6 +22,7 @@ _NEAR, _FAR = 2.5, 30
 _MARGIN = 0.08
 # Among this many classes there is no lack of boundaries between the means.
 _CROWD = 7
+_DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 
 
 def ranges(view: View, arrangement: Arrangement, covering: Sequence[Place] = ()) -> list[Range]:
@@ -80,14 +81,10 @@ def _crossings(arrangement: Arrangement, middle: list[arb], half: list[arb]) -> 
     """Where the winner changes along a few lines through the middle of the window."""
     probes = [surface.horizontal_axis()]
     if len(middle) == 2:
-        start = _exactly(middle[0]), _exactly(middle[1])
-        steps = [(_exactly(half[0] * u), _exactly(half[1] * v)) for u, v in _DIRECTIONS]
-        probes = [conics.line(start, step) for step in steps]
+        x, y, width, height = map(_snapped, middle + half, half + half)
+        probes = [conics.line((x, y), (width * u, height * v)) for u, v in _DIRECTIONS]
     for probe in probes:
         yield from filter(None, (probe.at(end) for _, _, end in arrangement.winners(probe)))
-
-
-_DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 
 
 def _features(arrangement: Arrangement) -> Iterator[Place]:
@@ -110,6 +107,8 @@ def _corners(ellipse: Curve) -> Iterator[Place]:
         yield x, y
 
 
-def _exactly(value: arb) -> Real:
-    mantissa, exponent = value.mid().man_exp()
-    return Real.of(int(mantissa) * sp.Integer(2) ** int(exponent))
+def _snapped(value: arb, size: arb) -> Real:
+    """A nearby number that more precision would not move, or it might close in on a boundary."""
+    power = to_decimal(size, 3).adjusted() - 6
+    steps = (value / arb(10) ** power + 0.25).mid().floor().unique_fmpz()
+    return Real.of(int(steps) * sp.Integer(10) ** power)

@@ -1,0 +1,174 @@
+import re
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from sklearn import datasets
+
+import symboundary as sb
+from symboundary.algebra.prover import Verdict
+from symboundary.api.model import model_of
+from symboundary.derivation.geometric import shapes
+from symboundary.geometry import canonical
+from tests.geometry.models import SHAPES, case, model, random_classes
+from tests.support import cases, run
+
+
+def told(made):
+    """The worked derivation as one line of text, without the frames of its boxes."""
+    text = sb.derive(model_of(case(made)) if isinstance(made, str) else made).render("text")
+    return " ".join(re.sub("[─│┌┐└┘]", " ", text).split())
+
+
+@pytest.fixture
+def no_fallback(monkeypatch):
+    monkeypatch.setattr(shapes, "name_alone", lambda account: pytest.fail("it was not proved"))
+
+
+@pytest.mark.parametrize(
+    ("name", "phrases"),
+    [
+        (
+            "published-duda-hart-stork-example-1",
+            [
+                "gives a parabola: x₂ = (3/16)(x₁ − 3)² + 2 − (1/4) ln 2",
+                "≈ 0.1875x₁² − 1.125x₁ + 3.514",
+                "≈ (3, 1.827)",
+                "Points above it belong to ω₁",
+            ],
+        ),
+        ("published-circle", ["(x₁ − 2)² + (x₂ − 4)² = 10 + 4 ln 2", "inside it belong to ω₂"]),
+        ("published-rotated-ellipse", ["anticlockwise by", "40.61", "2.006", "1.296"]),
+        ("published-six-points-qda", ["x₁(x₂ − 8/3) = 0", "same sign belong to ω₂"]),
+        ("published-two-roots", ["≈ 7.775", "≈ 16.22", "between them belong to ω₂", "0.02129"]),
+        ("published-vertical-line", ["x₁ = ½", "right of it belong to ω₂"]),
+        ("prior-shift", ["x = 1 + ln 2 ≈ 1.693", "enlarge the side of ω₁", "≈ 0.1121"]),
+        ("narrow-never-wins", ["there is no boundary", "ω₁ has no region", "error is 1/5"]),
+        ("double-line", ["a double line, x₂ = 0"]),
+        ("barely-a-circle", ["radius is about 4.082 × 10⁻¹⁵"]),
+        ("two-sheets", ["transverse semi-axis is √((1/7) ln 2) ≈ 0.3147 along x₃"]),
+        ("hidden-pair", ["no part of the boundary between ω₁ and ω₃"]),
+        ("triple-point", ["meet at J₁, which is (0, 0)", "the ray from J₁", "hidden by ω₃"]),
+        ("curved-junctions", ["the segment from J₁ to J₂", "1.537"]),
+        ("published-symbolic-means", ["Unless the means are equal", "x = (μ₁ + μ₂)/2"]),
+    ],
+)
+def test_what_is_said(name, phrases):
+    text = told(name)
+    assert [phrase for phrase in phrases if phrase not in text] == []
+
+
+@pytest.mark.parametrize("case", cases("boundaries"))
+def test_every_case_names_its_shape_in_proved_steps(case, no_fallback):
+    text = " ".join(run("boundary", case["path"]).output.split())
+    words = {"empty": "no boundary", "everywhere": "tie", "two points": "two thresholds"}
+    for expected in case["boundaries"]:
+        name = expected.get("shape") or ""
+        assert words.get(name, name) in text or (name == "point" and "one threshold" in text)
+
+
+@pytest.mark.parametrize(
+    ("classes", "is_perpendicular", "is_bisector"),
+    [
+        ([([0, 0], 2), ([2, 1], 2)], True, True),
+        ([([0, 0], 2, "1/3"), ([2, 1], 2, "2/3")], True, False),
+        # Equal and diagonal is wider than σ²I.
+        ([([0, 0], [1, 4]), ([2, 1], [1, 4])], False, False),
+        # The difference of the means is an eigenvector of the covariance.
+        ([([0, 0], [[2, 1], [1, 2]]), ([1, 1], [[2, 1], [1, 2]])], True, True),
+        ([([0, 0], [[2, 1], [1, 2]]), ([1, 0], [[2, 1], [1, 2]])], False, False),
+    ],
+)
+def test_it_is_called_a_perpendicular_bisector_only_if_it_is(
+    classes, is_perpendicular, is_bisector
+):
+    text = told(model(*classes))
+    assert ("is not perpendicular" not in text) == is_perpendicular
+    assert ("perpendicular bisector" in text) == is_bisector
+
+
+def test_a_loss_matrix_moves_the_bisector():
+    assert "bisector" not in told(model(([0, 0], 1), ([2, 1], 1), loss=[[0, 1], [2, 0]]))
+
+
+def test_the_coefficient_of_a_square_has_its_half():
+    made = model((0, "s0^2"), (0, "s1^2"))
+    [coefficient] = made.boundary("2", "1").quadratic
+    s0, s1 = sorted(coefficient.free_symbols, key=str)
+    assert (coefficient - (1 / s0**2 - 1 / s1**2) / 2).cancel() == 0
+
+
+PLACES = {
+    "above it": (0, 1e6),
+    "below it": (0, -1e6),
+    "to the right of it": (1e6, 0),
+    "to its right": (1e6, 0),
+    "to its left": (-1e6, 0),
+}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_side_that_is_named_is_the_one_that_wins(seed, no_fallback):
+    made = model(*random_classes(seed, 2, shared=seed % 4 == 0, reach=2))
+    text, boundary = told(made), made.boundary()
+    matrix, linear = np.array(boundary.quadratic, float), np.array(boundary.linear, float).ravel()
+    named = re.search(r"Points ([^.]*?) belong to ω([₁₂])", text)
+    if named is None:
+        assert boundary.shape in ("everywhere", "empty", "point", "double line")
+        return
+    where, winner = named[1], str(1 + "₁₂".index(named[2]))
+    if where in PLACES:
+        point = PLACES[where]
+    elif boundary.shape == "parabola":
+        x, y = re.search(r"direction \((\S+), (\S+)\)", text.replace("−", "-")).groups()
+        point = [1e6 * Fraction(v) for v in (x, y)]
+    elif "factors" in where:
+        point = (1e3, 1e6)
+    else:
+        point = -np.linalg.pinv(matrix) @ linear / 2
+    assert made.classifier().predict([list(point)])[0] == winner
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_the_pair_in_reverse_has_the_same_sides(name, no_fallback, tmp_path):
+    model(*SHAPES[name]).save(path := tmp_path / "model.toml")
+    forwards, backwards = (
+        " ".join(run("boundary", path, "--pair", *pair).output.split()) for pair in ("12", "21")
+    )
+    pattern = r"(?:[Pp]oints .*?belong|Ties go) to ω."
+    assert re.search(pattern, forwards)[0] == re.search(pattern, backwards)[0]
+
+
+@pytest.mark.parametrize(
+    ("classes", "phrase"),
+    [
+        ([([0, 0], 1, "p"), ([1, 0], 4, "1 - p")], "a circle if the right side is positive"),
+        ([([0, 0], "u"), ([1, 0], "v")], "has no quadratic terms. Otherwise"),
+        ([([0, 0], [[1, "r"], ["r", 1]]), ([1, 0], 1)], "depends on the sign of"),
+        ([("a", 1), ("b", 4)], "there are two thresholds"),
+        ([(["a", 0], [[2, 1], [1, 2]]), ([0, 0], [[5, 1], [1, 6]])], "centre is (5a/3, a/3)."),
+        ([(0, 1), (10**9, 1)], "< 10⁻³⁰⁰"),
+        ([(0, 1), (1, 1), (5, 1)], "ω₁ up to 1/2, then ω₂ up to 3, and ω₃ beyond"),
+        ([([0, 0], 1), ([2, 0], 1), ([0, 0], 1)], "ω₃ wins nowhere"),
+    ],
+)
+def test_symbols_extremes_and_many_classes(classes, phrase, no_fallback):
+    assert phrase in told(model(*classes))
+
+
+def test_a_wrong_canonical_form_is_never_printed(monkeypatch):
+    right = canonical.completed_square
+    monkeypatch.setattr(canonical, "completed_square", lambda q: (right(q)[0] + 1, right(q)[1]))
+    derivation = sb.derive(model_of(case("published-two-roots")))
+    assert "The boundary is where this is zero; it is two points." in " ".join(
+        derivation.render("text").split()
+    )
+    assert "r₁" not in derivation.render("text")
+    assert {step.verdict for step in derivation.steps} == {Verdict.PROVED}
+
+
+@pytest.mark.parametrize("assume", ["full", "diagonal", "shared"])
+def test_thirty_features_read_in_decimals(assume, no_fallback):
+    text = told(sb.fit(*datasets.load_breast_cancer(return_X_y=True), assume=assume))
+    assert not re.search(r"\d{12}", text)
+    assert re.search(r"P\(error\) ≤ .* ≈ \d", text)
