@@ -1,11 +1,13 @@
 """The classifier: floats wherever their rounding error cannot matter, and exact elsewhere."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import sympy as sp
+from threadpoolctl import ThreadpoolController
 
 from symboundary.model.parameters import Parameters
 from symboundary.numeric import lambdified
@@ -40,6 +42,7 @@ class Classifier:
         parameters.require_numbers("a classifier")
         self._parameters = parameters
         self._exact = Exact(parameters)
+        self._threads = ThreadpoolController()
         with np.errstate(all="ignore"):
             self._discriminants = lambdified.discriminants(parameters)
         labels = [c.label for c in parameters.classes]
@@ -56,8 +59,9 @@ class Classifier:
         """Posteriors, one column for each class in the model's order. A loss changes none."""
         points = self._points(X)
         result = np.empty((len(points), len(self._labels)))
-        for rows in self._blocks(points):
-            result[rows] = self._posteriors(self._gaps(points, rows))
+        with self._blocks(points) as blocks:
+            for rows in blocks:
+                result[rows] = self._posteriors(self._gaps(points, rows))
         return result
 
     def verify(self, X: Any) -> Verification:
@@ -65,13 +69,16 @@ class Classifier:
         points = self._points(X)
         disagreements: list[int] = []
         deviation = 0.0
-        for rows in self._blocks(points):
-            exact = [self._exact.decide(points.exact(row)) for row in range(rows.start, rows.stop)]
-            differ = self._winners(points, rows) != [winners[0] for winners, _ in exact]
-            disagreements += (rows.start + np.flatnonzero(differ)).tolist()
-            expected = self._posteriors(np.array([gaps for _, gaps in exact]).T)
-            found = self._posteriors(self._gaps(points, rows))
-            deviation = float(np.maximum(deviation, np.abs(found - expected).max()))
+        with self._blocks(points) as blocks:
+            for rows in blocks:
+                exact = [
+                    self._exact.decide(points.exact(row)) for row in range(rows.start, rows.stop)
+                ]
+                differ = self._winners(points, rows) != [winners[0] for winners, _ in exact]
+                disagreements += (rows.start + np.flatnonzero(differ)).tolist()
+                expected = self._posteriors(np.array([gaps for _, gaps in exact]).T)
+                found = self._posteriors(self._gaps(points, rows))
+                deviation = float(np.maximum(deviation, np.abs(found - expected).max()))
         return Verification(len(points), tuple(disagreements), deviation)
 
     def __reduce__(self) -> tuple[type, tuple[Parameters]]:
@@ -90,16 +97,20 @@ class Classifier:
     ) -> np.ndarray:
         points = self._points(X)
         result = np.empty(len(points), dtype=labels.dtype)
-        for rows in self._blocks(points):
-            labels.take(self._winners(points, rows, ties), out=result[rows], mode="clip")
+        with self._blocks(points) as blocks:
+            for rows in blocks:
+                labels.take(self._winners(points, rows, ties), out=result[rows], mode="clip")
         return result
 
     def _points(self, X: Any) -> Points:
         return Points.of(X, self._parameters.features)
 
-    def _blocks(self, points: Points) -> Iterator[slice]:
+    @contextmanager
+    def _blocks(self, points: Points) -> Iterator[Iterator[slice]]:
+        """BLAS gains nothing from threads on a block, and on a busy machine waits for them."""
         size = _BLOCK // max(self._parameters.dimension, len(self._labels), 8)
-        return (slice(at, min(at + size, len(points))) for at in range(0, len(points), size))
+        with self._threads.limit(limits=1, user_api="blas") if len(points) > 100 else nullcontext():
+            yield (slice(at, min(at + size, len(points))) for at in range(0, len(points), size))
 
     @np.errstate(all="ignore")
     def _winners(

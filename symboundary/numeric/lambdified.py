@@ -14,6 +14,7 @@ from sympy.printing.numpy import NumPyPrinter
 
 from symboundary.algebra import matrices
 from symboundary.model.parameters import Parameters
+from symboundary.numeric import inverses
 from symboundary.numeric.points import DOUBLE, nearest_float
 
 # Parameters are arguments, not literals: lambdify would print them to 15 digits. A vector is
@@ -44,8 +45,10 @@ def _lambdify(arguments: list[sp.MatrixSymbol], formula: Any) -> Callable[..., n
     )
 
 
-def _step(start: matrices.Vector, end: matrices.Vector) -> matrices.Vector:
-    return matrices.combine(sp.S.One, end, sp.S.NegativeOne, start)
+def _steps(parameters: Parameters) -> matrices.Matrix:
+    """μ_k − μ_1 for each later class."""
+    first, *later = (own.mean for own in parameters.classes)
+    return tuple(matrices.combine(sp.S.One, mean, sp.S.NegativeOne, first) for mean in later)
 
 
 def _with_first(others: np.ndarray) -> np.ndarray:
@@ -63,9 +66,9 @@ class Linear:
     def __init__(self, parameters: Parameters) -> None:
         first = parameters.classes[0]
         weights, offsets, intercepts = [], [], []
-        for k, own in enumerate(parameters.classes[1:], 1):
-            step = _step(first.mean, own.mean)
-            weight = matrices.apply(first.covariance.inverse, step)
+        steps = _steps(parameters)
+        pairs = zip(steps, inverses.solved(first.covariance, steps), strict=True)
+        for k, (step, weight) in enumerate(pairs, 1):
             odds = sp.log(parameters.weight(k) / parameters.weight(0))
             weights.append(_floats(weight))
             offsets.append(odds - matrices.dot(weight, step) / 2)
@@ -73,8 +76,7 @@ class Linear:
         self._centre = _floats(first.mean)[:, None]
         self._weights = np.array(weights)
         self._offsets, self._intercepts = _floats(offsets)[:, None], _floats(intercepts)[:, None]
-        self._sizes = np.abs(self._weights).max(axis=0) + _TINY
-        self._length = self._sizes.sum()
+        self._length = (np.abs(self._weights).max(axis=0) + _TINY).sum()
         self._largest_intercept = np.abs(self._intercepts).max() + 1
         self._arithmetic = (parameters.dimension + 6) * _UNIT
 
@@ -121,14 +123,13 @@ class Quadratic:
         halves, constants, conditions, distances = [], [], [], []
         for k, own in enumerate(parameters.classes):
             mean, spread = _floats(own.mean), own.covariance
-            precision = np.array([_floats(row) for row in spread.inverse])
+            precision, log_determinant = inverses.inverted(spread)
             variances = _floats(matrices.diagonal_of(spread.matrix))
             in_range = _VARIANCES[0] < variances.min() and variances.max() < _VARIANCES[1]
             deviations = np.sqrt(variances)
             conditions.append(deviations @ abs(precision) @ deviations if in_range else np.inf)
             distances.append(np.sqrt(abs(mean) @ abs(precision) @ abs(mean)))
-            constant = sp.log(parameters.weight(k)) - sp.log(spread.determinant) / 2
-            constants.append(nearest_float(constant))
+            constants.append(nearest_float(sp.log(parameters.weight(k)) - log_determinant / 2))
             halves.append(-precision / 2)
             half = np.diag(halves[-1])[None, :] if diagonal else halves[-1]
             self._arguments.append((mean[:, None], half, constants[-1]))
@@ -172,7 +173,7 @@ class _Differences:
 
     def __init__(self, parameters: Parameters, halves: np.ndarray, constants: np.ndarray) -> None:
         first, size = parameters.classes[0].mean, parameters.dimension
-        steps = np.array([_floats(_step(first, own.mean)) for own in parameters.classes[1:]])
+        steps = np.array([_floats(step) for step in _steps(parameters)])
         pulled = np.einsum("kij,kj->ki", halves[1:], steps)
         self._centre = _floats(first)
         self._curvatures = halves[1:] - halves[0]

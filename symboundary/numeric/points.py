@@ -77,7 +77,7 @@ class Points:
     def __len__(self) -> int:
         return len(self.columns[0])
 
-    def floats(self, rows: Rows = slice(None)) -> np.ndarray:
+    def floats(self, rows: Rows) -> np.ndarray:
         """The rows as float64, each within `precision` of its exact value; NaN for no number."""
         return self._gathered(rows, _floats)
 

@@ -21,10 +21,10 @@ def _feature_columns(
     """By name or, where the file or the model has no names, the columns of numbers in order."""
     if source.header and not columns.names_nothing(features, source.header):
         return columns.find(features, source.header)
-    found = [j for j in range(source.width) if j != label and source.sample(j)]
+    named = [j for j in range(source.width) if not source.header or source.header[j]]
+    found = [j for j in named if j != label and source.sample(j)]
     if len(found) > len(features):
-        named = [j for j in found if not source.header or source.header[j]]
-        found = [j for j in named if any(map(is_number, source.sample(j)))]
+        found = [j for j in found if any(map(is_number, source.sample(j)))]
     if len(found) == len(features) + 1 and _is_called_label(source, found[-1], _LABEL_NAMES[:-1]):
         found.pop()
     if len(found) != len(features):

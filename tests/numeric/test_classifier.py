@@ -8,6 +8,7 @@ import pytest
 import sympy as sp
 from scipy.special import softmax
 from scipy.stats import multivariate_normal
+from threadpoolctl import threadpool_info
 
 import symboundary as sb
 from symboundary.numeric import lambdified
@@ -141,6 +142,23 @@ def test_points_whose_scores_overflow():
     assert two(0, 9).predict_proba(X)[[0, -1]].tolist() == [[1, 0], [0, 1]]
 
 
+def test_a_full_covariance_that_floats_cannot_invert():
+    nearly_one = 1 - Fraction(1, 10**90)
+    classifier = two([0, 0], [0, 0], ([[1, nearly_one], [nearly_one, 1]], 1))
+    assert classifier.predict([[0.3, 0.3], [0.1 + 0.2, 0.3]]).tolist() == ["a", "b"]
+    tiny = [["2e-400", "1e-400"], ["1e-400", "2e-400"]]
+    assert two([0, 0], [0, 0], (tiny, 1)).predict([[1e-200, 0], [1, 0]]).tolist() == ["a", "b"]
+
+
+def test_roots_in_a_full_covariance():
+    spread = [["sqrt(5)", "sqrt(2)/2"], ["sqrt(2)/2", "1 + sqrt(3)"]]
+    X = np.random.default_rng(0).normal(scale=2, size=(50, 2))
+    for other in (spread, "sqrt(2)"):
+        found = two([0, 0], ["sqrt(3)", 1], (spread, other)).verify(X)
+        assert found.disagreements == ()
+        assert found.max_deviation < 1e-14
+
+
 def test_a_tie_between_roots():
     for means in ((0, "2*sqrt(2)"), ("2*sqrt(2)", 0)):
         assert two(*means, ("sqrt(3)",) * 2).predict(["sqrt(2)"]).tolist() == ["a"]
@@ -178,6 +196,13 @@ def test_survives_pickling():
     X = np.random.default_rng(0).normal(size=(50, 2))
     copy = pickle.loads(pickle.dumps(classifier))
     assert np.array_equal(copy.predict_proba(X), classifier.predict_proba(X))
+
+
+def test_blas_gets_its_threads_back_after_a_refusal():
+    before = threadpool_info()
+    with pytest.raises(sb.SymboundaryError):
+        two(0, 1).predict(np.full(200, np.nan))
+    assert threadpool_info() == before
 
 
 def test_labels_keep_their_type():
