@@ -1,23 +1,28 @@
 """Rebuild the gallery: python examples/build.py [FOLDER]
 
-Needs pdflatex, pdftoppm and the `word` extra.
+Needs pdflatex, pdftoppm and the `test` extra.
 """
 
 import contextlib
 import io
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
+import docx
 import matplotlib.pyplot as plt
-import pypandoc
 
 import symboundary as sb
 
 EXAMPLES = Path(__file__).resolve().parent
 ASSUMPTIONS = ("shared-spherical", "shared-diagonal", "shared", "spherical", "diagonal", "full")
 TITLE = "Decision boundaries of Gaussian classifiers"
+
+# For each assumption, its general derivation and the model to draw after it.
+Parts = dict[str, tuple[Any, Path]]
 
 
 def command(*words: object, expect: int = 0) -> str:
@@ -32,46 +37,50 @@ def command(*words: object, expect: int = 0) -> str:
     return done.stdout
 
 
-def picture(model: sb.Model, format: str) -> bytes:
+def picture(path: Path, format: str) -> io.BytesIO:
     figure, axes = plt.subplots(figsize=(4.2, 3.6))
-    sb.plot(model, axes)
+    sb.plot(sb.load(path), axes)
     figure.savefig(image := io.BytesIO(), format=format, dpi=200, bbox_inches="tight")
     plt.close(figure)
-    return image.getvalue()
+    return image
 
 
-def handout(gallery: Path) -> None:
-    """Six fragments, each followed by a figure, in LaTeX, HTML and Word."""
-    latex, html, markdown = [], [], []
-    for number, name in enumerate(ASSUMPTIONS, 1):
-        derivation, path = sb.derive(name), EXAMPLES / "assumptions" / f"{name}.toml"
+def latex_handout(parts: Parts, gallery: Path) -> None:
+    lines = [r"\documentclass{article}", r"\usepackage{amsmath,cancel,tikz}", r"\begin{document}"]
+    lines.append(rf"\title{{{TITLE}}}\author{{}}\date{{}}\maketitle")
+    for name, (derivation, path) in parts.items():
         derivation.save(f"{name}.tex", fragment=True, number=name)
         command("plot", path, "--fragment", "-o", Path(f"{name}-figure.tex").resolve())
-        latex.append(rf"\input{{{name}}}\begin{{center}}\input{{{name}-figure}}\end{{center}}")
-        svg = picture(sb.load(path), "svg").decode()
-        html += [
-            derivation.render("html", fragment=True),
-            f"<center>{svg[svg.index('<svg') :]}</center>",
-        ]
-        Path(f"{number}.png").write_bytes(picture(sb.load(path), "png"))
-        markdown += [derivation.render("markdown", fragment=True), f"![]({number}.png)\n"]
+        lines.append(rf"\input{{{name}}}\begin{{center}}\input{{{name}-figure}}\end{{center}}")
+    Path("handout.tex").write_text("\n".join([*lines, r"\end{document}"]))
+    subprocess.run(["pdflatex", "-halt-on-error", "handout"], check=True, capture_output=True)
+    shutil.copy("handout.pdf", gallery)
 
-    preamble = [r"\documentclass{article}", r"\usepackage{amsmath,cancel,tikz}"]
-    opening = rf"\title{{{TITLE}}}\author{{}}\date{{}}\begin{{document}}\maketitle"
-    Path("handout.tex").write_text("\n".join([*preamble, opening, *latex, r"\end{document}"]))
-    subprocess.run(
-        ["pdflatex", "-interaction=batchmode", "handout"], check=True, capture_output=True
-    )
-    (gallery / "handout.pdf").write_bytes(Path("handout.pdf").read_bytes())
 
-    head = f'<!DOCTYPE html><meta charset="utf-8"><title>{TITLE}</title>'
-    head += '<meta name="viewport" content="width=device-width, initial-scale=1">'
-    body = '<body style="max-width:38em;margin:auto;padding:1em;font-family:serif">'
-    page = "\n".join([head, body, f"<h1>{TITLE}</h1>", *html])
-    (gallery / "handout.html").write_text(page, "utf-8")
+def html_handout(parts: Parts, gallery: Path) -> None:
+    lines = [
+        f'<!DOCTYPE html><meta charset="utf-8"><title>{TITLE}</title>',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f'<body style="max-width:38em;margin:auto;padding:1em;font-family:serif"><h1>{TITLE}</h1>',
+    ]
+    for derivation, path in parts.values():
+        svg = picture(path, "svg").getvalue().decode()
+        lines.append(derivation.render("html", fragment=True))
+        lines.append(f'<div class="symboundary"><figure>{svg[svg.index("<svg") :]}</figure></div>')
+    (gallery / "handout.html").write_text("\n".join(lines), "utf-8")
 
-    source = "\n".join([f"# {TITLE}\n", *markdown])
-    pypandoc.convert_text(source, "docx", "markdown", outputfile=gallery / "handout.docx")
+
+def word_handout(parts: Parts, gallery: Path) -> None:
+    handout = None
+    for derivation, path in parts.values():
+        derivation.save("part.docx")
+        part = docx.Document("part.docx")
+        if handout is None:
+            handout = part
+        else:
+            handout.element.body[-1:-1] = part.element.body[:-1]
+        handout.add_picture(picture(path, "png"))
+    handout.save(gallery / "handout.docx")
 
 
 def preview(gallery: Path) -> None:
@@ -100,7 +109,9 @@ def main(gallery: Path) -> None:
         derivation.save(gallery / f"{name}.html")
     (gallery / "homework.txt").write_text(command("check", "homework.tex", expect=1), "utf-8")
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        handout(gallery)
+        parts = {a: (sb.derive(a), EXAMPLES / "assumptions" / f"{a}.toml") for a in ASSUMPTIONS}
+        for handout in (latex_handout, html_handout, word_handout):
+            handout(parts, gallery)
         preview(gallery)
 
 

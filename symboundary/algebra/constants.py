@@ -103,8 +103,13 @@ def _facts(positive: list[sp.Expr]) -> tuple[set[sp.Expr], list[tuple[set[sp.Exp
     """The factors that cannot be zero, and sets of factors with the sign of their product."""
     nonzero: set[sp.Expr] = set()
     products = []
-    for known in positive:
+    pending = list(positive)
+    while pending:
+        known = pending.pop()
         scale, parts = rational.factors(known)
+        # A root that is not zero is the root of something positive.
+        roots = [part.base for part, _ in parts if part.is_Pow and not part.is_number]
+        pending += roots
         nonzero.update(part for part, _ in parts)
         odd = {part for part, power in parts if power % 2 and part.free_symbols}
         if own := sign(sp.Mul(scale, *(part**power for part, power in parts if part.is_number))):

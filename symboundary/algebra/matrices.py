@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 import sympy as sp
-from flint import fmpq_mat
+from flint import arb_mat, ctx, fmpq_mat
 from sympy.polys.matrices import DomainMatrix
 
 from symboundary.algebra.constants import tidy
@@ -84,8 +84,23 @@ def leading_minors(matrix: Matrix) -> list[sp.Expr]:
 
 def is_positive_definite(matrix: fmpq_mat) -> bool:
     """For a symmetric matrix: its leading minors, the pivots of one elimination, are positive."""
+    if _certainly_positive_definite(matrix):
+        return True
     swaps, _, _, upper = matrix.numer_denom()[0].fflu()
     return bool(swaps.is_one()) and all(upper[i, i] > 0 for i in range(matrix.nrows()))
+
+
+def _certainly_positive_definite(matrix: fmpq_mat) -> bool:
+    """The same elimination in intervals, far quicker, and enough for all but near cases."""
+    with ctx.workprec(128 + 4 * matrix.nrows()):
+        rows = arb_mat(matrix).tolist()
+        while rows:
+            (pivot, *top), *rest = rows
+            if not pivot > 0:
+                return False
+            column = [entry / pivot for entry in top]
+            rows = [[v - row[0] * c for v, c in zip(row[1:], column, strict=True)] for row in rest]
+    return True
 
 
 def roots_in(matrix: Matrix) -> set[sp.Expr]:

@@ -68,7 +68,7 @@ class Prover:
             return None
         if rational.is_zero(top) or rational.is_zero(bottom):
             return _PROVED if rational.is_zero(top) and rational.is_zero(bottom) else None
-        factor = rational.cancel(top / bottom)
+        factor = _quotient(top, bottom)
         if sign := self.scalars.sign(factor):
             return _PROVED if sign * wanted == given else None
         if wanted or atoms.depends_on_x(factor):
@@ -164,6 +164,19 @@ class Prover:
 def certain_sign(value: arb) -> int:
     """Zero where the sign is not certain."""
     return int(value > 0) - int(value < 0)
+
+
+def _quotient(top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
+    """top / bottom. Roots can hide a constant one, which two values of x then reveal."""
+    factor = rational.cancel(top / bottom)
+    if atoms.depends_on_x(factor) and any(not p.exp.is_Integer for p in factor.atoms(sp.Pow)):
+        entries = sorted(filter(atoms.depends_on_x, factor.free_symbols), key=str)
+        near, far = ({x: sp.Integer(n + k * k) for k, x in enumerate(entries)} for n in (1, 38))
+        with suppress(Undecidable):
+            above, below = (side.xreplace(far) - side.xreplace(near) for side in (top, bottom))
+            if rational.is_zero(top - (guess := rational.cancel(above / below)) * bottom):
+                return guess
+    return factor
 
 
 def _for_another_class(expression: Expr, label: str) -> Expr:

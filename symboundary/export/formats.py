@@ -55,6 +55,4 @@ def render(
 ) -> str | bytes:
     if format not in BINARY:
         return render_text(document, subject, format, options)
-    from symboundary.export import programs
-
-    return (programs.pdf if format == "pdf" else programs.docx)(document, options)
+    return bytes(import_module(f"symboundary.export.{format}").render(document, options))

@@ -17,20 +17,26 @@ from symboundary.export import latex
 from symboundary.export.options import Options
 from symboundary.notation.escaping import markdown_text
 from symboundary.notation.latex import LatexPrinter
+from symboundary.notation.layout import Table
 from symboundary.notation.prose import sentence
 
 # Gives the address of a figure's image, from the figure and the LaTeX of its classes.
 Illustrator = Callable[[Figure, list[str]], str]
 
 
+def _tagged(table: Table, number: int | None) -> str:
+    return latex.formula(table) + (rf" \tag{{{number}}}" if number else "")
+
+
 def render(
     document: Document,
     options: Options,
     illustrate: Illustrator | None = None,
-    tag: str = r" \tag{%d}",
+    dialect: type[LatexPrinter] = LatexPrinter,
+    display: Callable[[Table, int | None], str] = _tagged,
 ) -> str:
     """A Markdown file cannot hold an image, so figures appear only with `illustrate`."""
-    printer = LatexPrinter(options.without_macros().spelling(document), options.digits)
+    printer = dialect(options.without_macros().spelling(document), options.digits)
 
     def prose(text: Text) -> str:
         return sentence(printer, text, markdown_text, _inline)
@@ -44,9 +50,9 @@ def render(
             case Paragraph(text):
                 parts.append(prose(text))
             case Display():
-                formula = latex.formula(latex.arrange(printer, block, options.formula_width))
-                number = "" if options.label_prefix is None else tag % next(numbers)
-                parts.append(f"$$\n{formula}{number}\n$$")
+                table = latex.arrange(printer, block, options.formula_width)
+                number = None if options.label_prefix is None else next(numbers)
+                parts.append(f"$$\n{display(table, number)}\n$$")
             case Directive(words):
                 parts.append(f"<!-- symboundary: {words} -->")
             case Figure() if illustrate:

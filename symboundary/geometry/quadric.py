@@ -67,6 +67,9 @@ def exponent(parameters: Parameters, index: int) -> Quadric:
 
 
 def log_ratio(top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
+    # A ratio with roots in it has many forms, and the logarithms of two could not be matched.
+    if matrices.roots_in(((top, bottom),)) and top != bottom:
+        return sp.log(top) - sp.log(bottom)
     return sp.log(tidy(top / bottom))
 
 

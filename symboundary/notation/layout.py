@@ -119,7 +119,7 @@ def _equivalences(printer: Printer, wholes: list[Box], width: float) -> list[tup
 
 
 def _chains(printer: Printer, printed: list[_Sides], width: float) -> list[tuple[Box, Box]]:
-    """Left sides beside their chains, unless lines of their own cost no more rows."""
+    """Left sides beside their chains, unless that would chop the chains up."""
     above: list[tuple[Box, Box]] = []
     for sides in printed:
         if len(sides.rights) <= 1 and sides.left.width > sum(r.width for r in sides.rights):
@@ -130,8 +130,9 @@ def _chains(printer: Printer, printed: list[_Sides], width: float) -> list[tuple
     room = width - max(sides.left.width for sides in printed)
     beside = _beside(printer, printed, room)
     fits = room > width / 2 and all(right.width <= room + _ROUNDING for _, right in beside)
-    unbroken = len(beside) <= sum(max(1, len(sides.rights)) for sides in printed)
-    return beside if fits and (unbroken or len(beside) < len(above)) else above
+    rights = (right for sides in printed for right in sides.rights)
+    neat = fits and all(len(_flowed(printer, _NOTHING, right, room)) <= 2 for right in rights)
+    return beside if neat or (fits and len(beside) < len(above)) else above
 
 
 def _beside(printer: Printer, printed: list[_Sides], width: float) -> list[tuple[Box, Box]]:

@@ -117,3 +117,23 @@ def test_a_faulty_rule_prints_nothing(rule, fault, monkeypatch):
 def test_impossible_requests_are_refused(assumption, options, words):
     with pytest.raises(sb.SymboundaryError, match=words):
         sb.derive(assumption, **options)
+
+
+def two_classes(covariances, prior):
+    means, priors = ([0, 0], [4, 2]), (prior, 1 - prior)
+    given = zip(means, covariances, priors, strict=True)
+    return sb.Model([sb.Gaussian(mean=m, covariance=c, prior=p) for m, c, p in given]).boundary()
+
+
+def test_the_priors_move_a_hyperplane_toward_the_less_probable_class_without_turning_it():
+    even, uneven = (two_classes([[[2, 1], [1, 3]]] * 2, sp.Rational(k, 10)) for k in (5, 9))
+    midpoint = {"x1": 2, "x2": 1}
+    assert even.linear == uneven.linear
+    assert even.expression.subs(midpoint) == 0 < uneven.expression.subs(midpoint)
+
+
+@pytest.mark.parametrize("variances", [(1, 3), (3, 1)])
+def test_the_class_with_the_smaller_variance_lies_inside_the_sphere(variances):
+    boundary = two_classes(variances, sp.S.Half)
+    first_wins_far_away = boundary.expression.subs({"x1": 1000, "x2": 0}) > 0
+    assert (boundary.shape, bool(first_wins_far_away)) == ("circle", variances[0] > variances[1])

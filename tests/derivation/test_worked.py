@@ -98,3 +98,16 @@ def test_a_fitted_model_is_a_few_pages_of_decimals_but_exact_in_json(data, assum
     assert len(derivation.render().splitlines()) < 260
     reported = json.loads(derivation.render("json"))["boundaries"][0]
     assert sp.sympify(reported["linear"][0]) == model.boundary(0, 1).linear[0]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"mean": "1 - sqrt(2)", "covariance": "k*s^2"}, {"mean": "a/2", "covariance": "k*s^2"}),
+        ({"mean": "sqrt(2)", "covariance": "1 + sqrt(2)"}, {"mean": "a", "covariance": 4}),
+        ({"mean": ["a", 0], "covariance": "sqrt(s)"}, {"mean": [0, 1], "covariance": 1}),
+    ],
+)
+def test_roots_beside_symbols_are_proved(first, second):
+    model = sb.Model([Gaussian(prior="p", **first), Gaussian(prior="1 - p", **second)])
+    assert {step.verdict for step in sb.derive(model).steps} == {"proved"}

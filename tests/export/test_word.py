@@ -20,8 +20,8 @@ def saved(derivation, path, **style):
 def test_equations_are_native_and_struck_out(assumption, notation, tmp_path):
     root, _ = saved(sb.derive(assumption), tmp_path / "notes.docx", notation=notation, number="e")
     assert len(root.findall(f".//{MATH}oMathPara")) >= 6
-    assert root.findall(f".//{MATH}strikeBLTR")
-    assert "\\" not in "".join(root.itertext())
+    assert root.findall(f".//{MATH}strikeH")
+    assert not {"\\", "&"} & set("".join(root.itertext()))
 
 
 def test_names_stay_text_and_the_figure_is_included(tmp_path):
