@@ -16,6 +16,7 @@ from symboundary.algebra.samples import Sample
 
 PRECISION = 256
 _NEWTON_STEPS = 40
+_CONVERGED = 1e-66
 
 
 Place = Mapping[w.Name, arb]
@@ -41,19 +42,21 @@ def evaluate(expression: w.Expr, sample: Sample, place: Place | None = None) -> 
 
 class _Intervals:
     def constant(self, number: sp.Expr) -> arb:
-        return ball(number)
+        return arb(number.p) / number.q if number.is_Rational else ball(number)
 
     def rational(self, value: arb) -> sp.Rational | None:
         doubled = (2 * value).unique_fmpz() if value.is_exact() and abs(value) < MAX_POWER else None
         return None if doubled is None else sp.Rational(int(doubled), 2)
 
     def power(self, base: arb, exponent: arb) -> arb:
-        exact = self.rational(exponent)
-        if exact is None or not exact.is_Integer:
+        exact = (
+            exponent.unique_fmpz() if exponent.is_exact() and abs(exponent) < MAX_POWER else None
+        )
+        if exact is None:
             return base**exponent
         # By squaring, since flint's power is undefined for an interval around zero.
         result = arb(1)
-        for bit in bin(abs(exact.p))[2:]:
+        for bit in bin(abs(int(exact)))[2:]:
             result = result * result * (base if bit == "1" else 1)
         return result if exact >= 0 else 1 / result
 
@@ -79,6 +82,8 @@ class _Intervals:
             raise Undecidable("only a positive definite matrix has a root")
         root, other = matrix.mid(), matrix**0
         for _ in range(_NEWTON_STEPS):
+            if all(abs(entry) < _CONVERGED for entry in (root * root - matrix).entries()):
+                break
             root, other = (((a + b.inv()) / 2).mid() for a, b in ((root, other), (other, root)))
         root = (root + root.transpose()) / 2
         error = arb(sum(abs(e).upper() for e in (root * root - matrix).entries())).sqrt()
@@ -93,6 +98,15 @@ class _Evaluator(ExplicitInterpreter):
     def __init__(self, sample: Sample, place: Place) -> None:
         super().__init__(_Intervals(), sample.dimension)
         self._sample, self._place = sample, place
+        self._leaves: dict[w.Expr, Value] = {}
+
+    def _number(self, top: int, bottom: int = 1) -> arb:
+        return arb(top) / bottom
+
+    def leaf(self, node: w.Name | w.Parameter | w.Identity) -> Value:
+        if node not in self._leaves:
+            self._leaves[node] = super().leaf(node)
+        return self._leaves[node]
 
     def _interpret(self, node: w.Expr) -> Value:
         if isinstance(node, Interval):
@@ -102,10 +116,10 @@ class _Evaluator(ExplicitInterpreter):
     def scalar_leaf(self, node: w.Name | w.Parameter) -> arb:
         if isinstance(node, w.Name) and node in self._place:
             return self._place[node]
-        return ball(self._sample.scalar(node))
+        return self.arithmetic.constant(self._sample.scalar(node))
 
     def matrix_leaf(self, node: w.Name) -> Rows:
-        return [list(map(ball, row)) for row in self._sample.matrix(node)]
+        return [list(map(self.arithmetic.constant, row)) for row in self._sample.matrix(node)]
 
     def over_classes(self, node: w.ClassSum) -> Value:
         bodies = (w.relabel(node.body, {node.index: label}) for label in self._sample.classes)

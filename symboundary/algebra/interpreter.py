@@ -131,6 +131,7 @@ class Interpreter(ABC):
             if shape_of(first) != shape_of(other):
                 shapes = shape_of(first).value, shape_of(other).value
                 raise ShapeError("a {} and a {} cannot be added or compared".format(*shapes))
+        for other in others:
             first = first.plus(other)
         return first
 

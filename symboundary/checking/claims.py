@@ -116,6 +116,8 @@ class Tester:
                 return outcome
             passed += outcome.holds
             reason = outcome.reason or reason
+            if count >= (_ENOUGH + _QUICK if thorough else _QUICK + 1) and not passed:
+                break
             quick = count == (_QUICK if isinstance(claim, Equal) else 1)
             if quick and thorough and not rounded and self._proves(claim):
                 return Outcome(Verdict.PROVED)

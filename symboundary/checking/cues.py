@@ -140,9 +140,9 @@ def classes_named(statement: Statement) -> tuple[str, ...]:
 
 def roles(prose: str) -> dict[str, str]:
     """The letters that the prose introduces, as in "the prior qₖ" or "mᵢ is the sample mean"."""
-    found = {}
+    found: dict[str, str] = {}
     for mention in _MENTION.finditer(prose):
-        if not (symbol := re.fullmatch(r"([^\W\d_])(?:_\S{1,3})?", mention[1])):
+        if not (symbol := re.fullmatch(r"([^\W\d_xXyYwIdπ])(?:_\S{1,3})?", mention[1])):
             continue
         before = prose[max(0, mention.start() - 60) : mention.start()]
         after = prose[mention.end() : mention.end() + 60]

@@ -81,6 +81,16 @@ class Definition:
     # It may be meant as the explanation of the formula before it.
     points_back: bool = False
 
+    @property
+    def is_per_feature(self) -> bool:
+        """Whether its last index is a feature, so that w₀ is not one of these wⱼ."""
+        index = self.head.symbol.indices[-1:]
+        used = [
+            s for form in self.forms[:1] for s in t.symbols(form) if set(index) & set(s.indices)
+        ]
+        summed = any(getattr(n, "name", "") == "∑" for form in self.forms[:1] for n in t.walk(form))
+        return not summed and any(len(s.indices) > 1 or s.letter == "x" for s in used)
+
     def bind(self, symbol: t.Symbol) -> dict[str, str] | None:
         """What its own indices become for this symbol; None if it is another name."""
         own = self.head.symbol.indices
@@ -129,15 +139,15 @@ class Definitions:
                 break
             if (bound := definition.bind(symbol)) is None or not _same_kind(own, head):
                 continue
-            constant_term = "0" in bound.values() and symbol.letter in "wθβ"
+            if "0" in bound.values() and definition.is_per_feature:
+                continue
             alike = own.symbol.bold == symbol.bold and own.symbol.accent == symbol.accent
             # gᵢ and gⱼ may be defined side by side; each is then its own.
-            neighbour = fallback and not bound and abs(fallback.position - definition.position) < 9
-            if alike and not constant_term and (not bound or fallback is None):
-                if not bound and (fallback is None or neighbour or symbol.indices == ("0",)):
-                    return definition
-                if bound and not habits.is_variable(next(iter(bound.values()))):
-                    return definition
+            neighbour = fallback and abs(fallback.position - definition.position) < 9
+            if alike and not bound and (fallback is None or neighbour or "0" in symbol.indices):
+                return definition
+            if alike and fallback is None and not any(map(habits.is_variable, bound.values())):
+                return definition
             fallback = fallback or definition
         return fallback
 

@@ -56,3 +56,16 @@ def of_table(node: t.Table) -> t.Node | None:
     if all(entry in (t.Numeral("0"), t.Dots()) for entry in rest):
         return (general := general_term(entries[:: width + 1])) and t.Form("diagonal", (general,))
     return None
+
+
+def of_factors(node: t.Factors) -> t.Node:
+    """a₁ ⋯ a_d as a product over the features."""
+    factors = node.factors
+    dots = next((k for k, factor in enumerate(factors[:-1]) if isinstance(factor, t.Dots)), 0)
+    for start in range(max(0, dots - 3), dots):
+        if general := general_term(factors[start : dots + 2]):
+            big = t.Function("∏", (INDEX,), t.Symbol("d")), general
+            whole = t.Bracket("", (t.Factors(("", ""), big),))
+            joins = node.joins[: start + 1] + node.joins[dots + 2 :]
+            return t.Factors(joins, (*factors[:start], whole, *factors[dots + 2 :]))
+    return node

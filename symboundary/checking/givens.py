@@ -10,7 +10,7 @@ from symboundary.checking import cues, habits, shapes, spellings
 from symboundary.checking import syntax as t
 from symboundary.checking.claims import depends_on_x
 from symboundary.checking.context import Frame
-from symboundary.checking.definitions import Head
+from symboundary.checking.definitions import Head, head_of
 from symboundary.checking.document import Directive
 from symboundary.checking.layout import Statement
 from symboundary.checking.limits import Unreadable
@@ -134,7 +134,8 @@ def assign(key: Key, form: t.Node, statement: Statement, court: Court) -> bool:
     symbolic = any(isinstance(node, w.Name) for node in w.walk(value))
     supposed = cues.is_hypothetical(statement) or role == "x"
     variable = label if label and habits.is_variable(label) else None
-    key = role, EVERY if variable and not symbolic else label, feature
+    general = not symbolic or any(variable in symbol.indices for symbol in t.symbols(form))
+    key = role, EVERY if variable and general else label, feature
     optional = (
         supposed or (symbolic and not listed and not statement.display) or bool(seen[1].doubts)
     )
@@ -187,3 +188,25 @@ def dimension_in(node: t.Node) -> int | None:
     entries = list(t.children(t.core(node)))
     coordinates = [t.Symbol("x", (str(j),)) for j in range(1, len(entries) + 1)]
     return len(entries) if len(entries) > 1 and entries == coordinates else None
+
+
+def take_normal(left: t.Node, right: t.Node, statement: Statement, court: Court) -> bool:
+    """p(x | ω₁) = N((0, 0), I), or x | y = 1 ∼ N(3, 4), gives the class its values."""
+    normal, *arguments = t.factors_of(right)
+    is_normal = isinstance(normal, t.Symbol) and normal.letter in habits.NORMALS
+    if not is_normal or len(arguments) != 1 or not isinstance(arguments[0], t.Bracket):
+        return False
+    head = head_of(left)
+    label = habits.class_named(left.items[-1]) if isinstance(left, t.Bracket) else None
+    label = head.symbol.indices[0] if head and len(head.symbol.indices) == 1 else label
+    if label is None or len(arguments[0].items) < 2 or habits.is_variable(label):
+        return False
+    mean, spread = arguments[0].items[-2:]
+    taken = False
+    if not isinstance(mean, t.Symbol) or mean.letter != "μ":
+        taken = assign(("mean", label, None), mean, statement, court)
+    seen = court.glance(spread)
+    if seen and not is_structure(("covariance", label, None), spread):
+        role = "variance" if shapes.is_scalar(seen[0]) and spread != t.Symbol("I") else "covariance"
+        taken = assign((role, label, None), spread, statement, court) or taken
+    return taken

@@ -43,6 +43,20 @@ def _indices(marks: Marks) -> tuple[str, ...]:
     return tuple(found)
 
 
+def _spaced_entries(marks: Marks) -> list[Marks]:
+    """The entries of a vector that has only spaces between them, as [3 \\; -1] has."""
+    entries: list[list[Mark]] = [[]]
+    for mark in marks:
+        last = entries[-1][-1] if entries[-1] else None
+        if last and not last.sign and (mark.spaced or mark.kind is last.kind is Kind.NUMBER):
+            entries.append([])
+        entries[-1].append(mark)
+    texts = [_flat(tuple(entry)) for entry in entries]
+    numbers = all(re.fullmatch(r"-?([\d./]+|fraction\d+)", text) for text in texts)
+    features = texts == [f"x_{j}" for j in range(1, len(texts) + 1)]
+    return list(map(tuple, entries)) if numbers or features else [marks]
+
+
 class _Parser:
     def __init__(self, marks: Marks, depth: int, backtracks: list[int]) -> None:
         self._marks = tuple(mark for mark in marks if mark.sign not in (ROW, CELL, GAP))
@@ -84,7 +98,8 @@ class _Parser:
         return Unreadable("something is missing, or a bracket is empty")
 
     def _sum(self) -> t.Node:
-        signs, terms = [], []
+        signs: list[str] = []
+        terms: list[t.Node] = []
         while not terms or self._sign() in _SIGNS:
             sign = self._take().text if self._sign() in _SIGNS else "+"
             if self._sign() in ("+", "-") and sign in "+-":
@@ -268,6 +283,8 @@ class _Parser:
         cut = len(halves[0])
         head = split_at(inner[:cut], ",")
         tail = split_at(inner[cut + 1 :], ",", ";") if len(halves) > 1 else []
+        if len(head + tail) == 1 and opener.text != "{":
+            head = _spaced_entries(inner)
         items = tuple(map(self._item, head + tail))
         if isinstance(items[0], t.Table) and len(items) == 1:
             return items[0]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from symboundary.algebra.prover import Verdict
 from symboundary.checking import diagnosis, links
 from symboundary.checking import syntax as t
-from symboundary.checking.layout import Side
+from symboundary.checking.layout import Side, Statement
 from symboundary.checking.report import NOTE, Report, Step
 from symboundary.checking.trials import Build, Court, Result
 from symboundary.model.assumptions import Assumption
@@ -48,6 +48,13 @@ class Journal:
 
     def undecided(self, line: int, message: str) -> None:
         self.add(line, Verdict.UNDECIDED, message)
+
+    def unreadable(self, statement: Statement, side: Side, old: Side) -> None:
+        problem = side.problem or f"line {old.line} cannot be read"
+        if statement.display or (len(statement.sides) > 2 or statement.continues):
+            self.undecided(side.line, problem)
+        else:
+            self.note(side.line, f"not checked: {problem}")
 
     def is_misshapen(self, side: Side) -> bool:
         """Whether its own shapes do not fit, which is reported once."""

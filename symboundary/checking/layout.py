@@ -9,7 +9,7 @@ from symboundary.checking import spellings as s
 from symboundary.checking.document import Directive, Formula, Heading, Passage
 from symboundary.checking.limits import Unreadable
 from symboundary.checking.marks import CELL, GAP, ROW, Kind, Mark, Marks, depth_change, marks_of
-from symboundary.checking.syntax import Node
+from symboundary.checking.syntax import Dots, Node
 
 _ALWAYS_PROSE = re.compile(
     r"\W*(if|iff|when|where|with|and|or|for|since|so|then|as|otherwise|else|because|i\.e)\b"
@@ -92,10 +92,12 @@ def _statement(clause: _Clause, continues: Statement | None) -> Statement:
     runs: list[list[Mark]] = [[]]
     relations: list[Mark] = []
     starts, depth = [False], 0
+    distributed = {"|", "∼"} <= {mark.sign for mark in clause.marks}
     for before, mark in zip([None, *clause.marks], clause.marks, strict=False):
         depth += depth_change(mark)
         starts_row = before is None or before.sign == ROW
-        if mark.sign in s.RELATIONS and (depth <= 0 or starts_row):
+        event = distributed and not relations and mark.sign == "="
+        if mark.sign in s.RELATIONS and (depth <= 0 or starts_row) and not event:
             depth = 0
             # A relation is often repeated on both sides of a line break.
             if runs[-1] or not relations:
@@ -106,10 +108,13 @@ def _statement(clause: _Clause, continues: Statement | None) -> Statement:
             runs[-1].append(mark)
     lines = [clause.marks[0].line] + [mark.line for mark in relations]
     sides = [_side(*parts, clause.formula) for parts in zip(runs, lines, starts, strict=True)]
+    signs = [mark.text for mark in relations]
+    for place in reversed(range(1, len(sides) - 1)):
+        if sides[place].node == Dots():
+            del sides[place], signs[place]
     if continues and not runs[0]:
         sides[0] = continues.sides[-1]
     display = clause.formula.display and not clause.aside
-    signs = [mark.text for mark in relations]
     return Statement(
         sides, signs, display, clause.before, clause.formula.after, clause.joiner, continues
     )
@@ -119,6 +124,9 @@ def _side(marks: list[Mark], line: int, starts_row: bool, formula: Formula) -> S
     line = marks[0].line if marks else line
     if not formula.closed:
         return Side(None, line, "the maths that opens here is never closed")
+    if [mark.sign for mark in marks].count("|") == 1 and marks[0].text in ("x", "X"):
+        # x | y = 1, as it stands before ∼.
+        marks = [Mark(Kind.SIGN, "(", line), *marks, Mark(Kind.SIGN, ")", line)]
     try:
         return Side(grammar.parse(tuple(marks)), line, "", starts_row)
     except Unreadable as error:
@@ -280,7 +288,7 @@ class _Grouper:
                 return following is None and not wanted
             named = bool(rest) and (rest[0].kind is Kind.SCRIPT or rest[0].sign == "(")
             heads = clause is None and following is not None and following.sign in _OPERAND_WANTED
-            name = wanted or (named and " " not in mark.text) or (heads and following.sign != "(")
+            name = wanted or (named and " " not in mark.text) or (heads and rest[0].sign != "(")
             return _is_stop_word(mark) or not name or mark.text.strip()[-1] == ":"
         if mark.sign in s.CONNECTIVES:
             return True

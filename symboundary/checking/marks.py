@@ -36,6 +36,8 @@ class Mark:
     parts: tuple[tuple["Mark", ...], ...] = ()
     bold: bool = False
     accent: str = ""
+    # The author put a visible space before it.
+    spaced: bool = False
 
     @property
     def sign(self) -> str:
@@ -73,6 +75,7 @@ class _Reader:
         self._stream, self._depth = Stream(tokens), depth
         self._marks: list[Mark] = []
         self._line = 0
+        self._spaced = False
 
     def run(self) -> Marks:
         while self._stream:
@@ -106,11 +109,15 @@ class _Reader:
         last = self._marks[-1].sign if self._marks else ""
         if kind is Kind.SIGN and last + text in s.DIGRAPHS and last:
             text = s.DIGRAPHS[self._marks.pop().text + text]
-        self._marks.append(Mark(kind, text, self._line, parts))
+        if kind is Kind.LETTER and text in "μΣσmgδ" and self._marks and self._marks[-1].text == "Δ":
+            text = self._marks.pop().text + text
+        self._marks.append(Mark(kind, text, self._line, parts, spaced=self._spaced))
+        self._spaced = False
 
     def _read(self, text: str) -> None:
         stream = self._stream
         if text == " " or text in s.INVISIBLE:
+            self._spaced = self._spaced or text in s.SPACES
             if text == r"\bf" and self._depth:
                 self._marks += (replace(mark, bold=True) for mark in self._argument())
         elif text in s.LETTERS:
@@ -122,7 +129,10 @@ class _Reader:
         elif text.isalpha():
             self._letters(text)
         elif text in ("^", "_"):
-            self._add(Kind.SCRIPT, text, self._argument())
+            script = self._argument()
+            # On a relation, as on ≷, it only names the outcome.
+            if not self._marks or self._marks[-1].sign not in s.RELATIONS:
+                self._add(Kind.SCRIPT, text, script)
         elif text == "{":
             self._braces(self._inner(stream.until("}")))
         elif text in s.SPOKEN:
@@ -159,7 +169,10 @@ class _Reader:
     def _word(self, text: str, bold: bool = False) -> None:
         name = text.strip()
         squeezed = name.replace(" ", "")
-        if squeezed in s.FUNCTIONS:
+        if squeezed in ("logdet", "lndet"):
+            self._word("log")
+            self._word("det")
+        elif squeezed in s.FUNCTIONS:
             after_arg = self._marks and self._marks[-1].text == "arg" and self._marks.pop()
             self._add(Kind.FUNCTION, ("arg" if after_arg else "") + s.FUNCTIONS[squeezed])
         elif len(name) == 1 and name.isalpha():
@@ -204,10 +217,13 @@ class _Reader:
                 stream.argument()
             if name not in s.INVISIBLE_WITH_ARGUMENT:
                 self._add(Kind.SIGN, GAP)
+                self._spaced = True
         elif name in s.TEXT or name in s.UPRIGHT:
             self._text(name)
         elif name in s.BOLD:
-            self._marks += (replace(_as_letter(mark), bold=True) for mark in self._argument())
+            for mark in map(_as_letter, self._argument()):
+                self._add(mark.kind, mark.text, *mark.parts)
+                self._marks[-1] = replace(self._marks[-1], bold=True, accent=mark.accent)
         elif name in s.ACCENTS:
             first, *rest = self._argument() or [Mark(Kind.SIGN, name, self._line)]
             self._marks += [replace(_as_letter(first), accent=s.ACCENTS[name]), *rest]
@@ -236,7 +252,11 @@ class _Reader:
             self._add(Kind.SIGN, ROW)
             self._add(Kind.CONSTRUCT, "prose " + text)
             self._add(Kind.SIGN, ROW)
-        elif (name in s.UPRIGHT and not re.fullmatch(r"[A-Za-z][A-Za-z .-]*", text.strip())) or text.strip() in s.LETTERS or text.strip() in s.SIGNS:
+        elif (
+            (name in s.UPRIGHT and not re.fullmatch(r"[A-Za-z][A-Za-z .-]*", text.strip()))
+            or text.strip() in s.LETTERS
+            or text.strip() in s.SIGNS
+        ):
             self._marks += self._inner(tokens)
         else:
             self._word(text, bold=name == r"\textbf")

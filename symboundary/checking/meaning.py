@@ -112,6 +112,7 @@ class Meaning(Context):
     def _units(self, node: t.Node, frame: Frame) -> list[Unit]:
         """The factors, with each function joined to its arguments."""
         units: list[Unit] = []
+        node = ellipses.of_factors(node) if isinstance(node, t.Factors) else node
         joins = node.joins if isinstance(node, t.Factors) else ("",)
         for join, factor in zip(joins, t.factors_of(node), strict=True):
             bracket, last = t.core(factor), units[-1][1] if units else factor
@@ -290,6 +291,9 @@ class Meaning(Context):
             base = w.Norm(base)
         if isinstance(base, w.Named) and isinstance(base.value, w.Sqrt) and exponent == w.number(2):
             return self.named(base.name.role + "²", f"{base.name.spelling}^2", base.value.operand)
+        inverted = base.value if isinstance(base, w.Named) else None
+        if isinstance(inverted, w.Power) and inverted.exponent == exponent == w.Neg(_ONE):
+            return inverted.base
         return w.Power(base, exponent)
 
     def _fraction(self, top: Expr, bottom: Expr) -> Expr:

@@ -19,7 +19,7 @@ from symboundary.checking.trials import Court, Result
 
 def forms_of(statement: Statement, start: int = 0) -> list[t.Node]:
     """The readable sides that follow the name, as far as they are said to equal it."""
-    forms = []
+    forms: list[t.Node] = []
     for sign, side in zip(statement.relations[start:], statement.sides[start + 1 :], strict=True):
         if sign not in s.EQUALITIES or (forms and side.node == t.Numeral("0")):
             break
@@ -61,7 +61,7 @@ class Naming:
         definition = Definition(head, forms, self._scope.position, line)
         self._known.add(definition)
         if statement:
-            self.of_chain[statement] = definition
+            self.extend(definition, statement, [])
         seen = self._court.glance(forms[0]) if forms else None
         if seen and len(head.symbol.indices) == 1 and head.takes_point and depends_on_x(seen[0]):
             if (
@@ -69,6 +69,13 @@ class Naming:
                 and head.symbol.indices[0] not in self._scope.habits.features - seen[1].labels
             ):
                 self._conditions.score = head.symbol, self._scope.position
+
+    def extend(self, definition: Definition, statement: Statement, forms: list[t.Node]) -> None:
+        """Its chain runs on through this statement, and its line is that of its last form."""
+        self.of_chain[statement] = definition
+        definition.forms += forms
+        lines = [side.line for side in statement.sides if side.node in definition.forms[-1:]]
+        definition.line = max([definition.line, *lines])
 
     def labels(self, side: Side) -> None:
         """\\underbrace{…}_{w} defines w."""
@@ -119,6 +126,7 @@ class Naming:
             if named and key[0] != named[0][1][0]:
                 break
             named.append((head, key))
+        scope.bare_prior |= any(side.node == t.Symbol("π") for side in sides)
         value, (first, key) = sides[len(named)], named[0]
         last = head_of(value.node)
         other = givens.key_of(last, court) if last else None
@@ -186,6 +194,9 @@ class Naming:
         """p(x | k) and fₖ(x) are the Gaussian, unless this is plainly something else."""
         left, right = (side.node for side in statement.sides[:2])
         assert left is not None
+        if right and givens.take_normal(left, right, statement, self._court):
+            self._journal.note(statement.line, "gives the class its parameters")
+            return 1
         seen = self._court.glance(right, left) if right else None
         if seen is None or right is None or statement.relations[0] == "∝":
             return (
@@ -225,7 +236,10 @@ class Naming:
         if earlier and not head.takes_point and earlier.head.parameters != head.parameters:
             return 0
         if earlier and head.parameters and earlier.head.parameters != head.parameters:
-            if len(head.parameters) == 1 and head.parameters[0] not in map(t.Symbol, "xX"):
+            if len(head.parameters) == 1 and head.parameters[0] not in (
+                t.Symbol("x"),
+                t.Symbol("X"),
+            ):
                 return 0
         if head.symbol.letter in scope.habits.dimensions and isinstance(right.node, t.Numeral):
             if (
@@ -266,8 +280,7 @@ class Naming:
         return (
             stale
             or statement.relations[0] == ":="
-            or (links.optimised(old) is not None
-            and links.optimised(new) is None)
+            or (links.optimised(old) is not None and links.optimised(new) is None)
         )
 
     def _restate(self, head: Head, earlier: Definition, statement: Statement) -> None:
@@ -348,8 +361,7 @@ class Naming:
             return not worked and (
                 moved_on
                 or cues.is_defining(statement)
-                or (not t.symbols(earlier.forms[0])
-                and not statement.display)
+                or (not t.symbols(earlier.forms[0]) and not statement.display)
             )
         if not self._court.look(new).explicit and not self._court.look(earlier.forms[0]).explicit:
             return True

@@ -205,6 +205,7 @@ class Quantities:
     def evidence(self, frame: Frame) -> Expr:
         """p(x), which depends on no class although it mentions them all."""
         context, labels = self._context, set(self._context.found.labels)
+        total: Expr
         if context.classes:
             total = w.Sum(tuple(self.joint(label, frame) for label in context.classes))
         else:

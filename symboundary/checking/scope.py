@@ -38,6 +38,8 @@ class Scope:
     # A directive makes the priors equal; prose only makes that a possible reading.
     equal_priors: bool = False
     priors_said_equal: bool = False
+    # A bare π has been given a value as a prior.
+    bare_prior: bool = False
     dimension: int | None = None
     # Whether the latest formula that showed it was in one dimension, or had vectors.
     scalar: bool = False

@@ -17,7 +17,7 @@ from symboundary.algebra.written import Expr, Relation
 Condition = tuple[tuple[Relation, ...], ...]
 
 _SCAN = sorted(sign * 1.6**k + 0.013 for k in range(-4, 14) for sign in (1, -1))
-_BISECTIONS = 50
+_BISECTIONS = 38
 _PIECES = 4
 
 
@@ -55,12 +55,19 @@ class _Line:
         return evaluate(expression, self._sample, self.at(t))[0]
 
     def roots(self, relation: Relation) -> list[arb]:
-        """Where its sides cross. Most are a parabola on any line, or their logarithms are."""
+        """Where its sides cross. On a line, most are a parabola in one gauge or another."""
         left, right = _centred(relation.left), _centred(relation.right)
         difference = w.Sum((left, w.Neg(right)))
-        for gauge in (difference, w.Sum((w.Log(left), w.Neg(w.Log(right))))):
+        logarithms = w.Sum((w.Log(left), w.Neg(w.Log(right))))
+        squares = w.Sum((w.square(left), w.Neg(w.square(right))))
+        odds = [
+            w.Log(w.Fraction(side, w.Sum((w.number(1), w.Neg(side))))) for side in (left, right)
+        ]
+        for gauge in (difference, logarithms, w.Sum((odds[0], w.Neg(odds[1]))), squares):
             if (found := self._parabola_roots(gauge)) is not None:
                 return found
+        if not any(self.value(difference, arb(t)).is_finite() for t in (-9, -1, 0, 1, 9)):
+            return []
         points = [(arb(t), certain_sign(self.value(difference, arb(t)))) for t in _SCAN]
         crossings = [(a, b, s) for (a, s), (b, other) in pairwise(points) if s * other < 0]
         return [root for ends in crossings if (root := self._bisect(difference, *ends)) is not None]

@@ -128,6 +128,7 @@ GAPS = _commands("quad qquad hfill")
 SIZES = {
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
 } | _commands("left right middle mleft mright")
+SPACES = {"~", "\\ "} | _commands(", ; : enspace space")
 INVISIBLE = {"~", "$", "\\ ", "\u200b", "\u2061", "\u2062"} | _commands(
     ", ; : ! > / displaystyle textstyle scriptstyle limits nolimits nonumber notag rm bf it cal sf "
     "allowbreak displaybreak thinspace medspace thickspace enspace negthinspace space qedhere par "

@@ -240,7 +240,7 @@ class Court:
             if not sides.is_plausible():
                 continue
             results = []
-            for result in self._results(attempts, tester, approximate):
+            for result in self._results(attempts, tester, approximate, bool(reading.answers)):
                 if result.holds:
                     return result
                 results.append(result)
@@ -251,14 +251,19 @@ class Court:
         return failures[0] if failures else undecided("it has no plausible reading")
 
     def _results(
-        self, attempts: list[Attempt], tester: Tester, approximate: bool
+        self, attempts: list[Attempt], tester: Tester, approximate: bool, unlikely: bool
     ) -> Iterator[Result]:
+        def judged(claim: Claim) -> Outcome:
+            # Most of the unlikely readings fail, and need not be given much time to.
+            screened = tester.judge(claim, thorough=False) if unlikely else None
+            return screened if screened and not screened.holds else tester.judge(claim)
+
         for attempt in attempts:
             claim = _placed(attempt.claim)
-            outcome = tester.judge(claim)
+            outcome = judged(claim)
             if not outcome.holds:
                 for loose in rounding.loosened(claim, self.rounded, approximate):
-                    if (outcome := tester.judge(loose)).holds:
+                    if (outcome := judged(loose)).holds:
                         self.rounded |= rounding.new_decimals(claim)
                         break
             yield Result(outcome, attempt, tester)

@@ -57,8 +57,7 @@ class Vocabulary:
         return (
             feature
             or self._habits.role(symbol) is not None
-            or (symbol.letter in "xXyπIe"
-            and (not symbol.indices and not symbol.accent))
+            or (symbol.letter in "xXyπIe" and (not symbol.indices and not symbol.accent))
         )
 
     def is_constant(self, node: t.Node, frame: Frame) -> bool:
@@ -83,6 +82,10 @@ class Vocabulary:
     def symbol(self, node: t.Symbol, frame: Frame, *, after_number: bool = False) -> Expr:
         if node in frame.arguments:
             return frame.arguments[node]
+        if node == t.Symbol("π") and after_number:
+            has_prior = "π" in self._habits.complemented or self._scope.bare_prior
+            if not (has_prior and self._choose(("2π", id(node)))):
+                return w.Pi()
         if node in self._scope.parameters:
             return w.Parameter(self._scope.parameters[node])
         if definition := self.definition(Head(node), frame):
@@ -92,7 +95,7 @@ class Vocabulary:
             return self.quantities.of(self.quantities.key(role, node, frame), frame, spelt)
         return (
             self._point(node, frame)
-            or self._fixed(node, frame, after_number)
+            or self._fixed(node, frame)
             or self._entry(node, frame)
             or self._unknown(node, frame, spelt)
         )
@@ -120,15 +123,15 @@ class Vocabulary:
             return self.quantities.point(None, frame)
         return self.quantities.point(indices[0], frame)
 
-    def _fixed(self, node: t.Symbol, frame: Frame, after_number: bool) -> Expr | None:
+    def _fixed(self, node: t.Symbol, frame: Frame) -> Expr | None:
         letter, complemented = node.letter, self._habits.complemented
         if letter == "I":
             return w.number(1) if self._context.scalar else w.Identity()
         if node.indices or node.accent not in ("", "hat"):
             return None
-        if letter == "π":
-            usual = not after_number and ("π" in complemented or bool(node.accent))
-            if usual == bool("π" in complemented and self._choose(("π", id(node)))):
+        if letter == "π" and not node.accent:
+            is_prior = "π" in complemented or self._scope.bare_prior
+            if not is_prior or self._choose(("π", id(node))):
                 return w.Pi()
         if letter in "πφ" or (letter in complemented and letter in "pqαθρ"):
             guessed = letter not in "πφ"
@@ -144,8 +147,8 @@ class Vocabulary:
         if letter in self._habits.dimensions:
             return replace(names.DIMENSION, spelling=letter)
         if letter == "K":
-            classes = self._context.classes
-            return w.number(len(classes)) if classes else CLASS_COUNT
+            count = len(self._context.classes)
+            return w.number(count) if count else CLASS_COUNT
         return None
 
     def _entry(self, node: t.Symbol, frame: Frame) -> Expr | None:
@@ -303,7 +306,14 @@ class Vocabulary:
         if node == t.Symbol("σ") or node == t.Symbol("Φ"):
             argument = context.read(items[0], frame)
             return sigmoid(argument) if node.letter == "σ" else w.NormalCdf(argument)
-        raise Unreadable(f"{spelling.of(node)}(…) is not defined")
+        if len(node.indices) == 1 and all(map(habits.is_point, items)):
+            # An undefined gₖ(x) is most likely the usual discriminant.
+            (label,) = frame.renamed(node.indices)
+            spelt = spelling.symbol(node.letter, label)
+            context.found.unknown.add(spelt)
+            score = w.Log(self.quantities.joint(label, self._at(items, frame)))
+            return context.named("score", spelt + "(x)", score, label)
+        raise Unreadable(f"{node.letter}(…) is not defined")
 
     def _normal(self, items: tuple[t.Node, ...], frame: Frame) -> Expr:
         if len(items) > 3:
