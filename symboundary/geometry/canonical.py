@@ -28,13 +28,12 @@ class Line:
 
 @dataclass(frozen=True)
 class Parabola:
-    """The quadric is scale·((acrossᵀ(x − vertex))²·curvature − alongᵀ(x − vertex))."""
+    """alongᵀ(x − vertex) = curvature·(acrossᵀ(x − vertex))²."""
 
     vertex: Vector
     across: Vector
     along: Vector
     curvature: sp.Expr
-    scale: sp.Expr
 
 
 @dataclass(frozen=True)
@@ -52,12 +51,12 @@ def completed_square(quadric: Quadric) -> tuple[sp.Expr, sp.Expr]:
     return middle, tidy(middle**2 - quadric.constant / a)
 
 
-def threshold(quadric: Quadric, *, falling: bool, conditions: Vector = ()) -> sp.Expr:
+def threshold(quadric: Quadric, *, falling: bool) -> sp.Expr:
     """The root at which a quadric in one variable turns negative, or else positive."""
     if quadric.is_linear:
         return tidy(-quadric.constant / quadric.linear[0])
     middle, square = completed_square(quadric)
-    is_upper = falling == (sign(quadric.quadratic[0][0], conditions) == -1)
+    is_upper = falling == (sign(quadric.quadratic[0][0]) == -1)
     return middle + square_root(square) if is_upper else middle - square_root(square)
 
 
@@ -88,8 +87,7 @@ def parabola(quadric: Quadric) -> Parabola:
     climb = matrices.dot(quadric.linear, along)
     depth = tidy(quadric.at(on_axis) / climb)
     vertex = tuple(tidy(a - depth * b) for a, b in zip(on_axis, along, strict=True))
-    scale = tidy(-climb / length)
-    return Parabola(vertex, across, along, tidy(weight / scale), scale)
+    return Parabola(vertex, across, along, tidy(-weight * length / climb))
 
 
 def rotation(matrix: Matrix) -> Rotation:

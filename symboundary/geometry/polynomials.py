@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import pairwise, zip_longest
 from operator import add
 
-from flint import acb_poly, arb, ctx
+from flint import arb, arb_poly, ctx
 
 from symboundary.geometry.reals import Imprecise, Real, clear_sign, is_clear
 
@@ -100,16 +100,34 @@ def _real_roots(polynomial: Polynomial) -> list[arb]:
         if clear_sign(discriminant := b * b - 4 * a * c) < 0:
             return []
         return [(side * discriminant.sqrt() - b) / (2 * a) for side in (1, -1)]
-    try:
-        enclosed = acb_poly([coefficient.ball for coefficient in polynomial])
-        roots = enclosed.roots(tol=arb(2) ** (-ctx.prec // 2), maxprec=2 * ctx.prec)
-    except ValueError:
-        raise Imprecise from None
-    # Each box holds one root. If its mirror image meets no other box, that root is real.
-    real = [root for root in roots if root.imag.contains(0)]
-    if any(sum(root.conjugate().overlaps(other) for other in roots) > 1 for root in real):
-        raise Imprecise
-    return [root.real for root in real]
+    # Between two turning points there is a root if the sign changes, and otherwise none.
+    turns = sorted(_real_roots(_square_free(derivative(polynomial))), key=arb.mid)
+    reach = 1 + sum(abs(c.ball / polynomial[-1].ball) for c in polynomial)
+    stops = [(t, clear_sign(value_at(polynomial, t))) for t in (-reach, *turns, reach)]
+    brackets = ((low, high, b) for (low, a), (high, b) in pairwise(stops) if a != b)
+    return [_root_between(polynomial, *bracket) for bracket in brackets]
+
+
+def _root_between(polynomial: Polynomial, low: arb, high: arb, slope: int) -> arb:
+    """Newton's method, kept within the bracket. A change of sign certifies the result."""
+    function = arb_poly([coefficient.ball for coefficient in polynomial])
+    gradient, blur = function.derivative(), arb(1, (1, 8 - ctx.prec))
+    left, right = low.mid(), high.mid()
+    guess = arb(0) if left < 0 < right else ((left + right) / 2).mid()
+    for _ in range(4 * ctx.prec):
+        value = function(guess * blur)
+        step = value / gradient(guess)
+        if value.contains(0):
+            root = arb(guess, 16 * abs(step).upper())
+            ends = root.lower(), root.upper()
+            changes = value.is_zero() or function(ends[0]) * function(ends[1]) < 0
+            if changes and low < root < high:
+                return root
+            break
+        left, right = (left, guess) if value * slope > 0 else (guess, right)
+        better = (guess - step).mid()
+        guess = better if left < better < right else ((left + right) / 2).mid()
+    raise Imprecise
 
 
 def _square_free(polynomial: Polynomial) -> Polynomial:

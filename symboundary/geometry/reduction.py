@@ -55,16 +55,16 @@ class Centred:
 def reduction(quadric: Quadric, conditions: Vector = ()) -> Reduction | None:
     """None where the signs of the squares depend on a symbol."""
     try:
-        if not has_symbols(quadric):
+        if not _has_symbols(quadric):
             for bits in _QUICK_PRECISIONS:
                 if found := _by_intervals(quadric, bits):
                     return found
         signs, form = _exactly(quadric, conditions)
     except Undecidable:
         return None
-    slopes = {strict_sign(entry, conditions) for entry in form.slope}
+    slopes = {_strict_sign(entry, conditions) for entry in form.slope}
     sloped = True if slopes & {1, -1} else None if None in slopes else False
-    level = None if sloped else strict_sign(form.level, conditions)
+    level = None if sloped else _strict_sign(form.level, conditions)
     return Reduction(signs.count(1), signs.count(-1), sloped, level)
 
 
@@ -73,12 +73,12 @@ def centred(quadric: Quadric, conditions: Vector = ()) -> Centred:
     return _exactly(quadric, conditions)[1]
 
 
-def has_symbols(quadric: Quadric) -> bool:
+def _has_symbols(quadric: Quadric) -> bool:
     entries = chain(*quadric.quadratic, quadric.linear, [quadric.constant])
     return any(not entry.is_Rational and entry.free_symbols for entry in entries)
 
 
-def strict_sign(value: sp.Expr, conditions: Vector) -> int | None:
+def _strict_sign(value: sp.Expr, conditions: Vector) -> int | None:
     """Like `sign`, but it also knows that (a − b)² + ln 2 is positive."""
     if (known := sign(value, conditions)) is not None or value.is_number:
         return known

@@ -44,7 +44,7 @@ def no_fallback(monkeypatch):
         ("published-vertical-line", ["x₁ = ½", "right of it belong to ω₂"]),
         ("prior-shift", ["x = 1 + ln 2 ≈ 1.693", "enlarge the side of ω₁", "≈ 0.1121"]),
         ("narrow-never-wins", ["there is no boundary", "ω₁ has no region", "error is 1/5"]),
-        ("double-line", ["a double line, x₂ = 0"]),
+        ("double-line", ["a double line. Its equation is x₂ = 0"]),
         ("barely-a-circle", ["radius is about 4.082 × 10⁻¹⁵"]),
         ("two-sheets", ["transverse semi-axis is √((1/7) ln 2) ≈ 0.3147 along x₃"]),
         ("hidden-pair", ["no part of the boundary between ω₁ and ω₃"]),

@@ -1,6 +1,7 @@
 """The means of telling about one pair's boundary, each equation proved as it is shown."""
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 
 import sympy as sp
 
@@ -11,7 +12,7 @@ from symboundary.algebra.written import Expr, Relation
 from symboundary.derivation.document import ClassRef, Span, Statement, Text
 from symboundary.derivation.geometric import values
 from symboundary.derivation.quantities import is_zero
-from symboundary.derivation.scribe import monomial
+from symboundary.derivation.scribe import grid, monomial
 from symboundary.derivation.subject import Subject
 from symboundary.derivation.writer import Writer
 from symboundary.geometry.canonical import Line
@@ -87,7 +88,34 @@ class Account:
         if decimals is not None and _has_decimals(decimals) and not _has_decimals(equation.right):
             more = self.writer.equal(equation.right, decimals).links
             statement = Statement(statement.first, statement.links + more)
-        self.writer.show(statement, boxed=True, end=".")
+        self.show(statement, boxed=True, end=".")
+
+    def show(self, equation: Statement, *, boxed: bool = False, end: str) -> None:
+        """`check` can follow an equation only from exact numbers that are on the page."""
+        is_exact = not any(map(_has_decimals, equation.parts[:2]))
+        with nullcontext() if is_exact and self.subject.is_readable else self.writer.unchecked():
+            self.writer.show(equation, boxed=boxed, end=end)
+
+    def display(self, *facts: Statement) -> None:
+        """Facts about the boundary, which `check` would take for further forms of its equation."""
+        with self.writer.unchecked():
+            self.writer.show(*facts, packed=True, key=True, end=".")
+
+    def vector(self, name: Expr, entries: Vector) -> Statement:
+        is_exact = values.are_short(entries) and self.subject.is_readable
+        column = grid(
+            [self.scribe.write(v) if is_exact or not v.is_number else values.approximate(v)]
+            for v in entries
+        )
+        return Statement(name, (("=", column),))
+
+    def locate(self, opening: str, point: Vector) -> None:
+        """A sentence that ends in a point. A line of text cannot break inside a long one."""
+        if len(point) <= 2 or values.are_plain(point):
+            self.say(opening, " ", *self.stated(*point), ".")
+        else:
+            self.say(opening)
+            self.display(self.vector(w.Name("origin", w.Shape.COLUMN), point))
 
     def winner(self, side: int) -> ClassRef:
         """The class that leads where the difference has this sign."""

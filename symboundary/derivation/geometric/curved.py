@@ -27,7 +27,7 @@ def two_points(account: Account, reduced: Reduction) -> None:
     term = account.term_for([middle, square])
     completed = Relation(w.square(offset(term, feature(0), middle)), "=", term(square))
     writer.say("Setting this to zero and completing the square gives")
-    writer.show(account.proved(completed), end=",")
+    account.show(account.proved(completed), end=",")
     writer.say("so there are two thresholds:")
     writer.say_briefly("Setting this to zero gives two thresholds:")
     reach = square_root(square)
@@ -61,7 +61,7 @@ def parabola(account: Account, reduced: Reduction) -> None:
     if 0 in form.across:
         upright = form.across[1] == 0
         account.conclude(*_along_an_axis(account, term, form, int(upright)))
-        account.say("Its vertex is ", *account.stated(*form.vertex), ".")
+        account.locate("Its vertex is", form.vertex)
         places = ("below it", "above it") if upright else ("to its left", "to its right")
         return account.sides(inside, places[opening == 1])
     along, across = (
@@ -70,8 +70,8 @@ def parabola(account: Account, reduced: Reduction) -> None:
     )
     account.conclude(Relation(along, "=", term(form.curvature, w.square(across))))
     direction = account.stated(*(opening * entry for entry in form.along))
-    vertex = account.stated(*form.vertex)
-    account.say("Its vertex is ", *vertex, ", and it opens in the direction ", *direction, ".")
+    account.locate("Its vertex is", form.vertex)
+    account.say("It opens in the direction ", *direction, ".")
     return account.sides(inside, "inside it")
 
 
@@ -107,12 +107,11 @@ def two_lines(account: Account, reduced: Reduction) -> None:
     account.conclude(
         is_zero(w.times(*sorted((_factor(term, line) for line in lines), key=_is_sum)))
     )
-    first, second = (Statement.of(solved(term, line)) for line in lines)
-    meeting = (", and they cross at ", *account.stated(*form.centre)) if cross else ()
-    with account.writer.unchecked():
-        account.say("They are ", first, " and ", second, *meeting, ".")
+    account.say("They are")
+    account.display(*(Statement.of(solved(term, line)) for line in lines))
     if not cross:
         return account.sides(reduced.level or 0, "between them")
+    account.locate("They cross at", form.centre)
     side = account.sign(matrix[1][1]) or account.sign(matrix[0][1]) or 0
     return account.sides(side, "at which the two factors have the same sign")
 

@@ -1,5 +1,7 @@
 """The error rate of two classes, and the Bhattacharyya bound on it."""
 
+from contextlib import suppress
+
 import sympy as sp
 
 from symboundary.algebra import written as w
@@ -8,7 +10,7 @@ from symboundary.algebra.written import Expr
 from symboundary.derivation.document import Statement
 from symboundary.derivation.geometric.values import approximate, are_short, stated
 from symboundary.derivation.subject import Subject, fits
-from symboundary.derivation.writer import Writer
+from symboundary.derivation.writer import Unproved, Writer
 from symboundary.geometry import error_rates
 from symboundary.geometry.error_rates import Probability
 from symboundary.geometry.readable import square_root
@@ -27,7 +29,8 @@ def describe(writer: Writer, subject: Subject) -> None:
     with writer.unchecked():
         is_open = missed is not None and _rate(writer, subject, missed)
         if parameters.loss is None:
-            _bound(writer, subject, fresh=not is_open)
+            with suppress(Unproved), writer.attempt():
+                _bound(writer, subject, fresh=not is_open)
 
 
 def _rate(writer: Writer, subject: Subject, missed: tuple[Probability, Probability]) -> bool:

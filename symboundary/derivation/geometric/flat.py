@@ -66,8 +66,7 @@ def _through_a_point(account: Account, opening: str, *, boxed: bool) -> None:
             account.say("with")
         else:
             account.say(opening, " ", account.proved(equation), ", with")
-        values = (Statement(own, (("=", own.value),)) for own in (weight, origin))
-        writer.show(*values, packed=True, key=True, end=".")
+        account.display(*(Statement(own, (("=", own.value),)) for own in (weight, origin)))
 
 
 def _relate_to_means(account: Account) -> None:

@@ -11,8 +11,7 @@ from symboundary.algebra.written import Relation
 from symboundary.derivation.document import Text, listed
 from symboundary.derivation.geometric import curved, flat, solids
 from symboundary.derivation.geometric.account import Account, quadratic_form
-from symboundary.derivation.geometric.values import condition
-from symboundary.derivation.geometric.wording import noun
+from symboundary.derivation.geometric.values import condition, noun
 from symboundary.derivation.subject import fits
 from symboundary.geometry import shape
 from symboundary.geometry.reduction import Reduction, centred, reduction
@@ -57,7 +56,8 @@ def _undecided(account: Account, reduced: Reduction | None) -> None:
     if not fits(coefficient for coefficient, _ in quadric.monomials()):
         account.say("The shape of the boundary depends on the values of the symbols.")
     elif quadric.is_linear:
-        account.say("This does not depend on ", account.subject.point, ", so there is no boundary.")
+        ending = ", so one class wins everywhere, unless it is zero and every point is a tie."
+        account.say("This does not depend on ", account.subject.point, ending)
     elif quadric.quadratic == matrices.diagonal([scale] * quadric.dimension):
         if reduced is None:
             account.say("If ", condition(write(scale), "="), ", this has no quadratic terms.")

@@ -17,8 +17,7 @@ from symboundary.derivation.geometric.account import (
     quadratic_form,
     solved,
 )
-from symboundary.derivation.geometric.values import approximate, are_short, exactly
-from symboundary.derivation.geometric.wording import noun
+from symboundary.derivation.geometric.values import approximate, are_short, exactly, noun
 from symboundary.derivation.subject import fits
 from symboundary.geometry import axes, canonical
 from symboundary.geometry.axes import Axis
@@ -38,24 +37,20 @@ def one_sided(account: Account, reduced: Reduction, name: str) -> None:
         completed = w.add(squares, *affine(term, (), form.level))
         if squares != account.scribe.polynomial(m for m in quadric.monomials() if m[1]):
             account.writer.say("Completing the square,")
-            account.writer.show(account.writer.equal(account.difference, completed), end=".")
+            account.show(account.writer.equal(account.difference, completed), end=".")
     ahead, behind = account.winner(side), account.winner(-side)
     if name == "empty":
         always = "positive" if side > 0 else "negative"
         account.say(f"This is {always} everywhere, so there is no boundary.")
     else:
-        where: Text = ()
+        account.say(f"This touches zero without changing sign, so the boundary is {noun(name)}.")
         if form and reduced.rank == quadric.dimension:
-            where = (", at ", *account.stated(*form.centre))
+            account.locate("It lies at", form.centre)
         elif form and name == "double line" and not account.subject.parameters.symbols:
             line, _ = canonical.parallel_lines(quadric.quadratic, form.centre, form.level)
-            term = account.term_for([*line.normal, line.offset])
-            where = (", ", Statement.of(solved(term, line)))
-        with account.writer.unchecked():
-            account.say(
-                f"This touches zero without changing sign. The boundary is {noun(name)}",
-                *where,
-                ".",
+            account.say("Its equation is")
+            account.display(
+                Statement.of(solved(account.term_for([*line.normal, line.offset]), line))
             )
     points = "All points" if name == "empty" else "All other points"
     if account.is_alone:
@@ -140,13 +135,12 @@ def _over_squares(account: Account, form: Centred) -> Relation:
 
 def _measure(account: Account, form: Centred, reduced: Reduction, *, is_round: bool) -> None:
     matrix, size = account.quadric.quadratic, account.quadric.dimension
-    centre = account.stated(*form.centre)
+    opening = "Its centre is" if reduced.level else "Its apex is"
+    account.locate(opening if reduced.rank == size else "It is symmetric about", form.centre)
     if is_round:
         radius = Axis(matrix[0][0], None).half_length(form.level, is_met=True)
-        account.say("Its centre is ", *centre, ", and its radius is ", *account.stated(radius), ".")
+        account.say("Its radius is ", *account.stated(radius), ".")
         return
-    opening = "Its centre is " if reduced.level else "Its apex is "
-    account.say(opening if reduced.rank == size else "It is symmetric about ", *centre, ".")
     if not reduced.level:
         return
     if size == 2 and not matrices.is_diagonal(matrix) and not account.subject.parameters.symbols:
@@ -156,9 +150,8 @@ def _measure(account: Account, form: Centred, reduced: Reduction, *, is_round: b
     if size == 2 and reduced.positive == 1 and None not in map(account.sign, chain(*matrix)):
         lines = canonical.asymptotes(matrix, form.centre)
         term = account.term_for(v for line in lines for v in (*line.normal, line.offset))
-        first, second = (Statement.of(solved(term, line)) for line in lines)
-        with account.writer.unchecked():
-            account.say("Its asymptotes are ", first, " and ", second, ".")
+        account.say("Its asymptotes are")
+        account.display(*(Statement.of(solved(term, line)) for line in lines))
 
 
 def _turned_axes(account: Account, form: Centred, level: int) -> None:
@@ -184,14 +177,20 @@ def _turned_axes(account: Account, form: Centred, level: int) -> None:
 def _axes(account: Account, found: list[Axis], form: Centred, level: int) -> None:
     matrix = account.quadric.quadratic
     places: list[Text] = []
-    if matrices.is_diagonal(matrix):
+    if matrices.is_diagonal(matrix) and len(found) <= _MOST_PLACED:
         places = [("along ", feature(j)) for j, row in enumerate(matrix) if row[j] != 0]
-    elif all(axis.direction for axis in found):
-        places = [("along ", *account.stated(*axis.direction or ())[-1:]) for axis in found]
-    if len(found) > _MOST_PLACED or not places:
-        lines = "coordinate axes" if places else "eigenvectors of the quadratic terms' matrix"
-        account.say(f"Its axes are parallel to the {lines}.")
-        places = []
+    elif matrices.is_diagonal(matrix):
+        account.say("Its axes are parallel to the coordinate axes.")
+    elif found and all(axis.direction for axis in found):
+        vectors = [w.Name("v", w.Shape.COLUMN, feature=str(k + 1)) for k in range(len(found))]
+        account.say("Its axes have the directions")
+        directions = (axis.direction or () for axis in found)
+        account.display(*map(account.vector, vectors, directions))
+        places = [("along ", vector) for vector in vectors]
+    else:
+        account.say(
+            "Its axes are parallel to the eigenvectors of the matrix of its quadratic terms."
+        )
     _list_axes(account, found, places, form, level)
 
 
@@ -200,17 +199,16 @@ def _list_axes(
 ) -> None:
     """A transverse axis meets the quadric, and a conjugate one does not."""
     groups: dict[bool, list[Text]] = {True: [], False: []}
+    in_decimals = not places and form.level.is_number
     for index, axis in enumerate(found):
         is_met = account.sign(exactly(axis.eigenvalue)) != level
         length = axis.half_length(form.level, is_met=is_met)
-        if places:
-            groups[is_met].append((*account.stated(length), " ", *places[index]))
-        else:
-            groups[is_met].append(
-                (approximate(length) if length.is_number else account.scribe.write(length),)
-            )
+        size = (
+            (approximate(length),) if in_decimals and length.is_number else account.stated(length)
+        )
+        groups[is_met].append((*size, " ", *places[index]) if places else size)
     for is_met, lengths in groups.items():
         kind = ("transverse " if is_met else "conjugate ") * bool(groups[False])
         if lengths:
             what = "semi-axis is " if len(lengths) == 1 else "semi-axes are "
-            account.say(f"Its {kind}{what}", "about " * (not places), *listed(lengths), ".")
+            account.say(f"Its {kind}{what}", "about " * in_decimals, *listed(lengths), ".")

@@ -9,12 +9,13 @@ from symboundary.algebra.constants import decimal, sign
 from symboundary.algebra.matrices import Vector
 from symboundary.algebra.written import Expr
 from symboundary.derivation.document import Statement, Text
+from symboundary.derivation.quantities import ZERO
 from symboundary.derivation.scribe import Scribe, signed
 from symboundary.geometry.readable import is_short, length
 
 # More than a reader can ask for.
 _SPARE_DIGITS = 45
-_LONGEST_INLINE = 27
+_LONGEST_INLINE = 22
 
 
 def are_short(values: Iterable[sp.Expr]) -> bool:
@@ -38,21 +39,37 @@ def approximate(value: sp.Expr) -> Expr:
     return signed(sign(near) == -1, w.Rounded(w.Number(abs(near))))
 
 
+def are_plain(values: Vector) -> bool:
+    """Whether they are so simple that decimals would add nothing."""
+    is_brief = sum(map(length, values)) <= _LONGEST_INLINE
+    return is_brief and all(value.is_Rational and value.q < 10 for value in values)
+
+
 def stated(scribe: Scribe, *values: sp.Expr) -> Text:
     """A number, or a point with these coordinates."""
-    numeric = all(value.is_number for value in values)
-    plain = all(value.is_Rational and value.q < 10 and is_short(value) for value in values)
-    is_brief = sum(map(length, values)) <= _LONGEST_INLINE and are_short(values)
-    if not numeric or plain:
+    if are_plain(values) or not all(value.is_number for value in values):
         return (scribe.coordinates(values),)
     decimals = _point(values)
-    if not is_brief:
+    if all(value.is_Integer for value in values) and are_short(values):
+        return (decimals,)
+    if sum(map(length, values)) > _LONGEST_INLINE or not are_short(values):
         return "about ", decimals
     return (Statement(scribe.coordinates(values), (("=", decimals),)),)
 
 
-def condition(left: Expr, comparison: str, right: Expr | None = None) -> Statement:
-    return Statement(left, ((comparison, right or w.number(0)),))
+def noun(shape: str) -> str:
+    """The name of a shape, as it stands in a sentence."""
+    if shape in ("empty", "two points"):
+        return shape
+    if shape.endswith(("lines", "planes")):
+        return f"a pair of {shape}"
+    if shape == "point":
+        return "a single point"
+    return f"an {shape}" if shape[0] in "ae" else f"a {shape}"
+
+
+def condition(left: Expr, comparison: str, right: Expr = ZERO) -> Statement:
+    return Statement(left, ((comparison, right),))
 
 
 def _point(values: Vector) -> Expr:

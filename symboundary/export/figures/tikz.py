@@ -1,7 +1,9 @@
 """A scene as one TikZ picture, whose paths are short enough to edit by hand."""
 
+import re
 from collections.abc import Iterator, Sequence
-from textwrap import fill
+from itertools import zip_longest
+from textwrap import TextWrapper
 
 from symboundary.export.figures.composition import compose
 from symboundary.export.figures.lettering import Lettering, Maths
@@ -12,7 +14,9 @@ from symboundary.notation.escaping import latex_text
 
 PACKAGES = ("tikz",)
 # Shares of \linewidth. The rest is room for the ticks and the label of the vertical axis.
-_FRAME, _TALLEST, _LEGEND = 0.66, 0.56, 0.8
+_FRAME, _TALLEST, _LABEL, _LEGEND = 0.66, 0.56, 0.7, 0.8
+_LONGEST_WORD, _LONGEST_ENTRY = 14, 24
+_WRAPPER = TextWrapper(100, "  ", "    ", break_long_words=False, break_on_hyphens=False)
 _MARKS = {"dot": r"\bullet", "ring": r"\circ", "cross": r"\times"}
 
 
@@ -48,17 +52,9 @@ def draw(scene: Scene) -> str:
         *_axes(scene),
         *_legend(scene),
     ]
-    body = "\n".join(fill(line, 100, **_WRAPPING) for line in lines)
+    body = "\n".join(map(_WRAPPER.fill, lines))
     options = rf"{units}, font=\footnotesize, line join=round"
     return f"\\begin{{tikzpicture}}[{options}]\n{body}\n\\end{{tikzpicture}}"
-
-
-_WRAPPING: dict = {
-    "initial_indent": "  ",
-    "subsequent_indent": "    ",
-    "break_long_words": False,
-    "break_on_hyphens": False,
-}
 
 
 def _coloured(scene: Scene) -> list[Style]:
@@ -99,7 +95,14 @@ def _layer(layer: Layer) -> Iterator[str]:
 
 
 def _words(lettering: Lettering) -> str:
-    return "".join(f"${w.latex}$" if isinstance(w, Maths) else latex_text(w) for w in lettering)
+    return "".join(f"${w.latex}$" if isinstance(w, Maths) else _breakable(w) for w in lettering)
+
+
+def _breakable(text: str) -> str:
+    """A very long word may break anywhere, rather than run off the page."""
+    pieces = re.findall(rf"\S{{1,{_LONGEST_WORD}}}\s*|\s+", text)
+    joints = (r"\allowbreak{}" * (not piece[-1].isspace()) for piece in pieces[:-1])
+    return "".join(latex_text(p) + joint for p, joint in zip_longest(pieces, joints, fillvalue=""))
 
 
 def _axes(scene: Scene) -> Iterator[str]:
@@ -111,7 +114,8 @@ def _axes(scene: Scene) -> Iterator[str]:
         yield rf"\draw {_point((x.low, at))} -- +(-2pt,0pt) node[left] {{{_tick(text)}}};"
     below, beside = (x.low + x.span / 2, y.low), (x.low, y.low + y.span / 2)
     room = 0.8 + 0.45 * max(len(text) for _, text in y_ticks)
-    yield rf"\node[below=1.4em] (label) at {_point(below)} {{\strut {_words(x_name)}}};"
+    wrapped = rf"text width={_LABEL}\linewidth, align=flush center"
+    yield rf"\node[below=1.4em, {wrapped}] (label) at {_point(below)} {{\strut {_words(x_name)}}};"
     yield rf"\node[rotate=90, above={room:.1f}em] at {_point(beside)} {{{_words(y_name)}}};"
 
 
@@ -124,9 +128,15 @@ def _legend(scene: Scene) -> Iterator[str]:
     yield "at (label.south) {%"
     for style, words in scene.legend:
         swatch = rf"\textcolor{{{style.name}}}{{{_swatch(style)}}}"
-        yield rf"\mbox{{\enspace{swatch} {_words(words)}\enspace}}"
+        box = r"\mbox" * _is_brief(words)
+        yield rf"{box}{{\enspace{swatch}~{_words(words)}\enspace}}"
     yield from (rf"\\ {{}}{_words(note)}" for note in scene.notes)
     yield "};"
+
+
+def _is_brief(lettering: Lettering) -> bool:
+    """Whether it fits on one line of any legend."""
+    return sum(len(word) for word in lettering if isinstance(word, str)) <= _LONGEST_ENTRY
 
 
 def _swatch(style: Style) -> str:

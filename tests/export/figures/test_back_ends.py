@@ -1,0 +1,59 @@
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import symboundary as sb
+from symboundary.api.model import parameters_of
+from symboundary.export.figures import images, svg, tikz
+from tests.geometry.models import SHAPES, case, parameters, random_classes
+from tests.support import AWKWARD_NAMES, EXAMPLES, pdflatex
+
+NAMES = [*AWKWARD_NAMES, "_$x^2$", "W" * 200]
+AWKWARD = parameters_of(
+    sb.Model(
+        [sb.Gaussian(name=name, mean=[k, k * k], covariance=1) for k, name in enumerate(NAMES)],
+        features=[r"$\alpha$ & <i>", "w" * 200],
+    )
+)
+LABELS = [rf"\omega_{{{k}}}" for k in range(1, 12)]
+
+
+def test_tikz_fits_a_column_and_leaves_nothing_defined(tmp_path):
+    models = [parameters(*classes) for classes in SHAPES.values()]
+    models += map(case, ["far-from-origin", "published-murphy-4.21a", "hyperparaboloid"])
+    models += [AWKWARD, parameters(*random_classes(1, 11, shared=True, reach=900))]
+    models.append(parameters((["1e300", 0], ["1e-300", "1e300"]), (["1e300", 1], "1e-300")))
+    body = "\n\n".join(r"\noindent" + tikz.picture(made, labels=LABELS) for made in models)
+    leak = r"\ifcsname\string\color@boundary\endcsname\errmessage{a colour leaked}\fi"
+    preamble = (
+        r"\documentclass[twocolumn,12pt]{article}\usepackage{" + ",".join(tikz.PACKAGES) + "}"
+    )
+    log = pdflatex(f"{preamble}\\begin{{document}}\n{body}\n{leak}\\end{{document}}", tmp_path)
+    assert "Overfull \\hbox" not in log
+
+
+def test_svg_keeps_names_as_text_and_has_no_ids():
+    drawn = svg.inline(AWKWARD, labels=LABELS)
+    root = ElementTree.fromstring(drawn)
+    text = "".join(root.itertext())
+    assert "_$x^2$" in text and r"$\alpha$ & <i>" in text and "ω" in text
+    assert not any("id" in element.attrib for element in root.iter())
+    assert drawn == svg.inline(AWKWARD, labels=LABELS)
+
+
+def test_matplotlib_does_not_read_names_as_maths():
+    content = images.image(AWKWARD, "svg")
+    texts = [element.text for element in ElementTree.fromstring(content).iter()]
+    assert texts.count("_$x^2$") == 2 and r"$\alpha$ & <i>" in texts
+    assert content == images.image(AWKWARD, "svg")
+
+
+def test_a_derivation_with_its_figure_needs_neither_numpy_nor_matplotlib():
+    script = (
+        "import sys, symboundary as sb\n"
+        "derivation = sb.derive(sb.load(sys.argv[1]))\n"
+        "assert 'tikzpicture' in derivation.render('latex')\n"
+        "assert '<svg' in derivation.render('html')\n"
+        "assert not {'numpy', 'matplotlib'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script, EXAMPLES / "duda-hart-stork.toml"], check=True)

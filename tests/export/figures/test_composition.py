@@ -1,0 +1,145 @@
+from decimal import Decimal
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import sympy as sp
+from matplotlib.path import Path
+from scipy.stats import norm
+
+from symboundary.export.figures.composition import compose
+from symboundary.export.figures.scene import colour
+from symboundary.export.figures.view import View
+from tests.geometry.models import SHAPES, case, parameters, random_classes, scores
+
+MODELS = {
+    **SHAPES,
+    **{f"random {seed}": random_classes(seed, 2 + seed % 4, reach=3) for seed in range(12)},
+    "eleven": random_classes(3, 11, reach=9),
+    "thin ellipse": [([0, 0], [1, "1e-4"]), ([0, 0], [2, 3])],
+    "nearly crossing": [([0, 0], [1, 4]), ([0, "1e-12"], [4, 1])],
+    "nearly a line": [([0, 0], 1), ([2, 1], "1 + 1e-40")],
+    "four meet": [(mean, 1) for mean in ([0, 0], [2, 0], [2, 2], [0, 2])],
+    "tiny units": [([0, 0], "1e-12"), (["3e-6", 0], ["1e-12", "4e-12"])],
+}
+
+
+def sampled(path, steps=9):
+    t, points = np.linspace(0, 1, steps)[:, None], []
+    for before, piece in pairwise(path):
+        controls = [np.array(before[-1]), *map(np.array, piece)]
+        while len(controls) > 1:
+            controls = [(1 - t) * a + t * b for a, b in pairwise(controls)]
+        points.append(controls[0])
+    return np.concatenate(points)
+
+
+def values(scene, points):
+    scales = (scene.x, scene.y)
+    return [float(s.origin) for s in scales] + points * [10.0**s.power for s in scales]
+
+
+def paths(scene, name):
+    return [path for layer in scene.layers if layer.style.name == name for path in layer.paths]
+
+
+def scene_of(made, **options):
+    return compose(View.of(made), **options)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_drawn_points_satisfy_the_equation_and_regions_have_their_winner(name):
+    made = parameters(*MODELS[name])
+    scene = scene_of(made)
+    span = np.array([scene.x.span, scene.y.span])
+    around = 3e-4 * span * [[np.cos(a), np.sin(a)] for a in np.arange(16) * np.pi / 8]
+    for path in paths(scene, "boundary"):
+        nearby = values(scene, sampled(path)[:, None] + around)
+        winners = scores(made, nearby).argmax(axis=1).reshape(-1, len(around))
+        assert (np.ptp(winners, axis=1) > 0).all()
+    points = [scene.x.low, scene.y.low] + span * np.random.default_rng(0).random((400, 2))
+    painted = np.zeros((len(points), len(made.classes)), int)
+    for k in range(len(made.classes)):
+        for outline in (sampled(path, 30) for path in paths(scene, f"region{k + 1}")):
+            (x, y), (u, v) = outline.T, np.roll(outline, -1, axis=0).T
+            painted[:, k] += int(np.sign((x * v - y * u).sum())) * Path(outline).contains_points(
+                points
+            )
+    expected = np.eye(len(made.classes), dtype=int)[scores(made, values(scene, points)).argmax(1)]
+    is_clear = np.diff(np.sort(scores(made, values(scene, points))))[:, -1] > 0.005
+    assert (painted == expected)[is_clear | (name == "everywhere")].all()
+
+
+@pytest.mark.parametrize(
+    ("made", "layer"),
+    [
+        (parameters(*SHAPES["double line"]), "tie"),
+        (parameters(*SHAPES["point"]), "speck"),
+        (case("barely-a-circle"), "speck"),
+        (case("touching"), "tie"),
+        (case("hidden-pair"), "hidden"),
+        (case("curved-junctions"), "junction"),
+        (case("intersecting-planes"), "boundary"),
+        (parameters((0, 1, "1e-9"), (1, 1, "1 - 1e-9")), "boundary"),
+    ],
+)
+def test_what_is_thin_degenerate_or_far_off_still_shows(made, layer):
+    assert paths(scene_of(made), layer)
+
+
+def test_paths_are_a_few_pieces():
+    pieces = {
+        n: sum(map(len, paths(scene_of(parameters(*c)), "boundary"))) for n, c in SHAPES.items()
+    }
+    assert pieces["line"] == pieces["parabola"] == 2
+    assert max(pieces.values()) <= 14
+
+
+@pytest.mark.parametrize("shift", [10**9, 10**40, -(10**400)], ids=["1e9", "1e40", "-1e400"])
+def test_far_means_give_the_same_picture(shift):
+    near = scene_of(parameters(([0, 0], 1), ([2, 0], [1, 2])))
+    far = scene_of(parameters(([shift, shift], 1), ([shift + 2, shift], [1, 2])))
+    assert far.x.origin == Decimal(shift)
+    assert np.allclose(*(sampled(paths(scene, "boundary")[0]) for scene in (near, far)))
+    assert max(len(text) for _, text in far.x.legend()[1]) <= 7
+
+
+def test_units_are_equal_only_where_the_axes_are_comparable():
+    round_ = scene_of(parameters(*SHAPES["parabola"]))
+    assert round_.aspect == pytest.approx(round_.y.span / round_.x.span)
+    assert scene_of(parameters(([0, 0], [1, 10**6]), ([3, 0], [1, 10**6]))).aspect == 0.75
+
+
+def test_densities_are_weighted_by_their_priors():
+    scene = scene_of(parameters((0, 1, "4/5"), (3, 4, "1/5")))
+    for k, density in enumerate([lambda x: 0.8 * norm.pdf(x), lambda x: 0.2 * norm.pdf(x, 3, 2)]):
+        x, y = values(scene, sampled(paths(scene, f"density{k + 1}")[0])).T
+        assert np.allclose(y, density(x), atol=1e-3)
+
+
+def test_an_ellipse_is_one_standard_deviation_from_its_mean():
+    made = parameters(*SHAPES["hyperbola"])
+    scene = scene_of(made)
+    drop = scores(made, [0, 0]) - scores(made, values(scene, sampled(paths(scene, "ellipse1")[0])))
+    assert np.allclose(drop[:, 0], 0.5, atol=0.01)
+
+
+def test_a_slice_is_labelled_and_lies_on_the_whole_boundary():
+    wide = [[3, 1, 1], [1, 2, 0], [1, 0, 3]]
+    made = parameters(([0, 1, 0], 1), ([4, sp.Rational(4, 3), 5], wide))
+    scene = scene_of(made)
+    assert scene.notes[0][0] == "A slice at " and "1.167" in scene.notes[0]
+    x, z = values(scene, sampled(paths(scene, "boundary")[0])).T
+    assert np.allclose(*scores(made, np.column_stack([x, 0 * x + 7 / 6, z])).T, atol=0.02)
+
+
+def test_a_pair_is_drawn_alone_in_its_own_colours():
+    scene = compose(View.of(case("hidden-pair"), pair=(2, 0)))
+    assert [style.colour for style, _ in scene.legend[:2]] == [colour(0), colour(2)]
+    assert paths(scene, "boundary") and not paths(scene, "hidden")
+
+
+def test_colours_are_distinct():
+    rgb = np.array([list(bytes.fromhex(colour(k))) for k in range(11)])
+    assert np.sort(np.linalg.norm(rgb[:, None] - rgb, axis=2))[:, 1].min() > 60
+    assert len(set(map(colour, range(50)))) == 50
