@@ -86,14 +86,14 @@ def word_handout(parts: Parts, gallery: Path) -> None:
 def preview(gallery: Path) -> None:
     """The README's picture: the top of a general derivation, and a figure beside it."""
     sb.derive("shared-spherical").save("page.pdf")
-    crop = ["-r", "150", "-x", "265", "-y", "245", "-W", "750", "-H", "690"]
+    crop = ["-r", "150", "-x", "265", "-y", "245", "-W", "750", "-H", "705"]
     subprocess.run(["pdftoppm", "-png", "-singlefile", *crop, "page.pdf", "page"], check=True)
     figure, (left, right) = plt.subplots(1, 2, figsize=(10, 4.7), width_ratios=(5, 4))
     left.imshow(plt.imread("page.png"))
     left.axis("off")
     sb.plot(sb.load(EXAMPLES / "three-classes.toml"), right)
     figure.tight_layout()
-    figure.savefig(gallery / "preview.png", dpi=130)
+    figure.savefig(gallery / "preview.png", dpi=130, bbox_inches="tight")
 
 
 def main(gallery: Path) -> None:

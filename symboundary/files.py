@@ -14,11 +14,11 @@ PathLike = str | os.PathLike[str]
 
 def read_text(path: PathLike, *, max_bytes: int) -> str:
     try:
-        with open(path, "rb") as file:
-            content = file.read(max_bytes + 1)
-        if len(content) > max_bytes:
+        with open(path, encoding="utf-8-sig") as file:
+            text = file.read(max_bytes + 1)
+        if len(text) > max_bytes:
             raise SymboundaryError(f"{path}: the file is over the limit of {max_bytes:,} bytes")
-        return content.decode("utf-8-sig")
+        return text
     except OSError as error:
         raise SymboundaryError(f"{path}: cannot read it: {error.strerror}") from None
     except UnicodeDecodeError:

@@ -14,11 +14,18 @@ import sympy as sp
 from flint import arb, ctx
 
 from symboundary.algebra import rational
-from symboundary.algebra.integers import coprime_base, exponents, perfect_power, to_fmpq
+from symboundary.algebra.integers import Held, coprime_base, exponents, perfect_power, to_fmpq
 from symboundary.algebra.rational import Undecidable
 
 _PRECISIONS = (128, 512, 4096, 32768, 262144)
-_FUNCTIONS = {sp.log: arb.log, sp.exp: arb.exp, sp.atan: arb.atan, sp.erfc: arb.erfc, sp.Abs: abs}
+_FUNCTIONS = {
+    Held: arb,
+    sp.log: arb.log,
+    sp.exp: arb.exp,
+    sp.atan: arb.atan,
+    sp.erfc: arb.erfc,
+    sp.Abs: abs,
+}
 # Past this many operations a symbolic expression is left as it is, since no form is readable.
 _MAX_TIDY_SIZE = 400
 

@@ -3,12 +3,13 @@
 import sympy as sp
 
 from symboundary.algebra import written as w
+from symboundary.algebra.integers import held
 from symboundary.algebra.names import DIMENSION, density_formula
 from symboundary.algebra.written import Shape
 
 _LETTERS = {"mean": "mu", "covariance": "Sigma", "deviation": "sigma", "prior": "P"}
 _RELATIONS = {"=": sp.Eq, "<": sp.Lt, ">": sp.Gt, "<=": sp.Le, ">=": sp.Ge}
-_FUNCTIONS = {w.Log: sp.log, w.Exp: sp.exp, w.Abs: sp.Abs, w.Arctan: sp.atan, w.Sqrt: sp.sqrt}
+_FUNCTIONS = {w.Log: sp.log, w.Exp: sp.exp, w.Abs: sp.Abs, w.Arctan: sp.atan}
 
 
 def to_sympy(formula: w.Expr | w.Relation, dimension: int | None = None) -> sp.Basic:
@@ -119,6 +120,8 @@ class _Converter:
                 return sp.Trace(value) if array else value
             case w.Norm():
                 return sp.sqrt(_scalar_if_single(value.T * value)) if array else abs(value)
+            case w.Sqrt():
+                return sp.sqrt(value if array else held(value))
             case w.NormalCdf():
                 return sp.erfc(-value / sp.sqrt(2)) / 2
         return _FUNCTIONS[type(node)](value)

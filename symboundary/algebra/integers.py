@@ -5,6 +5,30 @@ from collections.abc import Iterable
 import sympy as sp
 from flint import fmpq, fmpz
 
+# sympy factors a number to take its root. That is slow, and fails past the range of floats.
+_LONGEST_RADICAND_BITS = 400
+
+
+class Held(sp.Function):
+    """A long positive rational, hidden from sympy so that it can stand under a root."""
+
+    is_positive = is_real = is_extended_real = is_extended_positive = True
+    is_zero = False
+
+    def _eval_evalf(self, precision: int) -> sp.Expr:
+        return self.args[0]._eval_evalf(precision)
+
+
+def held(value: sp.Expr) -> sp.Expr:
+    """The value, in a form whose root is safe to take."""
+    number, rest = value.as_coeff_Mul(rational=True)
+    long = max(number.p, number.q).bit_length() > _LONGEST_RADICAND_BITS
+    return Held(number) * rest if long and number > 0 else value
+
+
+def released(value: sp.Expr) -> sp.Expr:
+    return value.args[0] if isinstance(value, Held) else value
+
 
 def to_fmpq(number: sp.Rational) -> fmpq:
     return fmpq(number.p, number.q)

@@ -11,7 +11,15 @@ from math import lcm, prod
 import sympy as sp
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
-from symboundary.algebra.integers import coprime_base, exponents, to_fmpq, to_rational
+from symboundary.algebra.integers import (
+    Held,
+    coprime_base,
+    exponents,
+    held,
+    released,
+    to_fmpq,
+    to_rational,
+)
 
 MAX_PRODUCT_TERMS = 400_000
 MAX_POWER = 10_000
@@ -67,7 +75,8 @@ def _is_number_log(node: sp.Expr) -> bool:
 
 
 def _is_number_root(node: sp.Expr) -> bool:
-    return node.is_Pow and node.exp.is_Rational and node.base.is_Rational and node.base.p > 0
+    base = released(node.base) if node.is_Pow and node.exp.is_Rational else node
+    return base is not node and base.is_Rational and base.p > 0
 
 
 class _Ring:
@@ -89,7 +98,7 @@ class _Ring:
         self._ratios: dict[sp.Expr, Ratio] = {}
 
     def _collect(self, node: sp.Expr) -> None:
-        if node.is_Rational or node in self._seen:
+        if node.is_Rational or isinstance(node, Held) or node in self._seen:
             return
         self._seen.add(node)
         if node.is_Number or node is sp.zoo or node is sp.I:
@@ -113,19 +122,20 @@ class _Ring:
 
     def _split_numbers(self) -> None:
         """Write ln 6 as ln 2 + ln 3 and √6 as √2 √3 where the smaller ones occur too."""
-        arguments = [node.args[0] for node in self._numbers]
+        arguments = [released(node.args[0]) for node in self._numbers]
         base = coprime_base(n for number in arguments for n in (number.p, number.q))
         self._parts = {number: exponents(number, base) for number in arguments}
         radicands: dict[sp.Expr, int] = {}
         for node in self._numbers:
-            for part in map(sp.Integer, self._parts[node.args[0]]):
+            for part in map(sp.Integer, self._parts[released(node.args[0])]):
                 if node.is_Pow:
-                    radicands[part] = lcm(radicands.get(part, 1), node.exp.q)
+                    radicands[held(part)] = lcm(radicands.get(held(part), 1), node.exp.q)
                 else:
                     self._need_root(sp.log(part), 1)
         self._roots = radicands | self._roots
 
     def _ratio(self, node: sp.Expr) -> Ratio:
+        node = released(node)
         if node.is_Rational:
             return self._context.constant(to_fmpq(node)), self._one
         if node not in self._ratios:
@@ -149,8 +159,8 @@ class _Ring:
             parts = self._parts[node.args[0]].items()
             return sum(self._unknowns[sp.log(part)] * k for part, k in parts), self._one
         if _is_number_root(node):
-            parts = self._parts[node.base].items()
-            return self._product([self._root(sp.Integer(p), node.exp * k) for p, k in parts])
+            parts = self._parts[released(node.base)].items()
+            return self._product([self._root(held(sp.Integer(p)), node.exp * k) for p, k in parts])
         if node.is_Pow and node.exp.is_Integer:
             return _power(self._ratio(node.base), int(node.exp))
         if node.is_Pow and node.exp.is_Rational:

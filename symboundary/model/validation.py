@@ -1,5 +1,6 @@
 """From a user's description of a model to `Parameters`, or to a refusal that names the fault."""
 
+import re
 import unicodedata
 import warnings
 from collections.abc import Hashable, Iterable, Sequence
@@ -45,10 +46,22 @@ def validate(
         costs,
         _independent(conditions),
     )
-    symbols = [symbol.name for symbol in parameters.symbols]
-    if repeated := sorted({name for name in symbols if symbols.count(name) > 1}):
-        raise SymboundaryError(f"two different symbols are called {repeated[0]}; use one of them")
+    _require_distinct_symbols(parameters.symbols)
     return parameters
+
+
+def _require_distinct_symbols(symbols: Iterable[sp.Symbol]) -> None:
+    """mu1, mu_1 and μ1 would be printed alike, and a true formula would then read as false."""
+    seen: dict[tuple[str, ...], sp.Symbol] = {}
+    for symbol in symbols:
+        first = seen.setdefault(
+            tuple(map(values.spelled_out, re.findall(r"\d+|[^\d_]+", symbol.name))), symbol
+        )
+        if first != symbol:
+            raise SymboundaryError(
+                f"two different symbols, {first} and {symbol}, would look the same; use one of "
+                "them, or rename one"
+            )
 
 
 def _independent(conditions: list[sp.Expr]) -> Vector:

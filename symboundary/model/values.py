@@ -2,6 +2,7 @@
 
 import numbers
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from typing import Any
@@ -28,6 +29,14 @@ def exact(value: object) -> sp.Expr:
         return arithmetic.from_decimal(Decimal(str(value)))
     found = "a list" if is_list(value) else repr(value)
     raise SymboundaryError(f'expected a number, or a formula such as "1/2", but found {found}')
+
+
+def spelled_out(word: str) -> str:
+    """A Greek letter by its name, as in mu or Sigma; any other word as it is."""
+    if len(word) > 1 or word.isascii():
+        return word
+    name = unicodedata.name(word).split()[-1].lower().replace("lamda", "lambda")
+    return name.title() if word.isupper() else name
 
 
 def is_list(value: object) -> bool:

@@ -1,10 +1,10 @@
 """The LaTeX of each name, in one notation and for one document."""
 
 import re
-import unicodedata
 
 from symboundary.algebra.written import Name, Shape
 from symboundary.derivation.document import ANY, FEATURE, FIRST, SECOND
+from symboundary.model.values import spelled_out
 from symboundary.notation.symbols import Notation
 
 # The feature that stands for the last one, as in σ₁ … σ_d.
@@ -21,10 +21,10 @@ _ROOTS = {"first root": "1", "second root": "2"}
 
 def identifier(name: str) -> str:
     """A user's symbol: mu_1 and mu1 are μ₁, and a longer word is set as one."""
-    stem, _, index = name.partition("_")
-    if not index and (numbered := re.fullmatch(r"(\D+)(\d+)", stem)):
-        stem, index = numbered.groups()
-    indices = ",".join(_word(part) for part in index.split("_") if part)
+    stem, *parts = name.split("_")
+    if numbered := re.fullmatch(r"(\D+)(\d+)", stem):
+        stem, parts = numbered[1], [numbered[2], *parts]
+    indices = ",".join(_word(part) for part in parts if part)
     return _word(stem) + (f"_{{{indices}}}" if indices else "")
 
 
@@ -38,8 +38,7 @@ def _word(word: str) -> str:
 def _letter(letter: str) -> str:
     if letter.isascii() or letter in _LATIN_LOOKING:
         return _LATIN_LOOKING.get(letter, letter)
-    name = unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
-    return "\\" + (name.title() if letter.isupper() else name) + " "
+    return f"\\{spelled_out(letter)} "
 
 
 def subscripted(base: str, index: str) -> str:

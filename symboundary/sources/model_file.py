@@ -1,6 +1,7 @@
 """Model files: TOML, or JSON of the same structure."""
 
 import json
+import re
 import tomllib
 from collections.abc import Sequence
 from decimal import Decimal
@@ -46,15 +47,22 @@ def _decode(text: str, suffix: str) -> Any:
             return json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
         return tomllib.loads(text, parse_float=Decimal)
     except (tomllib.TOMLDecodeError, json.JSONDecodeError) as error:
-        last_line = f"at the end, line {len(text.splitlines())}"
         raise SymboundaryError(
-            f"{str(error).replace('at end of document', last_line)}; check the brackets and "
-            'commas, and put names and formulas in quotes, as in "1/2"'
+            f"{_with_line(str(error), text)}; check the brackets and commas, and put names and "
+            'formulas in quotes, as in "1/2"'
         ) from None
     except SymboundaryError:
         raise
     except (ValueError, ArithmeticError, RecursionError):
         raise SymboundaryError("a number is too long, or lists are nested too deep") from None
+
+
+def _with_line(message: str, text: str) -> str:
+    """Quote the line, in a form that shows a no-break space or any other invisible character."""
+    lines = text.rstrip("\n").split("\n")
+    message = message.replace("at end of document", f"at the end, line {len(lines)}")
+    named = re.search(r"line (\d+)", message)
+    return f"{message}: {lines[min(int(named[1]), len(lines)) - 1][:80]!r}" if named else message
 
 
 def _without_repeats(pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:

@@ -111,3 +111,10 @@ def test_a_fitted_model_is_a_few_pages_of_decimals_but_exact_in_json(data, assum
 def test_roots_beside_symbols_are_proved(first, second):
     model = sb.Model([Gaussian(prior="p", **first), Gaussian(prior="1 - p", **second)])
     assert {step.verdict for step in sb.derive(model).steps} == {"proved"}
+
+
+def test_roots_of_numbers_past_the_range_of_floats_are_taken():
+    model = sb.Model(
+        [Gaussian(mean=0, covariance="0." + "7" * 400), Gaussian(mean=1, covariance=2)]
+    )
+    assert "0.7778" in prose(sb.derive(model))

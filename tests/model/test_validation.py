@@ -79,6 +79,7 @@ def test_the_assumption_is_the_narrowest_that_fits(first, second, assumption):
         ({"mean": ["1/(2 - 2)", 0]}, "divides by zero"),
         ({"mean": ["sqrt(-1)", 0]}, "negative"),
         ({"mean": ["x1", 0]}, "reserved"),
+        ({"mean": ["mu1", "μ_1"]}, "look the same"),
         ({"mean": ["1e999999999", 0]}, "2000 digits"),
         ({"mean": ["(" * 500 + "1" + ")" * 500, 0]}, "nested"),
         ({"mean": ["(a + b + c + e)^16", 0]}, "terms"),

@@ -44,7 +44,13 @@ def test_a_decimal_is_exact_however_long(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["\ufeff" + CLEAN, CLEAN.replace("\n", "\r\n\r\n"), CLEAN.title(), "# A title\n" + CLEAN],
+    [
+        "\ufeff" + CLEAN,
+        CLEAN.replace("\n", "\r\n\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.title(),
+        "# A title\n" + CLEAN,
+    ],
 )
 def test_a_file_as_people_save_it_gives_the_same_model(text, tmp_path):
     assert loaded(tmp_path, text) == loaded(tmp_path, CLEAN)
@@ -57,11 +63,12 @@ def test_a_file_as_people_save_it_gives_the_same_model(text, tmp_path):
         ("format = 2\n" + CLEAN, "m.toml", "upgrade"),
         (CLEAN.replace("= 2", "= 1/2"), "m.toml", "line 3.*quotes"),
         (CLEAN.replace("= 2", "= " + "9" * 5000), "m.toml", "too long"),
+        (CLEAN.replace("= 2", "=\xa02"), "m.toml", r"line 3.*=\\xa02"),
         ('{"classes": [], "classes": []}', "m.json", "twice"),
         ("[" * 100_000, "m.json", "deep"),
         ("[1]", "m.json", "expected a table"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_with_its_cause(text, name, words, tmp_path):
     with pytest.raises(sb.SymboundaryError, match=f"{name}.*{words}"):
