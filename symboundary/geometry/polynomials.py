@@ -42,9 +42,9 @@ def derivative(polynomial: Polynomial) -> Polynomial:
 
 def trimmed(polynomial: Polynomial) -> Polynomial:
     """Without leading zeros; the zero polynomial is empty."""
-    while polynomial and not polynomial[-1].sign():
-        polynomial = polynomial[:-1]
-    return polynomial
+    # Every zero is found now, while it is cheap to prove, and then stays exact in what follows.
+    kept = [power for power, coefficient in enumerate(polynomial, 1) if coefficient.sign()]
+    return polynomial[: max(kept, default=0)]
 
 
 def value_at(polynomial: Polynomial, place: arb) -> arb:

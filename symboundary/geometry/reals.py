@@ -5,6 +5,7 @@ the interval cannot tell the number from zero.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Context, Decimal
 from typing import TypeVar
 
@@ -89,9 +90,11 @@ class Real:
     def sign(self) -> int:
         if self.ball.is_zero():
             return 0
-        if self.ball.contains(0) and rational.is_zero(self.exact()):
-            self.ball = arb(0)
-            return 0
+        # If the exact form is too large, more precision may yet show that it is not zero.
+        with suppress(Undecidable):
+            if self.ball.contains(0) and rational.is_zero(self.exact()):
+                self.ball = arb(0)
+                return 0
         return clear_sign(self.ball)
 
     def __add__(self, other: "Real") -> "Real":

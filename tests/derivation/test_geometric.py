@@ -172,3 +172,10 @@ def test_thirty_features_read_in_decimals(assume, no_fallback):
     text = told(sb.fit(*datasets.load_breast_cancer(return_X_y=True), assume=assume))
     assert not re.search(r"\d{12}", text)
     assert re.search(r"P\(error\) ≤ .* ≈ \d", text)
+
+
+def test_a_page_in_decimals_has_no_long_fractions():
+    X, y = datasets.load_iris(return_X_y=True)
+    text = told(sb.fit(X[:, 2:], y, assume="full"))
+    assert "arctan" not in text and not re.search(r"\d{5}/|/\d{5}", text)
+    assert "meet at J₁, which is about" in text

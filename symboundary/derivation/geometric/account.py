@@ -72,11 +72,14 @@ class Account:
         self.writer.say(*text, key=True)
 
     def stated(self, *numbers: sp.Expr) -> Text:
-        return values.stated(self.scribe, *numbers)
+        return values.stated(self.subject, *numbers)
+
+    def keeps_exact(self, numbers: Iterable[sp.Expr]) -> bool:
+        """Not if one is long, nor once the rest of the page has turned to decimals."""
+        return self.subject.is_readable and values.are_short(numbers)
 
     def term_for(self, numbers: Iterable[sp.Expr]) -> Term:
-        """Exact if all these numbers are short."""
-        return self.scribe.term if values.are_short(numbers) else self.scribe.rounded
+        return self.scribe.term if self.keeps_exact(numbers) else self.scribe.rounded
 
     def proved(self, equation: Relation) -> Statement:
         """An equation with the same solutions as the boundary's."""
@@ -102,7 +105,7 @@ class Account:
             self.writer.show(*facts, packed=True, key=True, end=".")
 
     def vector(self, name: Expr, entries: Vector) -> Statement:
-        is_exact = values.are_short(entries) and self.subject.is_readable
+        is_exact = self.keeps_exact(entries)
         column = grid(
             [self.scribe.write(v) if is_exact or not v.is_number else values.approximate(v)]
             for v in entries

@@ -13,7 +13,6 @@ from symboundary.derivation.geometric.account import (
     offset,
     solved,
 )
-from symboundary.derivation.geometric.values import are_short
 from symboundary.derivation.quantities import is_zero, named
 from symboundary.geometry import canonical
 from symboundary.geometry.canonical import Line, Parabola
@@ -38,7 +37,7 @@ def two_points(account: Account, reduced: Reduction) -> None:
         if not reach.is_Rational:
             radical = scribe.write(reach)
             exact = w.add(*affine(scribe.term, (), middle), radical if side > 0 else w.Neg(radical))
-        forms = [exact] * are_short([middle, square])
+        forms = [exact] * (account.keeps_exact([middle, square]) or not value.is_number)
         if value.is_number and not (value.is_Integer and forms):
             forms.append(w.Rounded(exact))
         roots.append(root := named(role, exact))

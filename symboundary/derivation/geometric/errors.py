@@ -42,7 +42,7 @@ def _rate(writer: Writer, subject: Subject, missed: tuple[Probability, Probabili
         return False
     name = "the Bayes error" if parameters.loss is None else "the error rate of this rule"
     if not rate.terms:
-        certain = stated(scribe, rate.constant)
+        certain = stated(subject, rate.constant)
         writer.say(f"So {name} is ", *certain, ".", key=True)
         return True
     if subject.shares_covariance:
@@ -52,7 +52,7 @@ def _rate(writer: Writer, subject: Subject, missed: tuple[Probability, Probabili
         )
         apart = (
             "The Mahalanobis distance between the means is ",
-            *stated(scribe, square_root(squared)),
+            *stated(subject, square_root(squared)),
         )
         writer.say(*apart, ".", key=True, fresh=True)
     writer.say(
@@ -80,7 +80,8 @@ def _bound(writer: Writer, subject: Subject, *, fresh: bool) -> None:
     writer.say("The Bhattacharyya distance is", key=True, fresh=fresh)
     exact = scribe.write(bound.distance)
     writer.definition(distance, exact)
-    forms = [distance.value] * (not subject.borrows_names) + [exact] * are_short([bound.distance])
+    is_exact = subject.is_readable and are_short([bound.distance])
+    forms = [distance.value] * (not subject.borrows_names) + [exact] * is_exact
     if bound.distance.is_number and approximate(bound.distance) not in forms:
         forms.append(approximate(bound.distance))
     writer.show(Statement(distance, tuple(("=", form) for form in forms)), key=True, end=",")

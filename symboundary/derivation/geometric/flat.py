@@ -5,7 +5,7 @@ from symboundary.algebra import written as w
 from symboundary.algebra.written import Relation, Shape
 from symboundary.derivation.document import Statement
 from symboundary.derivation.geometric.account import Account, solved
-from symboundary.derivation.geometric.values import are_short, condition
+from symboundary.derivation.geometric.values import condition
 from symboundary.derivation.quantities import is_zero, named
 from symboundary.derivation.subject import fits
 from symboundary.geometry import canonical
@@ -55,7 +55,7 @@ def _through_a_point(account: Account, opening: str, *, boxed: bool) -> None:
     writer, quadric, scribe = account.writer, account.quadric, account.scribe
     means = [account.subject.parameters.classes[k].mean for k in account.pair]
     point = canonical.crossing(quadric, *means)
-    is_exact = account.subject.is_readable and are_short(point)
+    is_exact = account.keeps_exact(point)
     columns = [scribe.column(v, rounded=not is_exact) for v in (quadric.linear, point)]
     weight, origin = map(named, ("weight", "origin"), columns, [Shape.COLUMN] * 2)
     equation: Relation = is_zero(w.times(w.Transpose(weight), w.minus(names.point(), origin)))

@@ -62,7 +62,7 @@ def _intervals(writer: Writer, subject: Subject, order: tuple[int, ...]) -> None
     stretches: list[Text] = []
     for left, right in pairwise(order):
         quadric = subject.boundaries[min(left, right), max(left, right)]
-        end = stated(subject.scribe, canonical.threshold(quadric, falling=left < right))
+        end = stated(subject, canonical.threshold(quadric, falling=left < right))
         stretches.append(("then " * bool(stretches), subject.ref(left), " up to ", *end, ", "))
     spans = (span for stretch in stretches for span in stretch)
     ending = ("and ", subject.ref(order[-1]), " beyond that.")
@@ -117,7 +117,7 @@ def _junctions(writer: Writer, subject: Subject, found: Surface) -> None:
     for index, junction in enumerate(found.junctions):
         writer.say(
             *("The regions of ", *_classes(subject, junction.classes), " meet at "),
-            *(_junction(index), ", which is ", *stated(subject.scribe, *junction.point), "."),
+            *(_junction(index), ", which is ", *stated(subject, *junction.point), "."),
             key=True,
             fresh=not index,
         )
@@ -140,7 +140,7 @@ def _stretch(subject: Subject, part: Part) -> Text:
     ends = list(map(_junction, part.ends))
     if len(ends) == 2 and part.is_straight:
         return "the segment from ", ends[0], " to ", ends[1]
-    through = (" through ", *stated(subject.scribe, *part.through))
+    through = (" through ", *stated(subject, *part.through))
     if len(ends) == 2:
         return "the arc from ", ends[0], " to ", ends[1], *through
     if ends:

@@ -17,13 +17,15 @@ from symboundary.derivation.geometric.account import (
     quadratic_form,
     solved,
 )
-from symboundary.derivation.geometric.values import approximate, are_short, exactly, noun
+from symboundary.derivation.geometric.values import approximate, exactly, noun
 from symboundary.derivation.subject import fits
 from symboundary.geometry import axes, canonical
 from symboundary.geometry.axes import Axis
+from symboundary.geometry.readable import is_short
 from symboundary.geometry.reduction import Centred, Reduction, centred
 from symboundary.geometry.shape import signs_taken
 
+_LONGEST_ANGLE = 16
 _MOST_SQUARES, _MOST_PLACED, _MOST_LISTED = 10, 6, 30
 
 
@@ -166,7 +168,11 @@ def _turned_axes(account: Account, form: Centred, level: int) -> None:
     side = account.sign(turn.angle) or 1
     degrees = side * turn.angle * 180 / sp.pi
     angle: Text = (write(degrees),) if degrees.is_Rational else ("about ", approximate(degrees))
-    if not degrees.is_Rational and are_short([turn.angle]):
+    if (
+        not degrees.is_Rational
+        and account.keeps_exact([turn.angle])
+        and is_short(turn.angle, _LONGEST_ANGLE)
+    ):
         angle = (account.scribe.term(side * turn.angle, over=True), ", or ", *angle)
     sense = "anticlockwise" if side > 0 else "clockwise"
     account.say(f"Its axes are the coordinate axes turned {sense} by ", *angle, " degrees.")

@@ -10,7 +10,8 @@ from symboundary.algebra.matrices import Vector
 from symboundary.algebra.written import Expr
 from symboundary.derivation.document import Statement, Text
 from symboundary.derivation.quantities import ZERO
-from symboundary.derivation.scribe import Scribe, signed
+from symboundary.derivation.scribe import signed
+from symboundary.derivation.subject import Subject
 from symboundary.geometry.readable import is_short, length
 
 # More than a reader can ask for.
@@ -45,14 +46,17 @@ def are_plain(values: Vector) -> bool:
     return is_brief and all(value.is_Rational and value.q < 10 for value in values)
 
 
-def stated(scribe: Scribe, *values: sp.Expr) -> Text:
+def stated(subject: Subject, *values: sp.Expr) -> Text:
     """A number, or a point with these coordinates."""
+    scribe = subject.scribe
     if are_plain(values) or not all(value.is_number for value in values):
         return (scribe.coordinates(values),)
     decimals = _point(values)
     if all(value.is_Integer for value in values) and are_short(values):
         return (decimals,)
-    if sum(map(length, values)) > _LONGEST_INLINE or not are_short(values):
+    if sum(map(length, values)) > _LONGEST_INLINE or not (
+        subject.is_readable and are_short(values)
+    ):
         return "about ", decimals
     return (Statement(scribe.coordinates(values), (("=", decimals),)),)
 

@@ -1,13 +1,15 @@
 """The scene of a model: regions, boundaries and classes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 
 import sympy as sp
 from flint import arb
 
 from symboundary.algebra import matrices
-from symboundary.algebra.constants import ball
+from symboundary.algebra.constants import ball, decimal
+from symboundary.algebra.matrices import Vector
 from symboundary.algebra.rational import Undecidable
 from symboundary.errors import SymboundaryError
 from symboundary.export.figures import paths, scene, window
@@ -16,7 +18,7 @@ from symboundary.export.figures.scale import Scale
 from symboundary.export.figures.scene import Path, Point, Scene, Style
 from symboundary.export.figures.view import View
 from symboundary.geometry import conics, polynomials
-from symboundary.geometry.arrangement import Arc, Arrangement
+from symboundary.geometry.arrangement import Arc, Arrangement, Pair
 from symboundary.geometry.conics import Conic, Place
 from symboundary.geometry.quadric import Quadric
 from symboundary.geometry.reals import Real, precisely
@@ -28,6 +30,7 @@ _BLEED = 0.00731
 MAX_CLASSES_WITH_HIDDEN = 5
 # A closed curve below this share of the frame is ringed, or it would pass for a blot.
 _SPECK = 0.012
+_KEPT_DIGITS = 100
 
 
 def compose(
@@ -37,8 +40,8 @@ def compose(
 ) -> Scene:
     """`limits` has a range for each feature in view. Without it, `covering` is kept in sight."""
 
-    def attempt() -> Scene:
-        arrangement = Arrangement(view.boundaries)
+    def attempt(boundaries: Mapping[Pair, Quadric]) -> Scene:
+        arrangement = Arrangement(boundaries)
         if limits:
             ranges = [(arb(low), arb(high)) for low, high in limits]
         else:
@@ -46,10 +49,24 @@ def compose(
             ranges = list(window.with_equal_units(*ranges)) if len(ranges) == 2 else ranges
         return _Composer(view, arrangement, _blank(view, ranges)).finished()
 
+    with suppress(Undecidable):
+        return precisely(lambda: attempt(view.boundaries))
     try:
-        return precisely(attempt)
+        # A coincidence that cannot be proved looks the same once it is undone by a hair.
+        nudged = {pair: _rounded(quadric) for pair, quadric in view.boundaries.items()}
+        return precisely(lambda: attempt(nudged))
     except Undecidable as reason:
         raise SymboundaryError(f"cannot draw it: {reason}; round the parameters") from None
+
+
+def _rounded(quadric: Quadric) -> Quadric:
+    def near(values: Vector) -> Vector:
+        return tuple(sp.Rational(*decimal(v, _KEPT_DIGITS).as_integer_ratio()) for v in values)
+
+    [constant] = near((quadric.constant,))
+    return Quadric(
+        tuple(map(near, quadric.quadratic)), near(quadric.linear), constant, quadric.variables
+    )
 
 
 def _blank(view: View, ranges: list[window.Range]) -> Scene:

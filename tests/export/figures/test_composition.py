@@ -1,5 +1,6 @@
 from decimal import Decimal
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,9 +8,11 @@ import sympy as sp
 from matplotlib.path import Path
 from scipy.stats import norm
 
+from symboundary.algebra import rational
 from symboundary.export.figures.composition import compose
 from symboundary.export.figures.scene import colour
 from symboundary.export.figures.view import View
+from symboundary.geometry import reals
 from tests.geometry.models import SHAPES, case, parameters, random_classes, scores
 
 MODELS = {
@@ -19,6 +22,10 @@ MODELS = {
     "thin ellipse": [([0, 0], [1, "1e-4"]), ([0, 0], [2, 3])],
     "nearly crossing": [([0, 0], [1, 4]), ([0, "1e-12"], [4, 1])],
     "nearly a line": [([0, 0], 1), ([2, 1], "1 + 1e-40")],
+    "level asymptotes": [
+        ([0, 0], [[5, -1], [-1, 5]], "1/5"),
+        (["sqrt(3)", 1], [[5, 1], [1, 5]], "4/5"),
+    ],
     "four meet": [(mean, 1) for mean in ([0, 0], [2, 0], [2, 2], [0, 2])],
     "tiny units": [([0, 0], "1e-12"), (["3e-6", 0], ["1e-12", "4e-12"])],
 }
@@ -143,3 +150,16 @@ def test_colours_are_distinct():
     rgb = np.array([list(bytes.fromhex(colour(k))) for k in range(11)])
     assert np.sort(np.linalg.norm(rgb[:, None] - rgb, axis=2))[:, 1].min() > 60
     assert len(set(map(colour, range(50)))) == 50
+
+
+def test_a_coincidence_that_cannot_be_proved_does_not_lose_the_figure(monkeypatch):
+    made = parameters(([0, 0], [1, 4]), (["sqrt(2)", "sqrt(2)"], [4, 1]))
+    exact = rational.is_zero
+    monkeypatch.setattr(
+        reals,
+        "rational",
+        SimpleNamespace(
+            is_zero=lambda e: not e.has(sp.sqrt(2)) and exact(e), cancel=rational.cancel
+        ),
+    )
+    assert len(paths(scene_of(made), "boundary")) >= 2
