@@ -14,6 +14,7 @@ from symboundary.derivation.document import ClassRef
 from symboundary.derivation.scribe import Scribe
 from symboundary.geometry import quadric
 from symboundary.geometry.quadric import Quadric
+from symboundary.geometry.readable import length
 from symboundary.model.parameters import Parameters
 
 # Exact values are printed while they stay within these sizes, counted in characters.
@@ -24,31 +25,24 @@ _MOST_TERMS = 45
 # One long constant can be read, but not a long fraction in front of every term.
 _SHORT_COEFFICIENT = 8
 _MOST_EXCESS = 55
-_SYMBOLIC_ALLOWANCE = 0.4
+_SYMBOLIC_ALLOWANCE = 0.5
 
 
-def length(value: sp.Expr) -> float:
-    """Roughly how many characters it takes to write the value."""
-    if value.is_Rational:
-        return 1 + 0.3 * (value.p.bit_length() + value.q.bit_length() - 1)
-    # Decimals cannot shorten a formula in symbols, so more of one is put up with.
-    return _SYMBOLIC_ALLOWANCE * _size(value) if value.free_symbols else _size(value)
-
-
-def _size(value: sp.Expr) -> float:
-    return length(value) if value.is_Rational else 1 + sum(map(_size, value.args))
+def _length(value: sp.Expr) -> float:
+    """Decimals cannot shorten a formula in symbols, so more of one is put up with."""
+    return length(value) * (_SYMBOLIC_ALLOWANCE if value.free_symbols else 1)
 
 
 def fits(values: Iterable[sp.Expr], limit: float = _LONGEST_POLYNOMIAL) -> bool:
     """Whether these exact values are short enough to read together."""
-    lengths = [length(value) for value in values if value != 0]
+    lengths = [_length(value) for value in values if value != 0]
     return max(lengths, default=0) <= _LONGEST_VALUE and sum(lengths) <= limit
 
 
 def matrix_fits(matrix: matrices.Matrix) -> bool:
     if matrices.is_diagonal(matrix):
         return fits(matrices.diagonal_of(matrix))
-    return sum(max(map(length, column)) + 2 for column in matrix) <= _WIDEST_MATRIX
+    return sum(max(map(_length, column)) + 2 for column in matrix) <= _WIDEST_MATRIX
 
 
 def _excess(boundary: Quadric) -> float:

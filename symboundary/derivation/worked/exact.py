@@ -62,11 +62,13 @@ class Exact:
         writer, subject = self._writer, self._subject
         classes = subject.classes
         distinct = classes[:1] if subject.shares_covariance else classes
-        writer.say("They have equal priors and" if subject.has_equal_priors else "They have")
+        writer.say(
+            "They have equal priors and" if subject.has_equal_priors else "They have", key=True
+        )
         values = [value for k in classes for value in self._given(k)]
         values += [subject.covariance(classes[0])] * subject.shares_covariance
         values += [] if subject.has_equal_priors else list(map(subject.prior, classes))
-        writer.show(*given(*values), end=".", packed=True)
+        writer.show(*given(*values), end=".", packed=True, key=True)
         introduction.state_conditions(writer, subject)
         writer.say(introduction.describe_covariances(subject))
         if self._parameters.dimension > 1:
