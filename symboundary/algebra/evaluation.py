@@ -109,6 +109,7 @@ class _Evaluator(ExplicitInterpreter):
         return self._leaves[node]
 
     def _interpret(self, node: w.Expr) -> Value:
+        self._sample.work += 1
         if isinstance(node, Interval):
             return ball(node.centre - node.radius).union(ball(node.centre + node.radius))
         return super()._interpret(node)

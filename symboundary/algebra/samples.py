@@ -24,6 +24,8 @@ class Sample:
     grain: int = 1
     scalars: dict[Name | Parameter, sp.Rational] = field(default_factory=dict)
     matrices: dict[Name, Matrix] = field(default_factory=dict)
+    # How many operations have been evaluated here, so that a search can be given a budget.
+    work: int = 0
 
     def _random(self, *key: object) -> random.Random:
         # Seeded by the leaf, so that the order in which leaves are met does not matter.

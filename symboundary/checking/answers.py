@@ -1,6 +1,7 @@
 """A final answer, in LaTeX or plain text, against a model's exact boundary."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import cast
 
@@ -26,7 +27,8 @@ from symboundary.geometry.shape import separates, shape
 from symboundary.model.parameters import Parameters
 
 _NO_BOUNDARY = re.compile(
-    r"(there is |the boundary is )?(no (decision )?boundary|none|empty( set)?|∅|\\(emptyset|varnothing))\.?",
+    r"(there is |the boundary is )?"
+    r"(no (decision )?boundary|none|empty( set)?|∅|\\(emptyset|varnothing))\.?",
     re.IGNORECASE,
 )
 _PLAIN_TEXT = (
@@ -71,13 +73,17 @@ def _as_latex(text: str, parameters: Parameters) -> str:
             text,
             flags=re.IGNORECASE,
         )
+    text = re.sub("[₀-₉]+", lambda m: "_" + unicodedata.normalize("NFKC", m[0]), text)
     for pattern, replacement in _PLAIN_TEXT:
         text = re.sub(pattern, replacement, text)
     if parameters.dimension == 1:
         text = re.sub(r"x(?:_\{[\d,]+\}|_\\pm|\^\{?\*\}?)", "x", text)
-    elif parameters.dimension <= 3 and re.search(r"(?<![A-Za-z\\])x(?![A-Za-z_])|^[^x]*$", text):
-        if not re.search(r"x_|\^\{?(T|\\top)|\\mathbf", text):
-            text = re.sub(r"(?<![A-Za-z\\])[xyz]+(?![A-Za-z])", _coordinates, text)
+    elif (
+        parameters.dimension <= 3
+        and re.search(r"(?<![A-Za-z\\])x(?![A-Za-z_])|^[^x]*$", text)
+        and not re.search(r"x_|\^\{?(T|\\top)|\\mathbf", text)
+    ):
+        text = re.sub(r"(?<![A-Za-z\\])[xyz]+(?![A-Za-z])", _coordinates, text)
     return " ".join(text.split())
 
 
@@ -171,8 +177,8 @@ class _Judge:
             not is_equation(claim.new) and self._tried(answer, court, "<").holds
         ):
             return Verdict.WRONG, (
-                f"the boundary is right, but the regions are reversed: this is where {self._second} "
-                f"wins, not {self._first}"
+                f"the boundary is right, but the regions are reversed: this is where "
+                f"{self._second} wins, not {self._first}"
             )
         return self._refuted(result, fit, len(stated))
 

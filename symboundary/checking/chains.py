@@ -57,7 +57,7 @@ class Chains:
 
     def _keep_margin(self, statement: Statement) -> None:
         """A function of x that compares two classes is what a later equation sets to zero."""
-        exact = (statement.relations + ["≈"]).index("≈") or -1
+        exact = ([*statement.relations, "≈"]).index("≈") or -1
         first, last = statement.sides[0], statement.sides[exact]
         head = head_of(first.node)
         if (
@@ -73,14 +73,19 @@ class Chains:
             self._court.glance(last.node),
             self._place.labels(first) | self._place.labels(last),
         )
-        if seen and shapes.is_scalar(seen[0]) and (len(labels) == 2 or (head and not labels)):
-            if not seen[1].added_constant and not seen[1].unknown:
-                self._conditions.margin = (
-                    last.node,
-                    last.line,
-                    self._scope.position,
-                    frozenset(labels),
-                )
+        if (
+            seen
+            and shapes.is_scalar(seen[0])
+            and (len(labels) == 2 or (head and not labels))
+            and not seen[1].added_constant
+            and not seen[1].unknown
+        ):
+            self._conditions.margin = (
+                last.node,
+                last.line,
+                self._scope.position,
+                frozenset(labels),
+            )
 
     def _strikes(self, side: Side) -> None:
         if side.node and links.has_form(side.node, "struck"):
@@ -252,8 +257,11 @@ class Chains:
         ):
             self._journal.note(statement.line, "not checked: taken as a starting point")
             return True
-        if not statement.display and len(statement.sides) == 2:
-            if not result.is_wrong or cues.is_hypothetical(statement):
-                self._journal.note(statement.line, "not checked: taken as a supposition")
-                return True
+        if (
+            not statement.display
+            and len(statement.sides) == 2
+            and (not result.is_wrong or cues.is_hypothetical(statement))
+        ):
+            self._journal.note(statement.line, "not checked: taken as a supposition")
+            return True
         return False

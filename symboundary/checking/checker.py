@@ -60,7 +60,9 @@ class _Checker:
         head = head_of(statement.sides[0].node)
         if head and statement.relations[:1] and statement.relations[0] in s.EQUALITIES - {"=:"}:
             forms = naming.forms_of(statement)
-            zero = bool(head.parameters) and forms == [t.Numeral("0")]
+            other = head_of(forms[0]) if forms else None
+            rival = other is not None and other.family == head.family
+            zero = bool(head.parameters) and (rival or forms == [t.Numeral("0")])
             if not (zero or statement.continues or self._place.solves_for(head.symbol, position)):
                 back = cues.points_back(statement)
                 definition = Definition(head, forms, position, statement.sides[1].line, back)

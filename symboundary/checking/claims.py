@@ -15,7 +15,7 @@ from symboundary.algebra.prover import NEGLIGIBLE, Prover, Verdict, certain_sign
 from symboundary.algebra.rational import Undecidable
 from symboundary.algebra.samples import Sample
 from symboundary.algebra.written import Expr, Relation, ShapeError
-from symboundary.checking import solutions
+from symboundary.checking import limits, solutions
 from symboundary.checking.quantities import CLASS_COUNT
 from symboundary.checking.solutions import Condition, Witness
 
@@ -89,6 +89,13 @@ class Outcome:
         return self.verdict in (Verdict.PROVED, Verdict.TESTED)
 
 
+@dataclass
+class Budget:
+    """Counted in operations, not in seconds, so that a verdict is the same on every machine."""
+
+    left: int = limits.MAX_WORK
+
+
 @dataclass(frozen=True)
 class Tester:
     """`classes` are all there are, if that is known. Each hypothesis is positive."""
@@ -96,6 +103,10 @@ class Tester:
     dimension: int | None = None
     classes: tuple[str, ...] = ()
     hypotheses: tuple[Expr, ...] = ()
+    budget: Budget = field(default_factory=Budget)
+
+    def for_diagnosis(self) -> "Tester":
+        return replace(self, budget=Budget(limits.MAX_DIAGNOSIS_WORK))
 
     def judge(self, claim: Claim, *, thorough: bool = True) -> Outcome:
         """Without `thorough`, a claim that survives a few samples counts as tested."""
@@ -123,7 +134,7 @@ class Tester:
                 return Outcome(Verdict.PROVED)
             if passed >= (_ENOUGH if thorough else _QUICK + 1):
                 return Outcome(Verdict.TESTED)
-        return Outcome(Verdict.UNDECIDED, reason)
+        return Outcome(Verdict.TESTED) if passed > _QUICK else Outcome(Verdict.UNDECIDED, reason)
 
     def sometimes_holds(self, claim: Claim) -> bool:
         with ctx.workprec(PRECISION):
@@ -147,12 +158,20 @@ class Tester:
         classes = (
             self.classes or (*sorted(labels), "another", "yet another")[: max(3, len(labels) + 1)]
         )
+        # A covariance whose entries are symbols is still positive definite.
+        spreads = {
+            w.Det(node)
+            for node in nodes
+            if isinstance(node, w.Named) and node.name.role == "covariance"
+            if any(isinstance(part, w.Grid) for part in w.walk(node))
+        }
+        conditions = [*self.hypotheses, *spreads]
         for seed in range(_MAX_DRAWS):
             dimension = self.dimension or _DIMENSIONS[seed % len(_DIMENSIONS)]
             spread, grain = scales[seed // len(_DIMENSIONS) % len(scales)]
             sample = Sample(dimension, seed, classes, spread, grain)
             sample.scalars[CLASS_COUNT] = sp.Integer(len(classes))
-            if all(self._is_positive(hypothesis, sample) for hypothesis in self.hypotheses):
+            if all(self._is_positive(hypothesis, sample) for hypothesis in conditions):
                 yield sample
 
     def _is_positive(self, hypothesis: Expr, sample: Sample) -> bool:
@@ -164,23 +183,28 @@ class Tester:
         self, claim: Claim, samples: Iterator[Sample], rounded: bool
     ) -> Iterator[Outcome]:
         for count, sample in enumerate(samples):
+            if self.budget.left <= 0:
+                return
             try:
                 if isinstance(claim, Equivalent):
-                    yield _try_equivalent(claim, sample)
+                    outcome = _try_equivalent(claim, sample)
                 else:
-                    yield _try_equal(claim, sample, rounded, probe=rounded and count == 0)
+                    outcome = _try_equal(claim, sample, rounded, probe=rounded and count == 0)
             except Undecidable as error:
-                yield Outcome(Verdict.UNDECIDED, str(error))
+                outcome = Outcome(Verdict.UNDECIDED, str(error))
+            self.budget.left -= sample.work
+            yield outcome
 
     def _proves(self, claim: Claim) -> bool:
         for variant in chain([claim], self._with_priors_summed(claim)):
             prover = Prover(self.dimension)
-            if isinstance(variant, Equal):
-                with suppress(Undecidable):
-                    if prover.proves_zero(w.Sum((variant.left, w.Neg(variant.right)))):
-                        return True
-            elif len(pair := solutions.relations(variant.old, variant.new)) == 2:
-                if _proves_equivalent(prover, *pair):
+            with suppress(Undecidable):
+                if isinstance(variant, Equal):
+                    proved = bool(prover.proves_zero(w.Sum((variant.left, w.Neg(variant.right)))))
+                else:
+                    pair = solutions.relations(variant.old, variant.new)
+                    proved = len(pair) == 2 and _proves_equivalent(prover, *pair)
+                if proved:
                     return True
         return False
 

@@ -13,6 +13,8 @@ from symboundary.checking.stated import Groups, Stated, bayes_rule, comparison
 from symboundary.checking.trials import Court, Result
 
 _MAX_PAIRS = 15
+# A relation of so few parts, such as x = 3, may be just a point to look at.
+_SHORT = 8
 
 
 class Conditions:
@@ -51,8 +53,11 @@ class Conditions:
         if linked and old and not cues.is_other_case(statement):
             trial = comparison(old, new, partial=partial)
             result = trial.before(self._court)
-            held = result.holds or not self._rescued(new, statement, line, old, result)
-            if held:
+            # With more than two classes, the next row may be the boundary of the next pair.
+            listed = len(self._scope.classes) > 2 and statement.joiner != "⇔"
+            if not result.holds and listed and (new.labels - old.labels or self.follows(new)):
+                return self._check_unlinked(new, statement, line, partial)
+            if result.holds or not self._rescued(new, line):
                 self._record(line, old, new, trial, result)
             return result.holds
         return self._check_unlinked(new, statement, line, partial)
@@ -70,9 +75,7 @@ class Conditions:
         else:
             self._journal.undecided(line, "cannot tell whether what is struck out cancels")
 
-    def _rescued(
-        self, new: Stated, statement: Statement, line: int, old: Stated, result: Result
-    ) -> bool:
+    def _rescued(self, new: Stated, line: int) -> bool:
         """Under a new hypothesis, it may be the other case of an earlier inequality."""
         if new.is_equation or not self._scope.hypotheses or len(self._earlier) < 2:
             return False
@@ -84,10 +87,12 @@ class Conditions:
     def _record(self, line: int, old: Stated, new: Stated, trial: Trial, result: Result) -> None:
         if result.is_wrong and self._scope.habits.orders_parameters and not new.is_equation:
             claim = result.attempt.claim if result.attempt else None
-            if isinstance(claim, Equivalent) and result.tester.sometimes_holds(claim):
+            if isinstance(claim, Equivalent) and result.tester.for_diagnosis().sometimes_holds(
+                claim
+            ):
                 result = replace(
                     result,
-                    doubt="its direction depends on the order of the parameters; state that as a formula",
+                    doubt="its direction depends on which parameter is larger; say so in a formula",
                 )
         self._journal.step(line, old.name, trial, result)
 
@@ -106,9 +111,11 @@ class Conditions:
             if not result.holds and source is old and not new.is_equation:
                 trial, result = self._as_other_case(old, new, statement, trial, result)
                 if result.is_wrong and comparison(old, new, boundary=True).before(court).holds:
-                    if not self._rescued(new, statement, line, old, result):
+                    if not self._rescued(new, line):
                         self._record(line, old, new, trial, result)
                     return False
+            if result.holds and self._contradicts(blamed, statement):
+                break
             if result.holds:
                 if not self._is_reversed(new, statement, line):
                     journal.step(line, source.name, trial, result)
@@ -118,12 +125,26 @@ class Conditions:
             journal.note(line, f"not checked: {reason}")
             return False
         source, trial, result = max(blamed, key=lambda entry: entry[0].position)
-        if result.is_wrong and cues.is_digression(statement):
+        if result.is_wrong and new.is_listed:
+            result = replace(result, doubt="it is one of a list; join its parts with 'or'")
+        elif result.is_wrong and cues.is_digression(statement):
             result = replace(
                 result, doubt="it differs, but the text may be turning to another case"
             )
         journal.step(line, source.name, trial, result)
         return False
+
+    def _contradicts(
+        self, blamed: list[tuple[Stated, Trial, Result]], statement: Statement
+    ) -> bool:
+        """Whether it is plainly the sequel of a condition that it does not agree with."""
+        if not blamed or blamed[0][0] is not self.latest or not blamed[0][2].is_wrong:
+            return False
+        old = blamed[0][0]
+        worked_out = any(self._court.look(node).explicit for node in old.nodes)
+        near = old.position > max(self.section, self._scope.position - 2)
+        only_pair = len(self._scope.classes) <= 2 and statement.display
+        return worked_out and near and only_pair and not cues.turns_away(statement)
 
     def _as_other_case(
         self, old: Stated, new: Stated, statement: Statement, trial: Trial, result: Result
@@ -160,7 +181,9 @@ class Conditions:
         """Why a condition that follows from nothing is still no mistake."""
         court = self._court
         seen = [court.glance(node, *new.nodes) for node in new.nodes]
-        if not statement.display and not cues.is_concluded(statement):
+        involved = sum(len(list(t.walk(node))) for node in new.nodes) > _SHORT
+        asserted = cues.is_concluded(statement) or (involved and cues.states_the_rule(statement))
+        if not statement.display and not asserted:
             return "taken as a supposition"
         if not all(seen):
             return "" if blamed else "it cannot be read, and nothing comes before it"
@@ -171,9 +194,14 @@ class Conditions:
         ):
             return ""
         valued = not any(found[1].labels for found in seen if found) and worked_out
-        if valued and cues.names_the_rule(statement) and not self._scope.habits.has_costs:
-            if blamed and all(result.is_wrong for _, _, result in blamed):
-                return ""
+        if (
+            valued
+            and cues.names_the_rule(statement)
+            and not self._scope.habits.has_costs
+            and blamed
+            and all(result.is_wrong for _, _, result in blamed)
+        ):
+            return ""
         return "taken as a starting point"
 
     def _names_results(self, new: Stated) -> bool:

@@ -49,6 +49,7 @@ class Findings:
     added_constant: bool = False
     other_constant: bool = False
     size: int = 0
+    names: int = 0
 
 
 class Context(ABC):

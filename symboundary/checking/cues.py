@@ -35,7 +35,7 @@ _ORDER = _words(
 _CONCLUSION = _words(
     r"so\b|hence|thus|therefore|gives|giving|get\b|obtain|yields?|i\.e|that is|leaves|becomes"
     r"|(?:boundary|threshold|solutions?|roots?|line|circle)\s+(?:\w+\s+)?(?:is|are|at|lies)\b"
-    r"|equivalently|or\W*$"
+    r"|equivalent|or\W*$|(?:which|this) (?:is|reads|says|means)|(?:reduc|simplifi)es to|written"
 )
 _DEFINING = _words(
     r"let\b|defin|where\b|with\b|set\b|take\b|put\b|write|writing|call\b|redefin|rescal|scal(?:e|ing)"
@@ -45,9 +45,10 @@ _DIGRESSION = _words(
     r"suppose|consider|for (?:example|instance|comparison)|along|compare (?:this|with)|instead"
     r"|special case|asymptote|ax[ie]s|contour|by contrast|another|different|level set|would"
 )
+_NEW_TOPIC = _words(r"if\b|when|with\b|now\b|general|prior|but\b|however|correct|should")
 _OTHER_CASE = _words(r"otherwise|else\b|conversely|the other|opposite|remaining")
 _COSTS = _words(r"loss|cost|risk|neyman|minimax")
-_RULE = _words(r"boundar|decide|decision|assign|classif|predict|choose|pick|wins|threshold")
+_RULE = _words(r"boundar|decide|decision|assign|classif|predict|choose|chosen|pick|wins|threshold")
 _POINTS_BACK = _words(r"where\b|with\b|here\b|in which|and\b|while")
 _MENTION = re.compile(r"§([^§]*)§")
 _ROLES = {
@@ -78,10 +79,6 @@ def is_negated(statement: Statement) -> bool:
 
 def is_hypothetical(statement: Statement) -> bool:
     return not statement.display and bool(_HYPOTHESIS.search(sentence(statement)))
-
-
-def is_supposed(statement: Statement) -> bool:
-    return bool(_SUPPOSITION.search(sentence(statement))) and not is_concluded(statement)
 
 
 def qualifies(statement: Statement) -> bool:
@@ -115,8 +112,17 @@ def is_digression(statement: Statement) -> bool:
     return bool(_DIGRESSION.search(statement.before))
 
 
+def turns_away(statement: Statement) -> bool:
+    """Whether the prose may be starting on something else."""
+    return is_digression(statement) or bool(_NEW_TOPIC.search(statement.before))
+
+
 def is_other_case(statement: Statement) -> bool:
     return bool(_OTHER_CASE.search(statement.before + statement.after[:20]))
+
+
+def states_the_rule(statement: Statement) -> bool:
+    return bool(_RULE.search(sentence(statement))) and not is_negated(statement)
 
 
 def names_the_rule(statement: Statement) -> bool:

@@ -131,6 +131,11 @@ class Definitions:
         start = bisect_right(possible, position, key=lambda definition: definition.position)
         return self._best(head, (d for d in possible[start : start + 50] if d not in skipped))
 
+    def _is_offset(self, head: Head) -> bool:
+        """Whether w₀ has a definition of its own, and so is not the wₖ of a class 0."""
+        own = (d.head.symbol == head.symbol for d in self.possible.get(head.family, [])[:200])
+        return head.symbol.letter in "wθβ" and any(own)
+
     def _best(self, head: Head, candidates: Iterator[Definition]) -> Definition | None:
         symbol, fallback = head.symbol, None
         for count, definition in enumerate(candidates):
@@ -139,7 +144,7 @@ class Definitions:
                 break
             if (bound := definition.bind(symbol)) is None or not _same_kind(own, head):
                 continue
-            if "0" in bound.values() and definition.is_per_feature:
+            if "0" in bound.values() and (definition.is_per_feature or self._is_offset(head)):
                 continue
             alike = own.symbol.bold == symbol.bold and own.symbol.accent == symbol.accent
             # gᵢ and gⱼ may be defined side by side; each is then its own.

@@ -38,7 +38,7 @@ def _has_decimals(*parts: Expr) -> bool:
     return any(isinstance(n, w.Number) and n.decimal for part in parts for n in w.walk(part))
 
 
-def _scales(old: Expr, new: Expr, samples: list[Sample]) -> list[Expr]:
+def _scales(old: Expr) -> list[Expr]:
     """The factors by which a line may have been multiplied."""
     divisors = [n.bottom for n in w.walk(old) if isinstance(n, w.Fraction)]
     return list(dict.fromkeys([w.number(1), w.number(2), w.number(1, 2), *divisors[:4]]))
@@ -73,9 +73,7 @@ def dropped(result: Result) -> str:
         return ""
     old, new = attempt.sides
     samples = _samples(attempt.claim, result.tester)
-    for scale in (
-        _scales(old, new, samples) if isinstance(attempt.claim, Equivalent) else [w.number(1)]
-    ):
+    for scale in _scales(old) if isinstance(attempt.claim, Equivalent) else [w.number(1)]:
         terms = differences.difference(w.Product((scale, w.Group(old))), new, samples)
         if (
             terms is not None
@@ -95,10 +93,12 @@ def details(result: Result, with_slip: bool) -> Iterator[str]:
     if outcome.sample:
         line, lost = _difference(attempt, tester)
         yield from [line] * bool(line)
-        small = None if outcome.rounded else tester.small_counterexample(attempt.claim)
+        small = (
+            None if outcome.rounded else tester.for_diagnosis().small_counterexample(attempt.claim)
+        )
         yield "counterexample: " + _counterexample(attempt, small or outcome)
     if with_slip:
-        slip = slips.find(attempt, tester, misshapen=outcome.sample is None) or lost
+        slip = slips.find(attempt, tester.for_diagnosis(), misshapen=outcome.sample is None) or lost
     yield from [f"likely slip: {slip}"] * bool(slip)
 
 
@@ -125,7 +125,7 @@ def _difference(attempt: Attempt, tester: Tester) -> tuple[str, str]:
     what = "this minus the earlier expression"
     if attempt.sides:
         old, new = attempt.sides
-        scales = _scales(old, new, samples) if isinstance(claim, Equivalent) else [w.number(1)]
+        scales: list[Expr] = _scales(old) if isinstance(claim, Equivalent) else [w.number(1)]
         if exponents := _exponents(old, new):
             (old, new), what = exponents, "in the exponent, this minus the earlier expression"
     elif (
@@ -133,7 +133,7 @@ def _difference(attempt: Attempt, tester: Tester) -> tuple[str, str]:
         and len(pair := solutions.relations(claim.old, claim.new)) == 2
     ):
         old, new = (relation.difference for relation in pair)
-        plain = _scales(old, new, samples) + _slopes(old, new, samples)
+        plain = _scales(old) + _slopes(old, new, samples)
         scales = [scale for size in plain for scale in (size, w.Neg(size))]
         what = "with all terms on the left, this minus the earlier relation"
     else:
@@ -190,6 +190,12 @@ def _values(claim: Claim, outcome: Outcome) -> Iterator[str]:
                 else node
             )
             leaves.setdefault(own, own)
+    if names.point() in leaves:
+        leaves = {
+            key: leaf
+            for key, leaf in leaves.items()
+            if getattr(leaf, "role", "") != "x" or leaf == names.point()
+        }
     bound = {node.index for node in nodes if isinstance(node, w.ClassSum)}
     for leaf in sorted(leaves.values(), key=lambda leaf: getattr(leaf, "role", "") != "x"):
         if getattr(leaf, "of_class", None) not in bound:
@@ -211,7 +217,8 @@ def _counterexample(attempt: Attempt, outcome: Outcome) -> str:
         )
         if attempt.make is Equal:
             return f"{where}the earlier expression is {old} and this one is {new}"
-        return f"{where}comparing the two {'classes' if attempt.label else 'points'} gives {old} before and {new} now"
+        compared = "classes" if attempt.label else "points"
+        return f"{where}comparing two {compared} gives {old} before and {new} now"
     if attempt.sides:
         return f"{where}the two forms prefer different classes"
     if outcome.satisfies_old:

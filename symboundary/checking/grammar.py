@@ -123,8 +123,6 @@ class _Parser:
         joins, factors = [""], [self._factor()]
         while self._next() and not self._product_ends(factors[-1]):
             join = self._take().text if self._sign() in _JOINS else ""
-            if join and self._sign() == join != "/":
-                self._take()  # repeated on both sides of a line break
             joins.append(join)
             if self._sign() == "-":
                 self._take()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from symboundary.checking import cues
 from symboundary.checking import syntax as t
@@ -123,11 +124,29 @@ def _sizes(parts: list[t.Node], prose: str) -> Iterator[str]:
             [t.Symbol("π")],
         ):
             yield from (symbol.letter for symbol in t.symbols(part.exponent))
+        elif isinstance(part, t.Form) and part.parts[1:] == (t.Numeral("2"),):
+            yield from (letter for letter in "pnD" if part.parts[0] == t.Symbol(letter))
         elif isinstance(part, t.Factors):
+            for size, log in pairwise(part.factors):
+                if log == t.Function("log") and size in [t.Symbol(k) for k in "pnD"]:
+                    yield from (symbol.letter for symbol in t.symbols(size))
             for big in part.factors:
-                if isinstance(big, t.Function) and isinstance(big.upper, t.Symbol):
-                    if set(big.indices) & look(part).features and not big.upper.indices:
-                        yield big.upper.letter
+                if (
+                    isinstance(big, t.Function)
+                    and isinstance(big.upper, t.Symbol)
+                    and set(big.indices) & look(part).features
+                    and not big.upper.indices
+                ):
+                    yield big.upper.letter
+
+
+def _spectral(node: t.Node) -> tuple[str, str] | None:
+    """The orthogonal and the diagonal matrix in an eigendecomposition, UDUᵀ."""
+    match node:
+        case t.Factors(_, (t.Symbol() as turn, t.Symbol(middle), t.Form("transpose", (again,)))):
+            if turn == again and turn.letter in "UQVPEΓΦ" and middle in "DΛ":
+                return turn.letter, middle
+    return None
 
 
 class Habits:
@@ -167,7 +186,8 @@ class Habits:
         self.has_variance = any(
             isinstance(part, t.Raised) and part.base == t.Symbol("σ") for part in parts
         )
-        self.dimensions = {"d", *(set("pnD") - self.complemented), *_sizes(parts, prose)}
+        self.dimensions = {"d", *_sizes(parts, prose)} - self.complemented
+        self.spectral = next(filter(None, map(_spectral, parts)), ("", ""))
         self.in_plane = any(self._has_y(statement) for statement in statements)
 
     def _has_y(self, statement: Statement) -> bool:
@@ -213,3 +233,13 @@ class Habits:
 
     def guess(self, symbol: t.Symbol) -> str | None:
         return _GUESSES.get(symbol.letter) if not symbol.accent else None
+
+
+def is_positive(node: t.Node) -> bool:
+    """Whether it is the kind of factor that a logarithm or a divisor usually takes in."""
+    inner = t.core(node)
+    if isinstance(inner, t.Symbol):
+        return inner.letter in "πσφe"
+    if isinstance(inner, t.Form) and inner.name == "call":
+        return t.symbols(inner)[0].letter in PROBABILITIES + NORMALS
+    return isinstance(inner, t.Numeral) or t.is_form(inner, "bars", "root")

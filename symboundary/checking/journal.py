@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from symboundary.algebra.prover import Verdict
-from symboundary.checking import diagnosis, links
+from symboundary.checking import diagnosis, limits, links
 from symboundary.checking import syntax as t
 from symboundary.checking.layout import Side, Statement
 from symboundary.checking.report import NOTE, Report, Step
@@ -122,7 +122,9 @@ class Journal:
 
         def holds(assumption: Assumption, equal_priors: bool) -> bool:
             narrowed = replace(scope, assumption=assumption, equal_priors=equal_priors)
-            return trial.before(Court(narrowed, set(self._court.rounded))).holds
+            return trial.before(
+                Court(narrowed, set(self._court.rounded), limits.MAX_DIAGNOSIS_WORK // 2)
+            ).holds
 
         for equal_priors in dict.fromkeys((scope.equal_priors, True)):
             if holds(Assumption.SHARED_SPHERICAL, equal_priors):

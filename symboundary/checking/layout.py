@@ -252,6 +252,9 @@ class _Grouper:
         while row[0].sign == GAP:
             del row[0]
         if clause and clause.marks:
+            # Some repeat the sign on both sides of the break.
+            if row[0].sign in s.OPERATORS and row[0].sign == clause.marks[-1].sign:
+                clause.marks.pop()
             clause.add(Mark(Kind.SIGN, ROW, row[0].line))
             if row[0].sign in s.RELATIONS:
                 clause.depth = 0

@@ -9,9 +9,13 @@ MAX_MACRO_DEPTH = 30
 MAX_MACRO_TOKENS = 100_000
 MAX_NESTING = 30
 MAX_FORMULA_NODES = 20_000
+MAX_NAMES_WRITTEN_OUT = 300
 MAX_DIGITS = 20_000
 MAX_EXPONENT = 1000
 MAX_READINGS = 48
+# The operations for the unlikely readings of a step, and for each part of its diagnosis.
+MAX_WORK = 150_000
+MAX_DIAGNOSIS_WORK = 60_000
 
 
 class Unreadable(Exception):

@@ -84,7 +84,9 @@ def _same_quotient(other: Change) -> Make:
 
 
 def _same_ranking(other: Change) -> Make:
-    return lambda old, new: Equivalent(*(only(Relation(e, ">", other(e))) for e in (old, new)))
+    return lambda old, new: Equivalent(
+        only(Relation(old, ">", other(old))), only(Relation(new, ">", other(new)))
+    )
 
 
 def _parallel(old: Expr, new: Expr) -> Claim:
@@ -144,7 +146,7 @@ def _without_shared_terms(sides: Sides, old: Expr, new: Expr, scales: bool) -> I
             factors += [variance, w.times(w.number(2), variance)]
     if scope.equal_priors or scope.priors_said_equal:
         shared += [w.Log(w.number(max(2, len(scope.classes))))]
-    for factor, *taken in product(factors, *[(False, True)] * len(shared)):
+    for factor, taken in product(factors, product((False, True), repeat=len(shared))):
         restored = w.add(
             w.Group(old), *(term for term, on in zip(shared, taken, strict=True) if on)
         )
@@ -166,8 +168,9 @@ def equality(old: t.Node, new: t.Node, sign: str) -> Build:
             if sign == "∝" or had.other_constant or found.other_constant:
                 yield from _proportional(before, after, label)
             elif had.added_constant or found.added_constant:
-                yield _up_to_constant(before, after, label)
-                if not label and len(had.labels | found.labels) == 1:
+                if label or len(had.labels | found.labels) != 1:
+                    yield _up_to_constant(before, after, label)
+                else:
                     yield from _without_shared_terms(sides, before, after, scales=False)
             elif has_two_signs(old) or has_two_signs(new):
                 lower = [sides.read(n, new=n is new, plus=False)[0] for n in (old, new)]
@@ -252,6 +255,6 @@ def strikes(node: t.Node) -> Build:
 def well_shaped(node: t.Node) -> Build:
     def build(sides: Sides) -> Iterator[Attempt]:
         value = sides.read(optimised(node) or node, new=True, constants=True)[0]
-        yield Attempt(Equal(w.times(_ZERO, value), _ZERO), "")
+        yield Attempt.of(_ZERO, value, "", lambda zero, new: Equal(w.Product((zero, new)), zero))
 
     return build

@@ -159,8 +159,9 @@ class _Reader:
         """Letters are factors, unless they spell a function or are a word such as `score`."""
         while run.isascii() and self._stream.peek().isalpha() and self._stream.peek().isascii():
             run += self._stream.take().text
-        word = run in s.FUNCTIONS or (len(run) > 3 and not _BARE_WORD.search(run))
-        if word or (len(run) == 3 and not _BARE_WORD.search(run) and "x" not in run):
+        long = len(run) > 3 or (len(run) == 3 and "x" not in run)
+        factors = _BARE_WORD.search(run) or (run.isupper() and self._stream.peek() == "^")
+        if run in s.FUNCTIONS or (long and not factors):
             self._word(run)
             return
         for part in re.findall(f"{_BARE_WORD.pattern}|.", run):
@@ -211,6 +212,10 @@ class _Reader:
             if ahead.startswith("[") and _LENGTH.fullmatch(ahead[1:].partition("]")[0]):
                 stream.option()
             self._add(Kind.SIGN, ROW)
+        elif name in s.KERNS:
+            length = _LENGTH.match("".join(map(stream.peek, range(20))))
+            for _ in length[0].rstrip() if length and length[1] else ():
+                stream.take()
         elif name in s.GAPS | s.GAPS_WITH_ARGUMENT | s.INVISIBLE_WITH_ARGUMENT:
             if name not in s.GAPS:
                 stream.accept("*")
@@ -338,7 +343,8 @@ class _Reader:
     def _grid(self, inner: Marks, determinant: bool) -> None:
         """The text of a grid is its width, and its parts are its entries row by row."""
         rows = [split_at(row, CELL) for row in split_at(inner, ROW) if row]
-        width = max(map(len, rows), default=1)
+        rows = rows or [[(Mark(Kind.SIGN, "an empty matrix", self._line),)]]
+        width = max(map(len, rows))
         entries = [entry for row in rows for entry in (*row, *[()] * (width - len(row)))]
         bars = [Mark(Kind.SIGN, "|", self._line)] * determinant
         self._marks += [*bars, Mark(Kind.GRID, str(width), self._line, tuple(entries)), *bars]

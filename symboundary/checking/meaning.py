@@ -9,11 +9,12 @@ from symboundary.algebra import written as w
 from symboundary.algebra.written import Expr, Shape
 from symboundary.checking import ellipses, habits, limits, shapes, sums
 from symboundary.checking import syntax as t
+from symboundary.checking.calls import Calls, sigmoid
 from symboundary.checking.context import Context, Findings, Frame
 from symboundary.checking.limits import Unreadable
 from symboundary.checking.readings import Reading
 from symboundary.checking.scope import Scope
-from symboundary.checking.vocabulary import Vocabulary, sigmoid
+from symboundary.checking.vocabulary import Vocabulary
 
 _ONE = w.number(1)
 _FUNCTIONS = {"exp": w.Exp, "det": w.Det, "tr": w.Trace, "sqrt": w.Sqrt, "abs": w.Abs}
@@ -29,6 +30,7 @@ class Meaning(Context):
     ) -> None:
         super().__init__(scope, reading, scalar=scalar, classes=classes)
         self.vocabulary = Vocabulary(self)
+        self._calls = Calls(self, self.vocabulary)
         self._depth = 0
         self._plus = self._constants = True
         self._struck: int | None = None
@@ -117,12 +119,19 @@ class Meaning(Context):
         for join, factor in zip(joins, t.factors_of(node), strict=True):
             bracket, last = t.core(factor), units[-1][1] if units else factor
             name = last.base if isinstance(last, t.Raised) else last
-            if units and not join and isinstance(bracket, t.Bracket) and isinstance(name, t.Symbol):
-                if self.vocabulary.is_call(name, bracket, frame, raised=name is not last):
-                    call = t.with_core(last, t.Form("call", (name, bracket)))
-                    units[-1] = units[-1][0], t.with_core(factor, call)
-                    continue
+            if (
+                units
+                and not join
+                and isinstance(bracket, t.Bracket)
+                and isinstance(name, t.Symbol)
+                and self._calls.is_call(name, bracket, frame, raised=name is not last)
+            ):
+                call = t.with_core(last, t.Form("call", (name, bracket)))
+                units[-1] = units[-1][0], t.with_core(factor, call)
+                continue
             units.append((join, factor))
+        if sum(isinstance(unit, t.Function) for _, unit in units) > limits.MAX_NESTING:
+            raise Unreadable(f"functions are nested more than {limits.MAX_NESTING} deep")
         return units
 
     def _product(self, units: list[Unit], frame: Frame) -> Expr:
@@ -130,9 +139,13 @@ class Meaning(Context):
         at = 0
         while at < len(units):
             join, node = units[at]
-            if isinstance(node, t.Numeral) and at and not join:
-                if isinstance(units[at - 1][1], t.Numeral):
-                    raise Unreadable(f"two numbers stand side by side at '{node.digits[:20]}'")
+            if (
+                isinstance(node, t.Numeral)
+                and at
+                and not join
+                and isinstance(units[at - 1][1], t.Numeral)
+            ):
+                raise Unreadable(f"two numbers stand side by side at '{node.digits[:20]}'")
             value, end = self._factor(units, at, frame)
             if join == "/":
                 wide = self._divisor_end(units, at, end)
@@ -155,10 +168,13 @@ class Meaning(Context):
         frame: Frame,
     ) -> list[Expr]:
         runs = shapes.open_runs(factors) if not shapes.is_scalar(value) else []
-        if runs[-1:] == [Shape.COLUMN] and shapes.shape(value) is not Shape.ROW:
-            # A dot between columns is their inner product, and (1, 2) may be a row.
-            if join == "·" or (at and _is_tuple(t.core(units[at - 1][1]))):
-                return [w.Transpose(w.times(*factors)), value]
+        # A dot between columns is their inner product, and (1, 2) may be a row.
+        if (
+            runs[-1:] == [Shape.COLUMN]
+            and shapes.shape(value) is not Shape.ROW
+            and (join == "·" or (at and t.is_tuple(t.core(units[at - 1][1]))))
+        ):
+            return [w.Transpose(w.times(*factors)), value]
         return [*factors, value]
 
     def _divisor_end(self, units: list[Unit], at: int, end: int) -> int:
@@ -171,7 +187,7 @@ class Meaning(Context):
         if wide == end:
             return end
         numbers = all(isinstance(unit, t.Numeral) for _, unit in units[at - 1 : at + 1])
-        near = end + 1 if _is_positive(units[end][1]) and not numbers else end
+        near = end + 1 if habits.is_positive(units[end][1]) and not numbers else end
         options = list(dict.fromkeys((near, end, end + 1, wide)))
         return options[self.reading.choose(("slash", id(units[at][1])), len(options))]
 
@@ -194,11 +210,15 @@ class Meaning(Context):
             return sums.over(node, body, frame, self), at + 1 + count
         count = self._extent(node, rest)
         first = rest[0][1]
-        if count == 1 and isinstance(first, t.Raised) and isinstance(first.base, t.Bracket):
-            # log(2π)^{d/2} is the log of a power, and exp(a)² the power of an exponential.
-            if (node.name in ("log", "det")) == bool(self.reading.choose(("power", id(node)))):
-                applied = self._apply(node, [("", first.base)], frame)
-                return w.Power(applied, self.read(first.exponent, frame)), at + 2
+        # log(2π)^{d/2} is the log of a power, and exp(a)² the power of an exponential.
+        if (
+            count == 1
+            and isinstance(first, t.Raised)
+            and isinstance(first.base, t.Bracket)
+            and (node.name in ("log", "det")) == bool(self.reading.choose(("power", id(node))))
+        ):
+            applied = self._apply(node, [("", first.base)], frame)
+            return w.Power(applied, self.read(first.exponent, frame)), at + 2
         return self._apply(node, rest[:count], frame), at + 1 + count
 
     def _extent(self, function: t.Function, rest: list[Unit]) -> int:
@@ -217,7 +237,9 @@ class Meaning(Context):
             return 1
         usual = whole if function.name == "exp" else 1
         if function.name == "log" and not isinstance(first, t.Bracket):
-            while usual < whole and rest[usual][0] in ("", "/") and _is_positive(rest[usual][1]):
+            while (
+                usual < whole and rest[usual][0] in ("", "/") and habits.is_positive(rest[usual][1])
+            ):
                 usual += 1
             density = any(getattr(unit, "name", "") in ("exp", "∏") for _, unit in rest[:whole])
             usual = whole if density else usual
@@ -271,7 +293,7 @@ class Meaning(Context):
             return w.Group(w.Product((w.Transpose(w.Group(items[0])), w.Group(items[1]))))
         if node.opener in ("{", "⟨"):
             raise Unreadable(f"cannot read the list in '{node.opener}'")
-        if all(map(_is_tuple, node.items)):
+        if all(map(t.is_tuple, node.items)):
             return self.grid([[entry for (entry,) in getattr(row, "rows", ())] for row in items])
         return self.grid([[item] for item in items])
 
@@ -307,7 +329,7 @@ class Meaning(Context):
             assert isinstance(first, t.Symbol) and isinstance(others[0], t.Bracket)
             if self._is_constant(first, frame):
                 return self.read(first, frame)
-            return self.vocabulary.call(first, others[0], frame)
+            return self._calls.call(first, others[0], frame)
         if node.name in ("column", "diagonal"):
             inner = replace(frame, features=frame.features | {ellipses.INDEX})
             kind = w.Column if node.name == "column" else w.Diag
@@ -334,7 +356,7 @@ class Meaning(Context):
             case "transpose", _:
                 return (
                     value
-                    if _is_tuple(first) and shapes.shape(value) is Shape.COLUMN
+                    if t.is_tuple(first) and shapes.shape(value) is Shape.COLUMN
                     else w.Transpose(value)
                 )
             case "norm", _ if others:
@@ -366,20 +388,6 @@ def _number(digits: str) -> w.Number:
 
 def _becomes(node: t.Node) -> bool:
     return len(list(t.children(node))) > 1
-
-
-def _is_tuple(node: t.Node) -> bool:
-    return isinstance(node, t.Bracket) and len(node.items) > 1 and node.opener != "⟨"
-
-
-def _is_positive(node: t.Node) -> bool:
-    """Whether it is the kind of factor that a logarithm or a divisor usually takes in."""
-    inner = t.core(node)
-    if isinstance(inner, t.Symbol):
-        return inner.letter in "πσφe"
-    if isinstance(inner, t.Form) and inner.name == "call":
-        return t.symbols(inner)[0].letter in habits.PROBABILITIES + habits.NORMALS
-    return isinstance(inner, t.Numeral) or t.is_form(inner, "bars", "root")
 
 
 def _described(node: t.Node) -> str:

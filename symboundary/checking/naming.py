@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symboundary.algebra import written as w
-from symboundary.checking import cues, givens, habits, links, shapes, spelling
+from symboundary.checking import cues, givens, habits, links, shapes, typeset
 from symboundary.checking import spellings as s
 from symboundary.checking import syntax as t
 from symboundary.checking.claims import depends_on_x
@@ -63,12 +63,15 @@ class Naming:
         if statement:
             self.extend(definition, statement, [])
         seen = self._court.glance(forms[0]) if forms else None
-        if seen and len(head.symbol.indices) == 1 and head.takes_point and depends_on_x(seen[0]):
-            if (
-                shapes.is_scalar(seen[0])
-                and head.symbol.indices[0] not in self._scope.habits.features - seen[1].labels
-            ):
-                self._conditions.score = head.symbol, self._scope.position
+        if (
+            seen
+            and len(head.symbol.indices) == 1
+            and head.takes_point
+            and depends_on_x(seen[0])
+            and shapes.is_scalar(seen[0])
+            and head.symbol.indices[0] not in self._scope.habits.features - seen[1].labels
+        ):
+            self._conditions.score = head.symbol, self._scope.position
 
     def extend(self, definition: Definition, statement: Statement, forms: list[t.Node]) -> None:
         """Its chain runs on through this statement, and its line is that of its last form."""
@@ -92,12 +95,18 @@ class Naming:
             return 0
         if is_coordinate(head, self._scope.habits):
             return self._point(head, statement)
-        if statement.relations[0] != "∝" and not self._known.earlier(head):
-            if givens.key_of(head, self._court):
-                return self._quantities(statement)
-        if head.symbol.letter in (*habits.PROBABILITIES, DENSITY) and head.parameters is not None:
-            if not self._known.earlier(head):
-                return self._density(head, statement)
+        if (
+            statement.relations[0] != "∝"
+            and not self._known.earlier(head)
+            and givens.key_of(head, self._court)
+        ):
+            return self._quantities(statement)
+        if (
+            head.symbol.letter in (*habits.PROBABILITIES, DENSITY)
+            and head.parameters is not None
+            and not self._known.earlier(head)
+        ):
+            return self._density(head, statement)
         return self._own(head, statement)
 
     def _point(self, head: Head, statement: Statement) -> int:
@@ -131,15 +140,18 @@ class Naming:
         last = head_of(value.node)
         other = givens.key_of(last, court) if last else None
         if (
-            last
-            and value.node
-            and self.is_new(value.node)
-            and last.parameters is None
-            and not last.undo
+            (
+                last
+                and value.node
+                and self.is_new(value.node)
+                and last.parameters is None
+                and not last.undo
+            )
+            and len({k for _, k in named}) == 1
+            and sides[0].node
         ):
-            if len({k for _, k in named}) == 1 and sides[0].node:
-                self.define(last, [sides[0].node], value.line, None)
-                return len(named)
+            self.define(last, [sides[0].node], value.line, None)
+            return len(named)
         if key[0] == "prior" and len({k for _, k in named} | ({other} if other else set())) > 1:
             scope.priors_said_equal = not cues.is_negated(statement)
         if value.node is None:
@@ -153,7 +165,7 @@ class Naming:
         else:
             for head, key in named:
                 taken = givens.assign(key, head.solved(value.node), statement, court)
-                said = f"gives {text_of(spelling.of(head.symbol))} a value"
+                said = f"gives {text_of(typeset.of(head.symbol))} a value"
                 self._journal.note(
                     value.line, said if taken else "not checked: this value is not used"
                 )
@@ -235,21 +247,28 @@ class Naming:
             return 0
         if earlier and not head.takes_point and earlier.head.parameters != head.parameters:
             return 0
-        if earlier and head.parameters and earlier.head.parameters != head.parameters:
-            if len(head.parameters) == 1 and head.parameters[0] not in (
+        if (
+            earlier
+            and head.parameters
+            and earlier.head.parameters != head.parameters
+            and len(head.parameters) == 1
+            and head.parameters[0]
+            not in (
                 t.Symbol("x"),
                 t.Symbol("X"),
-            ):
-                return 0
-        if head.symbol.letter in scope.habits.dimensions and isinstance(right.node, t.Numeral):
-            if (
-                not head.symbol.indices
-                and right.node.digits.isdecimal()
-                and head.symbol.letter != "n"
-            ):
-                scope.dimension = int(right.node.digits[:3]) or None
-                scope.scalar = scope.dimension == 1
-                return 1
+            )
+        ):
+            return 0
+        if (
+            head.symbol.letter in (*scope.habits.dimensions, "p", "D")
+            and isinstance(right.node, t.Numeral)
+            and not head.symbol.indices
+            and right.node.digits.isdecimal()
+            and head.symbol.letter != "n"
+        ):
+            scope.dimension = int(right.node.digits[:3]) or None
+            scope.scalar = scope.dimension == 1
+            return 1
         if (
             earlier
             and earlier.forms
@@ -260,7 +279,7 @@ class Naming:
         elif right.node is None:
             self._journal.note(right.line, f"not checked: {right.problem}")
         elif not self._journal.is_misshapen(right):
-            self._journal.note(right.line, f"defines {text_of(spelling.of(head.symbol))}")
+            self._journal.note(right.line, f"defines {text_of(typeset.of(head.symbol))}")
         if not (earlier and earlier.bind(head.symbol) and cues.is_hypothetical(statement)):
             self.define(head, forms_of(statement), right.line, statement)
         return 1
@@ -311,7 +330,7 @@ class Naming:
         if not result.holds and is_score and label:
             trial, result = self._with_other_class(head, earlier, statement, trial, result)
         if not result.holds and self._is_redefinition(head, earlier, statement, is_score):
-            self._journal.note(right.line, f"defines {text_of(spelling.of(head.symbol))} anew")
+            self._journal.note(right.line, f"defines {text_of(typeset.of(head.symbol))} anew")
             return
         self._journal.step(right.line, f"line {earlier.line}", trial, result)
 

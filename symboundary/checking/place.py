@@ -1,5 +1,7 @@
 """Where the walk through a document has got to, and what stands around it."""
 
+from itertools import pairwise
+
 from symboundary.checking import cues, habits, links
 from symboundary.checking import syntax as t
 from symboundary.checking.claims import depends_on_x
@@ -46,6 +48,23 @@ class Place:
 
     def is_about_x(self, side: Side) -> bool:
         return bool(side.node and any(map(habits.is_point, t.symbols(side.node))))
+
+    def beside(self, statement: Statement) -> list[Statement]:
+        """The other conditions on x in its row, which only a comma or a gap sets apart."""
+        position = self._scope.position
+        row = self.statements[max(0, position - 1) : position + 2]
+        return [
+            second if first is statement else first
+            for first, second in pairwise(row)
+            if statement in (first, second) and first.line == second.line
+            if not second.joiner and not second.before.strip()
+            if all(self._is_condition(own) for own in (first, second))
+        ]
+
+    def _is_condition(self, statement: Statement) -> bool:
+        left = statement.sides[0].node
+        seen = self._court.look(left) if left and statement.relations else None
+        return bool(seen and seen.explicit and (seen.features or not is_marked_x(left)))
 
     def is_linked(self, statement: Statement) -> bool:
         """Whether an arrow, or the layout alone, makes it the sequel of a condition."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from symboundary.algebra import names
 from symboundary.algebra import written as w
 from symboundary.algebra.written import Expr, Shape
-from symboundary.checking import habits, shapes, spelling
+from symboundary.checking import habits, shapes, typeset
 from symboundary.checking import syntax as t
 from symboundary.checking.context import Context, Frame
 from symboundary.checking.limits import Unreadable
@@ -28,7 +28,7 @@ class Quantities:
         """Which of a symbol's indices is its class, and which its feature."""
         context, indices = self._context, frame.renamed(symbol.indices)
         if len(indices) > 2 or (len(indices) == 2 and role in ("covariance", "precision")):
-            raise Unreadable(f"cannot read the indices of {spelling.of(symbol)}")
+            raise Unreadable(f"cannot read the indices of {typeset.of(symbol)}")
         if len(indices) == 2:
             ranks = [(i in frame.features, i in context.habits.features) for i in indices]
             first = ranks[0] > ranks[1]
@@ -110,13 +110,13 @@ class Quantities:
             return context.entry(_column(given), feature) if feature else _column(given)
         if context.scalar:
             return replace(names.point("1"), spelling="x")
-        name = replace(names.point(feature), spelling=spelling.symbol("x", feature))
+        name = replace(names.point(feature), spelling=typeset.symbol("x", feature))
         return context.entry(name, feature) if feature else name
 
     def mean(self, label: str | None, feature: str | None, frame: Frame, spelt: str = "") -> Expr:
         context = self._context
         context.found.labels |= {label} if label else set()
-        spelt = spelt or spelling.symbol("μ", label, feature)
+        spelt = spelt or typeset.symbol("μ", label, feature)
         own = "1" if context.scalar else feature
         name = w.Name("mean", Shape.SCALAR if own else Shape.COLUMN, label, own, spelling=spelt)
         value = self._given(("mean", label, None), frame) or self._entries("mean", label, frame)
@@ -134,7 +134,7 @@ class Quantities:
         # Where the classes' own matrices are given too, the shared one is pooled from them.
         if self._shared and not (spelt and ("covariance", label, None) in self._scope.values):
             label = None
-        spelt = spelt or spelling.symbol("Σ", label)
+        spelt = spelt or typeset.symbol("Σ", label)
         value = self._given(
             ("covariance", label, None), frame, any_class=self._shared and not label
         )
@@ -158,7 +158,7 @@ class Quantities:
         if self._diagonal:
             label = None if self._shared else label
             feature = None if self._spherical else feature
-        spelt = spelt if spelt and feature != _FEATURE else spelling.symbol("σ", label, feature)
+        spelt = spelt if spelt and feature != _FEATURE else typeset.symbol("σ", label, feature)
         name = replace(names.deviation(label, feature), spelling=spelt)
         value = self._given(("deviation", label, feature), frame, any_class=self._shared)
         if value is None and feature and (entries := self._entries("deviation", label, frame)):
@@ -174,7 +174,7 @@ class Quantities:
     def prior(self, label: str, frame: Frame, spelt: str = "") -> Expr:
         context, scope = self._context, self._scope
         context.found.labels.add(label)
-        name = replace(names.prior(label), spelling=spelt or spelling.symbol("π", label))
+        name = replace(names.prior(label), spelling=spelt or typeset.symbol("π", label))
         value = self._given(("prior", label, None), frame)
         if (
             value is None
@@ -225,11 +225,8 @@ class Quantities:
             not habits.is_variable(label)
             and label not in known
             and known - {"0", "1", "2"} != known
-        ):
-            if not label.lstrip("-").isdecimal():
-                self._context.found.doubts.append(
-                    f"no parameter is marked with the class '{label}'"
-                )
+        ) and not label.lstrip("-").isdecimal():
+            self._context.found.doubts.append(f"no parameter is marked with the class '{label}'")
         return label
 
 

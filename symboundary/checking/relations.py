@@ -1,5 +1,6 @@
 """Statements as conditions on x: inequalities, solutions and their alternatives."""
 
+from dataclasses import replace
 from typing import cast
 
 from symboundary.algebra.written import Comparison
@@ -33,11 +34,15 @@ class Relations:
         head, old = head_of(left.node), self._conditions.latest
         if not head or head.undo or not right.node or statement.relations[0] not in ("=", "≈"):
             return False
-        if self._place.solves_for(head.symbol, self._scope.position) and not is_marked_x(left.node):
-            if old and old.position == self._scope.position - 1:
-                self.condition(statement, (((head.symbol, "=", right.node),),), left.line)
-                self._naming.define(head, naming.forms_of(statement), right.line, statement)
-                return True
+        if (
+            self._place.solves_for(head.symbol, self._scope.position)
+            and not is_marked_x(left.node)
+            and old
+            and old.position == self._scope.position - 1
+        ):
+            self.condition(statement, (((head.symbol, "=", right.node),),), left.line)
+            self._naming.define(head, naming.forms_of(statement), right.line, statement)
+            return True
         if not (is_marked_x(left.node) and self._scope.scalar) or self._place.varies(right):
             return False
         plain = isinstance(right.node, t.Numeral) and not (
@@ -111,7 +116,13 @@ class Relations:
         if not partial:
             groups = self._with_alternatives(statement, groups)
         new = self._conditions.stated(self._in_x(groups), line)
-        linked = strict or self._place.is_linked(statement)
+        lefts = {left for group in groups for left, _, _ in group[:1]}
+        beside = self._place.beside(statement)
+        listed = any(other not in self._place.absorbed for other in beside) or (
+            bool(beside) and len(lefts) > 1
+        )
+        new = replace(new, is_listed=listed)
+        linked = strict or (self._place.is_linked(statement) and not listed)
         solved = len(groups) == 1 and groups[0][0][0] == X and groups[0][0][1] == "="
         partial = partial or (solved and not linked and cues.picks_a_root(statement))
         holds = self._conditions.check(new, statement, line, linked=linked, partial=partial)
@@ -152,7 +163,12 @@ class Relations:
         for later in self._place.following(3):
             nodes = [side.node for side in later.sides[:2]]
             word = later.joiner or later.before.strip(" \n,")
-            listed = not word and sign == "=" and nodes[0] == left and later.line == statement.line
+            listed = (
+                not word
+                and sign == "="
+                and later.line == statement.line
+                and len(self._scope.classes) <= 2
+            )
             if len(nodes) < 2 or not all(nodes) or not (word in ("or", "and") or listed):
                 break
             if not any(map(self._place.varies, later.sides[:2])) or self._naming.is_new(nodes[0]):

@@ -1,7 +1,7 @@
 """The one small change, if there is any, that would make a wrong step hold."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from symboundary.algebra import names
@@ -15,8 +15,18 @@ from symboundary.checking.trials import Attempt
 _MAX_CHANGES = 250
 _FLIPPED: dict[Comparison, Comparison] = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "=": "="}
 
-Describe = Callable[[], str]
 Change = Callable[[Expr, bool], Iterator[tuple[Expr, str]]]
+
+
+@dataclass(frozen=True)
+class Slip:
+    says: str
+    node: Expr
+    definition: Expr | None
+
+    def __str__(self) -> str:
+        where = f", in the definition of {shown(self.definition)}" if self.definition else ""
+        return self.says.replace("{}", shown(self.node)) + where
 
 
 def _unsigned(term: Expr) -> Expr:
@@ -72,48 +82,39 @@ def _swaps(labels: list[str]) -> Change:
     return change
 
 
+def _with_child(node: Expr, place: int, child: Expr) -> Expr:
+    children = list(w.children(node))
+    children[place] = child
+    return w.map_children(node, lambda _: children.pop(0))
+
+
 def _changed(
-    node: Expr, change: Change, is_term: bool = False, within: str = ""
-) -> Iterator[tuple[Expr, Describe]]:
+    node: Expr, change: Change, is_term: bool = False, within: Expr | None = None
+) -> Iterator[tuple[Expr, Slip]]:
     """The expression with the change made at one place, for each place, the innermost first."""
-    if isinstance(node, w.Named):
-        if not node.name.role.startswith("own"):
-            yield from (
-                (new, lambda s=says: s.format(shown(node)) + within)
-                for new, says in change(node, is_term)
-            )  # type: ignore[misc]
-            return
-        within_it = f", in the definition of {shown(node)}"
-    for place, child in enumerate(w.children(node)):
-        term = isinstance(node, w.Sum) or (
-            isinstance(node, w.Exp | w.Named | w.Grid) and not isinstance(child, w.Sum)
-        )
-        for new, describe in _changed(
-            child, change, term, within_it if isinstance(node, w.Named) else within
-        ):
-            count = iter(range(10**6))
-            yield (
-                w.map_children(
-                    node, lambda old, n=new, p=place, c=count: n if next(c) == p else old
-                ),
-                describe,
-            )  # type: ignore[misc]
+    is_named = isinstance(node, w.Named)
+    if not isinstance(node, w.Named) or node.name.role.startswith("own"):
+        for place, child in enumerate(w.children(node)):
+            whole = isinstance(node, w.Exp | w.Named | w.Grid) and not isinstance(child, w.Sum)
+            term = whole or isinstance(node, w.Sum)
+            for new, slip in _changed(child, change, term, node if is_named else within):
+                yield _with_child(node, place, new), slip
     for new, says in change(node, is_term):
-        yield new, lambda says=says: says.replace("{}", shown(_unsigned(node))) + within  # type: ignore[misc]
+        yield new, Slip(says, _unsigned(node), within)
 
 
-def _repairs(attempt: Attempt, change: Change) -> Iterator[tuple[Claim, Describe]]:
+def _repairs(attempt: Attempt, change: Change) -> Iterator[tuple[Claim, Slip]]:
     claim = attempt.claim
     if attempt.sides:
         old, new = attempt.sides
-        for changed, describe in _changed(new, change, not isinstance(new, w.Sum)):
-            yield attempt.make(old, changed), describe
+        for changed, slip in _changed(new, change, not isinstance(new, w.Sum)):
+            yield attempt.make(old, changed), slip
     elif isinstance(claim, Equivalent) and len(claim.new) == len(claim.new[0]) == 1:
         relation = claim.new[0][0]
         for field in ("left", "right"):
             side = getattr(relation, field)
-            for changed, describe in _changed(side, change, not isinstance(side, w.Sum)):
-                yield replace(claim, new=only(replace(relation, **{field: changed}))), describe  # type: ignore[arg-type]
+            for changed, slip in _changed(side, change, not isinstance(side, w.Sum)):
+                yield replace(claim, new=only(replace(relation, **{field: changed}))), slip  # type: ignore[arg-type]
 
 
 def _flipped(relation: Relation) -> Relation:
@@ -124,7 +125,10 @@ def loses_a_branch(claim: Claim, tester: Tester) -> bool:
     if not isinstance(claim, Equivalent) or not solutions.is_equation(claim.new):
         return False
     part = replace(claim, partial=True)
-    return any(tester.judge(c).holds for c in (part, *rounding.loosened(part, set(), False)))
+    return any(
+        tester.for_diagnosis().judge(c).holds
+        for c in (part, *rounding.loosened(part, set(), False))
+    )
 
 
 def find(attempt: Attempt, tester: Tester, misshapen: bool) -> str:
@@ -142,9 +146,13 @@ def find(attempt: Attempt, tester: Tester, misshapen: bool) -> str:
     labels = sorted(
         {leaf.of_class for leaf in leaves if leaf.of_class and "′" not in leaf.of_class}
     )
-    changes = [_transposes] if misshapen else [_ratios, _signs, _factors, _swaps(labels), _others]
+    changes: list[Change] = (
+        [_transposes] if misshapen else [_ratios, _signs, _factors, _swaps(labels), _others]
+    )
     repairs = (repair for change in changes for repair in _repairs(attempt, change))
-    for repaired, describe in islice(repairs, _MAX_CHANGES):
+    for repaired, slip in islice(repairs, _MAX_CHANGES):
+        if tester.budget.left <= 0:
+            break
         if holds(repaired) or (misshapen and tester.judge(repaired, thorough=False).sample):
-            return describe()
+            return str(slip)
     return ""

@@ -19,6 +19,7 @@ Condition = tuple[tuple[Relation, ...], ...]
 _SCAN = sorted(sign * 1.6**k + 0.013 for k in range(-4, 14) for sign in (1, -1))
 _BISECTIONS = 38
 _PIECES = 4
+_MAX_WORK = 20_000
 
 
 @dataclass(frozen=True)
@@ -139,8 +140,8 @@ def compare(
             outcome = _compare_regions(line, old, new, [root for _, root in chain(*roots)])
         if isinstance(outcome, Witness):
             return outcome
-        if outcome:
-            return True
+        if outcome or sample.work > _MAX_WORK:
+            return outcome
     return False
 
 

@@ -124,6 +124,7 @@ ACCENTS = _meanings(
 )
 FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac")
 STRIKES = _commands("cancel bcancel xcancel sout")
+KERNS = _commands("kern mkern hskip mskip")
 GAPS = _commands("quad qquad hfill")
 SIZES = {
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")

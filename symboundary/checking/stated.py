@@ -29,6 +29,8 @@ class Stated:
     labels: frozenset[str] = frozenset()
     # The classes that the prose says win where it holds.
     winners: tuple[str, ...] = ()
+    # Other relations stand beside it, and it is not clear how they belong together.
+    is_listed: bool = False
 
     @property
     def written(self) -> list[Written]:

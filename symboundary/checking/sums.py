@@ -91,6 +91,8 @@ def _runs_over_features(big: t.Function, index: str, body: t.Node, context: Cont
     upper = big.upper.letter if isinstance(big.upper, t.Symbol) else ""
     if any(symbol.letter in habits.POINTS for symbol in marked) or upper in ("d", "D", "p"):
         return True
+    if big.name == "∏" and upper not in ("K", "C"):
+        return True
     by_class = any(s.letter in "πωCfφ" for s in marked) or t.Symbol(index) in t.symbols(body)
     if (
         by_class

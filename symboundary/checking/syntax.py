@@ -164,3 +164,7 @@ def replaced(part: Any, old: Node, new: Node) -> Any:
             part, **{key: replaced(value, old, new) for key, value in vars(part).items()}
         )
     return new if part == old else part
+
+
+def is_tuple(node: Node) -> bool:
+    return isinstance(node, Bracket) and len(node.items) > 1 and node.opener != "⟨"

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from symboundary.algebra import written as w
 from symboundary.algebra.prover import Verdict
 from symboundary.algebra.written import Expr
-from symboundary.checking import habits, rounding
+from symboundary.checking import habits, limits, rounding
 from symboundary.checking import syntax as t
-from symboundary.checking.claims import Claim, Equal, Outcome, Tester
+from symboundary.checking.claims import Budget, Claim, Equal, Outcome, Tester
 from symboundary.checking.context import Findings, Frame
 from symboundary.checking.limits import Unreadable
 from symboundary.checking.meaning import Meaning
@@ -151,6 +151,7 @@ class Court:
     scope: Scope
     # The decimals that have turned out to be rounded.
     rounded: set[w.Number] = field(default_factory=set)
+    work: int = limits.MAX_WORK
     _looks: dict[int, tuple[t.Node, habits.Look]] = field(default_factory=dict)
 
     def look(self, node: t.Node) -> habits.Look:
@@ -229,14 +230,24 @@ class Court:
         approximate: bool = False,
     ) -> Result:
         failures: list[Result] = []
+        budget = Budget(self.work)
         for reading in readings():
+            if budget.left <= 0:
+                # Readings that differ in one respect are too plausible to leave untried.
+                doubt = "it has more readings than could be tried" * (len(reading.answers) == 1)
+                return (
+                    replace(failures[0], doubt=failures[0].doubt or doubt)
+                    if failures
+                    else undecided(doubt)
+                )
             sides = self.sides(old, new, reading)
             try:
                 attempts = list(build(sides))
             except Unreadable as error:
                 failures += [] if reading.answers else [undecided(str(error))]
                 continue
-            tester = sides.tester()
+            own = budget if reading.answers else Budget(20 * self.work)
+            tester = replace(sides.tester(), budget=own)
             if not sides.is_plausible():
                 continue
             results = []

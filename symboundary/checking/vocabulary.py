@@ -1,4 +1,4 @@
-"""What a symbol means, or a symbol with arguments: the document's own names come first."""
+"""What a symbol means: the document's own names come first, then the usual ones."""
 
 import re
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 from symboundary.algebra import names
 from symboundary.algebra import written as w
 from symboundary.algebra.written import Expr, Shape
-from symboundary.checking import habits, limits, shapes, spelling
+from symboundary.checking import habits, limits, shapes, typeset
 from symboundary.checking import syntax as t
 from symboundary.checking.context import Context, Frame
 from symboundary.checking.definitions import DENSITY, Definition, Head
@@ -21,11 +21,6 @@ _CONSTANT = re.compile(
 _MATRICES = set("ABWQMLUVDΛΩSCHRΓΨP")
 # These are often orthogonal, triangular or diagonal, which no sample would know.
 _FACTORS = set("QLUVDRPW")
-_NOT_CLASSES = ("θ", "Θ", "D", "φ", "Σ", "μ", "σ", "π", "β")
-
-
-def sigmoid(argument: Expr) -> Expr:
-    return w.Fraction(w.number(1), w.Sum((w.number(1), w.Exp(w.Neg(w.Group(argument))))))
 
 
 class Vocabulary:
@@ -44,6 +39,8 @@ class Vocabulary:
         built_in = self._is_built_in(head)
         later = None if built_in else known.later(head, position, frame.definitions)
         if earlier and later and later.points_back and later.position <= position + 8:
+            if earlier.position < self._scope.directed <= position:
+                return later
             stale = earlier.position < self._scope.epoch
             return later if stale != bool(self._choose(("later", head.family))) else earlier
         return earlier or later
@@ -69,6 +66,8 @@ class Vocabulary:
             and habits.is_point(t.bare(node.factors[1]))
         ):
             node = node.factors[0]
+        if isinstance(first := t.factors_of(node)[0], t.Symbol) and " " in first.letter:
+            node = first  # "terms free of" k
         if t.is_form(node, "transpose"):
             node = next(t.children(node))
         if not isinstance(node, t.Symbol):
@@ -84,23 +83,24 @@ class Vocabulary:
             return frame.arguments[node]
         if node == t.Symbol("π") and after_number:
             has_prior = "π" in self._habits.complemented or self._scope.bare_prior
-            if not (has_prior and self._choose(("2π", id(node)))):
+            if not (has_prior and self._choose("π is the prior")):
                 return w.Pi()
         if node in self._scope.parameters:
             return w.Parameter(self._scope.parameters[node])
         if definition := self.definition(Head(node), frame):
-            return self._defined(definition, node, frame)
-        spelt = spelling.of(replace(node, indices=frame.renamed(node.indices)))
+            return self.defined(definition, node, frame)
+        spelt = typeset.of(replace(node, indices=frame.renamed(node.indices)))
         if role := self._habits.role(node):
             return self.quantities.of(self.quantities.key(role, node, frame), frame, spelt)
         return (
-            self._point(node, frame)
+            self.point(node, frame)
             or self._fixed(node, frame)
             or self._entry(node, frame)
+            or self._spectral(node, frame, spelt)
             or self._unknown(node, frame, spelt)
         )
 
-    def _point(self, node: t.Symbol, frame: Frame) -> Expr | None:
+    def point(self, node: t.Symbol, frame: Frame) -> Expr | None:
         indices, scalar = frame.renamed(node.indices), self._context.scalar
         if node.letter in self._scope.features and not indices:
             return self.quantities.point(self._scope.features[node.letter], frame)
@@ -131,17 +131,17 @@ class Vocabulary:
             return None
         if letter == "π" and not node.accent:
             is_prior = "π" in complemented or self._scope.bare_prior
-            if not is_prior or self._choose(("π", id(node))):
+            if not is_prior or self._choose("π is the constant"):
                 return w.Pi()
         if letter in "πφ" or (letter in complemented and letter in "pqαθρ"):
             guessed = letter not in "πφ"
-            self._context.found.unknown |= {spelling.of(node)} if guessed else set()
+            self._context.found.unknown |= {typeset.of(node)} if guessed else set()
             others = [k for k in self._context.classes if k != "1"]
             classes = ["1"] * ("1" in self._context.classes or not others) + others
             label = classes[
                 self._choose(("prior of", letter), min(2, len(classes)) if letter != "φ" else 1)
             ]
-            return self.quantities.prior(label, frame, spelling.of(node))
+            return self.quantities.prior(label, frame, typeset.of(node))
         if letter == "e":
             return w.Exp(w.number(1))
         if letter in self._habits.dimensions:
@@ -158,24 +158,42 @@ class Vocabulary:
             if index in frame.features or (index.isdecimal() and index != "0"):
                 whole = replace(node, indices=node.indices[:place] + node.indices[place + 1 :])
                 if definition := self.definition(Head(whole), frame):
-                    vector = self._defined(definition, whole, frame)
+                    vector = self.defined(definition, whole, frame)
                     if not shapes.is_scalar(vector):
                         return context.entry(vector, index)
         each = replace(node, indices=(*node.indices, "ȷ"))
         definition = self.definition(Head(each), frame)
         if definition and definition.head.symbol.indices[-1] in self._habits.features:
-            entry = self._defined(definition, each, replace(frame, features=frozenset("ȷ")))
+            entry = self.defined(definition, each, replace(frame, features=frozenset("ȷ")))
             if shapes.is_scalar(entry):
-                return context.named("own " + node.letter, spelling.of(node), w.Column("ȷ", entry))
+                return context.named("own " + node.letter, typeset.of(node), w.Column("ȷ", entry))
         return None
+
+    def _spectral(self, node: t.Symbol, frame: Frame, spelt: str) -> Expr | None:
+        """In Σ = UDUᵀ, D is any positive diagonal, and U any rotation: (I − K)(I + K)⁻¹."""
+        if node.letter not in self._habits.spectral or len(node.indices) > 1:
+            return None
+        label, role = (*frame.renamed(node.indices), None)[0], "own " + node.letter
+        if node.letter == self._habits.spectral[1]:
+            entry = w.Name(role, Shape.SCALAR, label, "ȷ", True, spelt)
+            return self._context.named(role, spelt, w.Diag("ȷ", entry), label)
+        free = w.Name(role, Shape.MATRIX, label, spelling="K")
+        skew = w.Group(w.minus(free, w.Transpose(free)))
+        turn = w.Product((w.minus(w.Identity(), skew), w.inverse(w.add(w.Identity(), skew))))
+        return self._context.named(role, spelt, turn, label)
 
     def _unknown(self, node: t.Symbol, frame: Frame, spelt: str) -> Expr:
         context, letter = self._context, node.letter
         context.found.unknown.add(spelt)
         guess = self._habits.guess(node)
-        if guess and (node.indices or guess not in ("prior", "mean")):
-            if self._choose(("guess", letter)):
-                return self.quantities.of(self.quantities.key(guess, node, frame), frame, spelt)
+        if (
+            guess
+            and (node.indices or guess not in ("prior", "mean"))
+            and self._choose(("guess", letter))
+        ):
+            return self.quantities.of(self.quantities.key(guess, node, frame), frame, spelt)
+        if letter in "pnDmN" and not node.indices and self._choose(("size", letter)):
+            return replace(names.DIMENSION, spelling=letter)
         indices = frame.renamed(node.indices)
         features = [i for i in indices if i in frame.features]
         labels = [i for i in indices if i not in features]
@@ -196,17 +214,20 @@ class Vocabulary:
         role = f"own {letter}{node.accent} {','.join(labels)}"
         return w.Name(role, shape, label, features[0] if features else None, positive, spelt)
 
-    def _defined(
+    def defined(
         self, definition: Definition, node: t.Symbol, frame: Frame, items: tuple[t.Node, ...] = ()
     ) -> Expr:
         context, head = self._context, definition.head
         node = replace(node, indices=frame.renamed(node.indices))
         if not definition.forms:
             raise Unreadable(
-                f"cannot read the definition of {spelling.of(node)} on line {definition.line}"
+                f"cannot read the definition of {typeset.of(node)} on line {definition.line}"
             )
         if len(frame.definitions) >= limits.MAX_NESTING:
             raise Unreadable(f"definitions are nested more than {limits.MAX_NESTING} deep")
+        context.found.names += 1
+        if context.found.names > limits.MAX_NAMES_WRITTEN_OUT:
+            raise Unreadable(f"a formula may rest on {limits.MAX_NAMES_WRITTEN_OUT} uses of names")
         inner = Frame(
             definition.bind(node) or {},
             {},
@@ -219,30 +240,28 @@ class Vocabulary:
         last = len(definition.forms) > 1 and self._choose(("form", definition.position))
         value = context.read(head.solved(definition.forms[-1 if last else 0]), inner)
         context.found.labels |= set(node.indices) & set(context.classes)
-        spelt = spelling.of(node) + (
-            "(x)" if items and head.takes_point and not inner.point else ""
-        )
+        spelt = typeset.of(node) + ("(x)" if items and head.takes_point and not inner.point else "")
         if items and (inner.arguments or inner.point):
             return w.Group(value)
-        return context.named("own " + spelling.of(node), spelt, value)
+        return context.named("own " + typeset.of(node), spelt, value)
 
     def _with_arguments(
         self, head: Head, items: tuple[t.Node, ...], frame: Frame, inner: Frame
     ) -> Frame:
         if head.takes_point:
-            return replace(inner, point=self._at(items, frame).point)
+            return replace(inner, point=self.at(items, frame).point)
         arguments = {}
         for parameter, item in zip(head.parameters or (), items, strict=True):
             index = isinstance(parameter, t.Symbol) and parameter.letter in "ijklcy"
             if habits.is_point(parameter):
-                inner = replace(inner, point=self._at((item,), frame).point)
+                inner = replace(inner, point=self.at((item,), frame).point)
             elif index and (label := self.quantities.label(item, frame)):
                 inner = inner.binding(t.symbols(parameter)[0].letter, label)
             else:
                 arguments[parameter] = w.Group(self._context.read(item, frame))
         return replace(inner, arguments=arguments)
 
-    def _at(self, items: tuple[t.Node, ...], frame: Frame) -> Frame:
+    def at(self, items: tuple[t.Node, ...], frame: Frame) -> Frame:
         """The frame in which x is what the arguments say."""
         values = [item.value if isinstance(item, t.Event) else item for item in items]
         general = all(
@@ -260,126 +279,3 @@ class Vocabulary:
             return frame
         point = values[0] if len(values) == 1 else t.Bracket("(", tuple(values))
         return replace(frame, point=w.Group(self._context.read(point, frame)))
-
-    def is_call(self, node: t.Symbol, bracket: t.Bracket, frame: Frame, raised: bool) -> bool:
-        """Whether the bracket holds arguments, and is not a factor."""
-        items = bracket.items
-        if bracket.opener in ("⟨", "") or node in frame.arguments:
-            return False
-        definition = self.definition(Head(node, items), frame)
-        if definition is None and len(items) == 1 and not habits.is_point(items[0]):
-            definition = self.definition(Head(node, (t.Symbol("x"),)), frame)
-            definition = definition if definition and definition.head.parameters else None
-        if definition and definition.head.parameters is not None:
-            return True
-        if node.letter in habits.NORMALS:
-            return len(items) > 1 or bool(node.indices)
-        if node.letter in habits.PROBABILITIES and not raised:
-            plain = not isinstance(items[0], t.Terms) or habits.class_named(items[0]) is not None
-            return plain and not (node.letter == "p" and isinstance(items[0], t.Factors))
-        if bracket.given or isinstance(items[0], t.Event):
-            return True
-        if node in (t.Symbol("σ"), t.Symbol("Φ")) and len(items) == 1 and not raised:
-            return (node.letter == "Φ" or not self._habits.has_variance) != bool(
-                self._choose("σ(a)")
-            )
-        pointed = habits.is_point(items[0]) and all(isinstance(i, t.Symbol) for i in items)
-        weight = node.letter in "wθβ" or self._habits.role(node) in (
-            "mean",
-            "covariance",
-            "deviation",
-        )
-        return pointed and not weight
-
-    def call(self, node: t.Symbol, bracket: t.Bracket, frame: Frame) -> Expr:
-        context, items = self._context, bracket.items
-        for parameters in (items, (t.Symbol("x"),)):
-            definition = self.definition(Head(node, parameters), frame)
-            if definition and not (bracket.given and node.letter in habits.PROBABILITIES):
-                if node.letter not in "pP" or node.indices or not habits.class_named(items[0]):
-                    return self._defined(definition, node, frame, items)
-        if node.letter in habits.NORMALS or (node.letter in "φf" and len(items) == 3):
-            if (len(items) > 1 and not habits.class_named(items[-1])) or len(items) == 3:
-                return self._normal(items, frame)
-        if node.letter in (*habits.PROBABILITIES, *habits.NORMALS, "φ"):
-            return self._probability(node, bracket, frame)
-        if node == t.Symbol("σ") or node == t.Symbol("Φ"):
-            argument = context.read(items[0], frame)
-            return sigmoid(argument) if node.letter == "σ" else w.NormalCdf(argument)
-        if len(node.indices) == 1 and all(map(habits.is_point, items)):
-            # An undefined gₖ(x) is most likely the usual discriminant.
-            (label,) = frame.renamed(node.indices)
-            spelt = spelling.symbol(node.letter, label)
-            context.found.unknown.add(spelt)
-            score = w.Log(self.quantities.joint(label, self._at(items, frame)))
-            return context.named("score", spelt + "(x)", score, label)
-        raise Unreadable(f"{node.letter}(…) is not defined")
-
-    def _normal(self, items: tuple[t.Node, ...], frame: Frame) -> Expr:
-        if len(items) > 3:
-            raise Unreadable("cannot read the arguments of N(…)")
-        *points, mean, spread = (self._context.read(item, frame) for item in items)
-        point = points[0] if points else self.quantities.point(None, frame)
-        if shapes.is_scalar(spread) and not shapes.is_scalar(point):
-            spread = w.times(spread, w.Identity())
-        # N(μ, σ) is written with a standard deviation as often as with a variance.
-        deviation = isinstance(items[-1], t.Symbol) and items[-1].letter in "σs"
-        if shapes.is_scalar(point) and deviation:
-            spread = w.square(spread)
-        return w.Density(point, mean, spread)
-
-    def _probability(self, node: t.Symbol, bracket: t.Bracket, frame: Frame) -> Expr:
-        quantities, items = self.quantities, bracket.items
-        cut = bracket.given or len(items)
-        parameters = [i for i in items if isinstance(i, t.Symbol) and i.letter in _NOT_CLASSES]
-        labels = [None if item in parameters else quantities.label(item, frame) for item in items]
-        if node.indices and node.indices[0] not in habits.POINTS and len(node.indices) == 1:
-            labels, cut = [None] * len(items) + [*frame.renamed(node.indices)], len(items)
-        places = [
-            item
-            for item, label in zip(items, labels, strict=False)
-            if label is None and item not in parameters
-        ]
-        named = [(place < cut, label) for place, label in enumerate(labels) if label]
-        if not named and len(items) == 3 and cut == 1 and items[1] in parameters:
-            return self._normal(items, frame)
-        if len(named) > 1 or not (named or places):
-            raise Unreadable(f"cannot read the arguments of {node.letter}(…)")
-        if not places:
-            return quantities.prior(named[0][1], frame, self._prior_spelling(node, items[0], frame))
-        feature = self._feature_in(places, frame)
-        frame = frame if feature else self._at(tuple(places), frame)
-        if not named:
-            if feature or (node.letter == "f" and not self._choose("f(x)")):
-                raise Unreadable(f"{node.letter}(…) is not defined")
-            return quantities.evidence(frame)
-        leading, label = named[0]
-        if not leading and node.letter in "pP" and node.indices and self._choose("p_k(x)"):
-            return quantities.posterior(label, frame)
-        if not leading:
-            own = t.Symbol(DENSITY, (label,))
-            definition = None if feature else self.definition(Head(own, (t.Symbol("x"),)), frame)
-            if definition:
-                return self._defined(definition, own, frame)
-            return quantities.density(label, frame, feature)
-        if feature:
-            raise Unreadable(f"cannot read the arguments of {node.letter}(…)")
-        joint = places[0] in items[:cut]
-        return quantities.joint(label, frame) if joint else quantities.posterior(label, frame)
-
-    def _feature_in(self, places: list[t.Node], frame: Frame) -> str | None:
-        place = places[0].variable if isinstance(places[0], t.Event) else places[0]
-        if len(places) > 1 or not isinstance(place, t.Symbol) or len(place.indices) != 1:
-            return None
-        if self.definition(Head(place), frame) or not habits.is_point(place):
-            return None
-        entry = self._point(place, replace(frame, point=None))
-        named = entry is not None and shapes.is_scalar(entry) and not self._context.scalar
-        return frame.renamed(place.indices)[0] if named else None
-
-    def _prior_spelling(self, node: t.Symbol, item: t.Node, frame: Frame) -> str:
-        label = self.quantities.label(item, frame)
-        if isinstance(item, t.Event) and isinstance(item.variable, t.Symbol):
-            return f"{node.letter}({spelling.of(item.variable)}={label})"
-        carried = isinstance(item, t.Symbol) and item.indices
-        return f"{node.letter}({spelling.symbol(t.symbols(item)[0].letter, label) if carried else label})"

@@ -1,0 +1,54 @@
+"""How long `check` takes, and how that grows: `python -m tests.benchmarks.checking`."""
+
+import tempfile
+from pathlib import Path
+
+import symboundary as sb
+from tests.benchmarks.timing import Row, best_times, python
+
+# Five steps of the usual kinds. Each repeat has numbers of its own, so nothing can be reused.
+_PASSAGE = r"""
+\section{Part @}
+\begin{align*}
+\log\frac{P(y=1 \mid x)}{P(y=0 \mid x)} + @
+  &= \log\frac{\pi_1}{\pi_0} - \frac12 (x-\mu_1)^T\Sigma^{-1}(x-\mu_1)
+     + \frac12 (x-\mu_0)^T\Sigma^{-1}(x-\mu_0) + @ \\
+  &= \log\pi_1 - \log\pi_0 + \mu_1^T\Sigma^{-1}x - \frac12\mu_1^T\Sigma^{-1}\mu_1
+     - \mu_0^T\Sigma^{-1}x + \frac12\mu_0^T\Sigma^{-1}\mu_0 + @ \\
+  &= (\mu_1-\mu_0)^T\Sigma^{-1}\left(x - \frac{\mu_1+\mu_0}{2}\right) + \log\frac{\pi_1}{\pi_0} + @
+\end{align*}
+\begin{align*}
+  & \pi_1 f_1(x) = \pi_0 f_0(x) \\
+  \iff & @(\mu_1-\mu_0)^T\Sigma^{-1}(2x - \mu_1 - \mu_0) = 2 \cdot @\log\frac{\pi_0}{\pi_1}
+\end{align*}
+"""
+
+
+def document(steps):
+    return "".join(_PASSAGE.replace("@", str(k + 2)) for k in range(steps // 5))
+
+
+def _checking(steps):
+    text = document(steps)
+
+    def job():
+        report = sb.check(text, assume="shared")
+        assert (report.verdict, len(report.steps)) == ("correct", steps)
+
+    return job
+
+
+def rows():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "notes.tex")
+        path.write_text(document(100))
+        command = python("-m", "symboundary", "check", path, "--assume", "shared")
+        ours, theirs = best_times(command, python("-c", "import sympy"), repeats=3)
+    yield Row("check, 100 steps", "import sympy", ours, theirs, at_most=10)
+    long, short = best_times(_checking(1000), _checking(100), repeats=2)
+    yield Row("check, 1,000 steps", "10 × 100 steps", long, 10 * short, at_most=1.3)
+
+
+if __name__ == "__main__":
+    for row in rows():
+        print(f"{row.work}: {row.ours:.2f} s, {row.ratio:.2f} times {row.peer}")
