@@ -9,6 +9,7 @@ from itertools import combinations, groupby
 
 from flint import arb
 
+from symboundary.algebra.rational import Undecidable
 from symboundary.geometry import polynomials
 from symboundary.geometry.conics import Conic, Curve, Place, curves
 from symboundary.geometry.polynomials import (
@@ -25,6 +26,8 @@ from symboundary.geometry.quadric import Quadric
 from symboundary.geometry.reals import Real, clear_sign
 
 Pair = tuple[int, int]
+# No precision that is tried would do for larger coefficients, so none is tried.
+_LARGEST = arb(2) ** 3400
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,9 @@ class Arrangement:
 
     def __init__(self, boundaries: Mapping[Pair, Quadric]) -> None:
         self.conics = {pair: Conic.of(quadric) for pair, quadric in boundaries.items()}
+        sizes = (abs(c.ball.mid()) for conic in self.conics.values() for c in conic.coefficients)
+        if any(size > _LARGEST for size in sizes):
+            raise Undecidable("its numbers differ too much in size")
         # Ties go to the first class, so a copy of an earlier class takes no part.
         copies = {j for (_, j), conic in self.conics.items() if not trimmed(conic.coefficients)}
         self.classes = sorted({k for pair in boundaries for k in pair} - copies)

@@ -16,7 +16,8 @@ from symboundary.algebra import rational
 from symboundary.algebra.rational import Undecidable
 from symboundary.geometry.reduction import enclosure
 
-_PRECISIONS = (320, 1280, 5120, 20480, 81920)
+# The last is about 1,500 digits. Past it, finding a root can take minutes.
+_PRECISIONS = (320, 1280, 5120)
 # A number counts as apart from zero only with bits to spare, for what is computed from it.
 _SPARE_BITS = 64
 

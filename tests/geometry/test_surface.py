@@ -190,3 +190,7 @@ def test_two_classes_are_decided_in_any_dimension():
     assert surface(unit([0, 0], [1, "m"])).on_surface == {(0, 1): True}
     assert surface(case("double-line")).losers == (0,)
     assert surface(case("identical")).losers == (1,)
+
+
+def test_numbers_past_the_limit_are_left_undecided():
+    assert set(surface(unit(["1e1900", 0], [0, 1], [1, 1])).on_surface.values()) == {None}

@@ -1,5 +1,6 @@
 """The scene of a model: regions, boundaries and classes."""
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -11,7 +12,7 @@ from symboundary.algebra import matrices
 from symboundary.algebra.constants import ball, decimal
 from symboundary.algebra.matrices import Vector
 from symboundary.algebra.rational import Undecidable
-from symboundary.errors import SymboundaryError
+from symboundary.errors import SymboundaryError, SymboundaryWarning
 from symboundary.export.figures import paths, scene, window
 from symboundary.export.figures.lettering import Maths
 from symboundary.export.figures.scale import Scale
@@ -21,6 +22,7 @@ from symboundary.geometry import conics, polynomials
 from symboundary.geometry.arrangement import Arc, Arrangement, Pair
 from symboundary.geometry.conics import Conic, Place
 from symboundary.geometry.quadric import Quadric
+from symboundary.geometry.readable import is_short, length
 from symboundary.geometry.reals import Real, precisely
 from symboundary.geometry.surface import meeting_points
 
@@ -30,7 +32,7 @@ _BLEED = 0.00731
 MAX_CLASSES_WITH_HIDDEN = 5
 # A closed curve below this share of the frame is ringed, or it would pass for a blot.
 _SPECK = 0.012
-_KEPT_DIGITS = 100
+_SPARE_DIGITS, _LONGEST_ROUNDED = 100, 300
 
 
 def compose(
@@ -52,6 +54,12 @@ def compose(
     with suppress(Undecidable):
         return precisely(lambda: attempt(view.boundaries))
     try:
+        if not all(
+            is_short(c, _LONGEST_ROUNDED)
+            for q in view.boundaries.values()
+            for c, _ in q.monomials()
+        ):
+            raise Undecidable("its numbers differ too much in size")
         # A coincidence that cannot be proved looks the same once it is undone by a hair.
         nudged = {pair: _rounded(quadric) for pair, quadric in view.boundaries.items()}
         return precisely(lambda: attempt(nudged))
@@ -59,9 +67,24 @@ def compose(
         raise SymboundaryError(f"cannot draw it: {reason}; round the parameters") from None
 
 
+def for_document(view: View) -> Scene | None:
+    """None, with a warning, if it cannot be drawn: a derivation is not lost to its figure."""
+    try:
+        return compose(view)
+    except SymboundaryError as error:
+        warnings.warn(f"the figure is left out: {error}", SymboundaryWarning, stacklevel=2)
+        return None
+
+
 def _rounded(quadric: Quadric) -> Quadric:
+    """It keeps more digits than could cancel between its coefficients."""
+    digits = _SPARE_DIGITS + 2 * int(max((length(c) for c, _ in quadric.monomials()), default=0))
+
     def near(values: Vector) -> Vector:
-        return tuple(sp.Rational(*decimal(v, _KEPT_DIGITS).as_integer_ratio()) for v in values)
+        return tuple(
+            v if v.is_Rational else sp.Rational(*decimal(v, digits).as_integer_ratio())
+            for v in values
+        )
 
     [constant] = near((quadric.constant,))
     return Quadric(

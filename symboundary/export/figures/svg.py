@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
 
-from symboundary.export.figures.composition import compose
+from symboundary.export.figures.composition import for_document
 from symboundary.export.figures.lettering import Lettering, Maths
 from symboundary.export.figures.scene import Layer, Path, Point, Scene, Style
 from symboundary.export.figures.view import View
@@ -21,7 +21,8 @@ def inline(
     labels: Sequence[str] | None = None,
 ) -> str:
     """`labels` holds the LaTeX maths symbol of each class. `pair` draws those two classes alone."""
-    return draw(compose(View.of(parameters, pair, labels)))
+    scene = for_document(View.of(parameters, pair, labels))
+    return draw(scene) if scene else ""
 
 
 def draw(scene: Scene) -> str:

@@ -2,6 +2,8 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+import pytest
+
 import symboundary as sb
 from symboundary.api.model import parameters_of
 from symboundary.export.figures import images, svg, tikz
@@ -57,3 +59,10 @@ def test_a_derivation_with_its_figure_needs_neither_numpy_nor_matplotlib():
         "assert not {'numpy', 'matplotlib'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, EXAMPLES / "duda-hart-stork.toml"], check=True)
+
+
+def test_a_document_goes_without_a_figure_that_cannot_be_drawn():
+    made = parameters((["1e1900", 0], 1), ([0, 1], 1))
+    for back_end in (tikz.picture, svg.inline):
+        with pytest.warns(sb.SymboundaryWarning, match="the figure is left out"):
+            assert back_end(made) == ""
