@@ -91,7 +91,8 @@ class Derivation:
 
         def illustrate(figure: document.Figure, labels: list[str]) -> str:
             picture = svg.inline(figure.parameters, figure.pair, labels=labels)
-            return "data:image/svg+xml;base64," + base64.b64encode(picture.encode()).decode()
+            encoded = base64.b64encode(picture.encode()).decode()
+            return encoded and f"data:image/svg+xml;base64,{encoded}"
 
         return markdown.render(self._document, Options.of(fragment=True), illustrate)
 

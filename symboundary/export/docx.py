@@ -10,6 +10,8 @@ from symboundary.derivation.document import Document, Figure
 from symboundary.errors import SymboundaryError
 from symboundary.export import markdown
 from symboundary.export.figures import images
+from symboundary.export.figures.composition import for_document
+from symboundary.export.figures.view import View
 from symboundary.export.options import Options
 from symboundary.notation.boxes import Box, glue
 from symboundary.notation.latex import LatexPrinter
@@ -70,8 +72,10 @@ def render(document: Document, options: Options) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
 
         def illustrate(figure: Figure, labels: list[str]) -> str:
-            content = images.image(figure.parameters, "png", figure.pair, labels=labels)
-            Path(folder, "figure.png").write_bytes(content)
+            scene = for_document(View.of(figure.parameters, figure.pair, labels))
+            if scene is None:
+                return ""
+            Path(folder, "figure.png").write_bytes(images.saved(scene, "png"))
             return "figure.png"
 
         target = Path(folder, "page.docx")

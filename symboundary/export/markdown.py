@@ -20,7 +20,7 @@ from symboundary.notation.latex import LatexPrinter
 from symboundary.notation.layout import Table
 from symboundary.notation.prose import sentence
 
-# Gives the address of a figure's image, from the figure and the LaTeX of its classes.
+# From a figure and the LaTeX of its classes, gives the address of its image, if it has one.
 Illustrator = Callable[[Figure, list[str]], str]
 
 
@@ -57,7 +57,7 @@ def render(
                 parts.append(f"<!-- symboundary: {words} -->")
             case Figure() if illustrate:
                 address = illustrate(block, list(map(printer.spelling.of_class, block.labels)))
-                parts.append(f"![The decision regions]({address})")
+                parts += [f"![The decision regions]({address})"] * bool(address)
     return "\n\n".join(parts) + "\n"
 
 

@@ -1,7 +1,6 @@
 """A scene drawn by matplotlib, on given axes or into a PNG, SVG or PDF file."""
 
 import io
-from collections.abc import Sequence
 from textwrap import fill
 from typing import Any
 
@@ -13,27 +12,15 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path as Outline
 
-from symboundary.export.figures.composition import compose
 from symboundary.export.figures.lettering import Lettering, Maths
 from symboundary.export.figures.scale import Scale
 from symboundary.export.figures.scene import Layer, Scene, Style
-from symboundary.export.figures.view import View
-from symboundary.model.parameters import Parameters
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # A user's dollar signs and backslashes are text.
 _VERBATIM: dict[str, Any] = {"parse_math": False, "usetex": False}
 _UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _LEGEND_ROWS = 18
-
-
-def image(
-    parameters: Parameters,
-    kind: str,
-    pair: tuple[int, int] | None = None,
-    labels: Sequence[str] | None = None,
-) -> bytes:
-    return saved(compose(View.of(parameters, pair, labels)), kind)
 
 
 def saved(scene: Scene, kind: str) -> bytes:

@@ -7,6 +7,8 @@ import pytest
 import symboundary as sb
 from symboundary.api.model import parameters_of
 from symboundary.export.figures import images, svg, tikz
+from symboundary.export.figures.composition import compose
+from symboundary.export.figures.view import View
 from tests.geometry.models import SHAPES, case, parameters, random_classes
 from tests.support import AWKWARD_NAMES, EXAMPLES, pdflatex
 
@@ -44,10 +46,10 @@ def test_svg_keeps_names_as_text_and_has_no_ids():
 
 
 def test_matplotlib_does_not_read_names_as_maths():
-    content = images.image(AWKWARD, "svg")
+    content = images.saved(compose(View.of(AWKWARD)), "svg")
     texts = [element.text for element in ElementTree.fromstring(content).iter()]
     assert texts.count("_$x^2$") == 2 and r"$\alpha$ & <i>" in texts
-    assert content == images.image(AWKWARD, "svg")
+    assert content == images.saved(compose(View.of(AWKWARD)), "svg")
 
 
 def test_a_derivation_with_its_figure_needs_neither_numpy_nor_matplotlib():
