@@ -112,6 +112,9 @@ class Chains:
         trial = Trial([old.node], [new.node], links.equality(old.node, new.node, sign), sign == "≈")
         result = trial.before(self._court)
         stating = self._place.stating.get(statement)
+        if result.doubt and sign in (":=", "=:"):
+            self._journal.note(new.line, "not checked: taken to name the coefficients")
+            return
         if not result.holds and sign != "∝":
             written: Written = (old.node, "=", new.node)
             if stating and t.Numeral("0") in stating.nodes and self._place.varies(new):
@@ -148,6 +151,8 @@ class Chains:
         if self._scope.definitions.later(head, self._scope.position) or (
             len(head.symbol.letter) > 1 and "const" in head.symbol.letter
         ):
+            return False
+        if (rival := head_of(old.node)) and rival.family == head.family:
             return False
         threshold = (
             at == 0

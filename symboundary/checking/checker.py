@@ -164,6 +164,13 @@ class _Checker:
             nodes = links.optimised(old.node) or old.node, links.optimised(new.node) or new.node
             trial = Trial(nodes[:1], nodes[1:], links.ranking(*nodes))
             result = trial.before(self._court)
+            if not result.holds:
+                # What was maximised may now be minimised.
+                opposite = t.Terms(("-",), (t.Bracket("(", (nodes[0],)),))
+                other = Trial(nodes[:1], nodes[1:], links.ranking(opposite, nodes[1]))
+                if (turned := other.before(self._court)).holds:
+                    self._journal.step(new.line, f"the opposite of line {old.line}", other, turned)
+                    return
             if result.is_wrong and not (statement.joiner or cues.is_concluded(statement)):
                 result = replace(
                     result, doubt="they differ, but no sign says that they should agree"

@@ -55,6 +55,8 @@ class Conditions:
             result = trial.before(self._court)
             # With more than two classes, the next row may be the boundary of the next pair.
             listed = len(self._scope.classes) > 2 and statement.joiner != "⇔"
+            if result.doubt and not new.labels:
+                return self._check_unlinked(new, statement, line, partial)
             if not result.holds and listed and (new.labels - old.labels or self.follows(new)):
                 return self._check_unlinked(new, statement, line, partial)
             if result.holds or not self._rescued(new, line):
@@ -125,6 +127,11 @@ class Conditions:
             journal.note(line, f"not checked: {reason}")
             return False
         source, trial, result = max(blamed, key=lambda entry: entry[0].position)
+        if result.doubt and not new.labels:
+            # In numbers it can be held against the model, whatever the names before it mean.
+            source, trial, result = next(
+                (b for b in blamed if b[2].is_wrong), (source, trial, result)
+            )
         if result.is_wrong and new.is_listed:
             result = replace(result, doubt="it is one of a list; join its parts with 'or'")
         elif result.is_wrong and cues.is_digression(statement):
@@ -188,8 +195,7 @@ class Conditions:
         if not all(seen):
             return "" if blamed else "it cannot be read, and nothing comes before it"
         worked_out = any(court.look(node).explicit for node in new.nodes)
-        unknown = any(found[1].unknown for found in seen if found)
-        if any(source.position >= 0 and not (unknown and r.doubt) for source, _, r in blamed) and (
+        if any(source.position >= 0 for source, _, _ in blamed) and (
             worked_out or self._names_results(new)
         ):
             return ""

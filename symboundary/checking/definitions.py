@@ -89,7 +89,11 @@ class Definition:
             s for form in self.forms[:1] for s in t.symbols(form) if set(index) & set(s.indices)
         ]
         summed = any(getattr(n, "name", "") == "∑" for form in self.forms[:1] for n in t.walk(form))
-        return not summed and any(len(s.indices) > 1 or s.letter == "x" for s in used)
+        return (
+            len(self.head.symbol.indices) == 1
+            and not summed
+            and any(len(s.indices) > 1 or s.letter == "x" for s in used)
+        )
 
     def bind(self, symbol: t.Symbol) -> dict[str, str] | None:
         """What its own indices become for this symbol; None if it is another name."""

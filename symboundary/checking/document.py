@@ -14,6 +14,7 @@ _DISPLAYS = {
     *("aligned", "split", "gathered", "alignedat", "IEEEeqnarray", "dmath", "empheq", "math"),
 }
 _CLOSERS = {r"\[": r"\]", r"\(": r"\)"}
+_INTERRUPTIONS = {r"\intertext", r"\shortintertext"}
 _HEADINGS = {r"\chapter", r"\section", r"\subsection", r"\subsubsection", r"\paragraph"}
 _HEADINGS |= {r"\frametitle", r"\question"}
 _NOT_TEXT = re.compile(
@@ -105,17 +106,27 @@ def _split(stream: Stream) -> Iterator[Passage]:
 def _formula(
     tokens: list[Token], line: int, display: bool, before: str, stream: Stream, closed: bool
 ) -> Iterator[Passage]:
-    """A directive between two rows of a display takes effect there."""
+    """A directive or prose between two rows of a display takes effect there."""
     after = "".join(stream.peek(ahead) for ahead in range(60)).replace(PARAGRAPH, "\n")
     after = re.split(r"\$|\\[\[(]|\\begin", after)[0]
     alone = before.rstrip(" >").endswith("\n") and after.lstrip(" .,").startswith("\n")
-    start = 0
-    for end, token in enumerate([*tokens, Token(DIRECTIVE, line)]):
-        if token.text.startswith(DIRECTIVE):
-            yield Formula(tokens[start:end], line, display or alone, before, after, closed)
-            if end < len(tokens):
-                yield Directive(token.text.removeprefix(DIRECTIVE), token.line)
-            start, before = end + 1, ""
+    rest = Stream(tokens)
+    part: list[Token] = []
+    while rest:
+        token = rest.take()
+        if token.text not in _INTERRUPTIONS and not token.text.startswith(DIRECTIVE):
+            part.append(token)
+            continue
+        yield Formula(part, line, display or alone, before, "", closed)
+        part, before = [], ""
+        if token.text in _INTERRUPTIONS:
+            said = rest.argument()
+            if not any(inner.text in _INTERRUPTIONS for inner in said):
+                yield from _split(Stream(said))
+            before = joined(said).rpartition("$")[2]
+        else:
+            yield Directive(token.text.removeprefix(DIRECTIVE), token.line)
+    yield Formula(part, line, display or alone, before, after, closed)
 
 
 def _opening(token: Token, stream: Stream) -> tuple[str, bool] | None:

@@ -142,6 +142,8 @@ def assign(key: Key, form: t.Node, statement: Statement, court: Court) -> bool:
     if key in scope.values and not optional and scope.values[key].form != form:
         scope.epoch = scope.position
     scope.values[key] = Value(form, scope.position, variable, optional, supposed and role != "x")
+    if not optional and (listed or shapes.is_scalar(value)):
+        scope.declared |= {symbol.letter for symbol in t.symbols(form)}
     if role in ("mean", "x") and feature is None:
         _take_dimension(value, scope)
     if role == "prior":

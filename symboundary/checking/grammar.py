@@ -289,6 +289,9 @@ class _Parser:
         return t.Bracket(opener.text, items, len(head) if tail else 0)
 
     def _item(self, marks: Marks) -> t.Node:
+        if len(sides := split_at(marks, *s.INEQUALITIES)) == 2:
+            greater = s.INEQUALITIES[marks[len(sides[0])].sign].startswith(">")
+            return t.Form("exceeds", tuple(map(self._inner, sides if greater else sides[::-1])))
         sides = split_at(marks, "=", "∈")
         if len(sides) == 2:
             value = sides[1]

@@ -140,6 +140,15 @@ def _sizes(parts: list[t.Node], prose: str) -> Iterator[str]:
                     yield big.upper.letter
 
 
+def _as_matrices(node: t.Node) -> tuple[t.Node, ...]:
+    match node:
+        case t.Raised(base, _) | t.Form("bars" | "transpose", (base,)):
+            return (base,)
+        case t.Factors(_, factors):
+            return tuple(after for row, after in pairwise(factors) if t.is_form(row, "transpose"))
+    return ()
+
+
 def _spectral(node: t.Node) -> tuple[str, str] | None:
     """The orthogonal and the diagonal matrix in an eigendecomposition, UDUᵀ."""
     match node:
@@ -188,6 +197,13 @@ class Habits:
         )
         self.dimensions = {"d", *_sizes(parts, prose)} - self.complemented
         self.spectral = next(filter(None, map(_spectral, parts)), ("", ""))
+        # A letter that is inverted, or stands in bars or after a row, is no mere "const".
+        self.matrices = {
+            symbol.letter
+            for part in parts
+            for symbol in _as_matrices(part)
+            if isinstance(symbol, t.Symbol)
+        }
         self.in_plane = any(self._has_y(statement) for statement in statements)
 
     def _has_y(self, statement: Statement) -> bool:
@@ -227,7 +243,11 @@ class Habits:
             return self._said[letter]
         role = _STAND_INS.get(letter)
         usual = [known for known, its in _ROLES.items() if its == role]
-        if role and usual[0] not in self._letters and (indexed or letter in "Ss"):
+        if (
+            role
+            and usual[0] not in self._letters
+            and (indexed or letter in {"S", "s", *set("CKV") & self.matrices})
+        ):
             return role
         return None
 

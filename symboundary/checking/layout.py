@@ -199,9 +199,7 @@ class _Grouper:
         self._prose = self._prose[-600:] + passage.before
         count = len(self.parts)
         for row in _rows(marks_of(passage.tokens)):
-            if len(row) == 1 and row[0].text.startswith("prose "):
-                self._prose += row[0].text[5:]
-            elif any(mark.sign not in (GAP, CELL, ".", ",") for mark in row):
+            if any(mark.sign not in (GAP, CELL, ".", ",") for mark in row):
                 self._row(row)
         new = [part for part in self.parts[count:] if isinstance(part, _Clause)]
         if new and not passage.display and not any(clause.related for clause in new):
@@ -230,6 +228,8 @@ class _Grouper:
             clause.continues = last
             return clause
         near = last.formula is formula or (formula.display and not formula.before.strip())
+        if first == "+" and formula.display:
+            return last
         if not near or (last is not self._main and last.formula is not formula):
             return None
         if last.wants_operand and last.marks[-1].sign != "…":

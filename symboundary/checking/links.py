@@ -49,6 +49,16 @@ def optimised(node: t.Node) -> t.Node | None:
     return body if head.name == "argmax" else t.Terms(("-",), (t.Bracket("(", (body,)),))
 
 
+def _test(node: t.Node) -> tuple[t.Node, ...] | None:
+    """The greater and the lesser side in an indicator 1[a > b], or in sign(a)."""
+    match t.factors_of(node):
+        case (t.Function("sign"), margin):
+            return margin, t.Numeral("0")
+        case (t.Symbol("I") | t.Numeral("1"), t.Bracket(_, (t.Form("exceeds", sides),))):
+            return sides
+    return None
+
+
 def _label(*findings: Findings) -> str | None:
     """The one class that the step is about, if there is just one and it has no values."""
     labels = set().union(*(found.labels for found in findings))
@@ -160,6 +170,13 @@ def equality(old: t.Node, new: t.Node, sign: str) -> Build:
         bodies = optimised(old), optimised(new)
         if bodies[0] and bodies[1]:
             yield from ranking(bodies[0], bodies[1], loose=True)(sides)
+            return
+        tests = _test(old), _test(new)
+        if tests[0] and tests[1]:
+            a, b = (sides.read(node, new=False)[0] for node in tests[0])
+            c, d = (sides.read(node, new=True)[0] for node in tests[1])
+            claim = Equivalent(only(Relation(a, ">", b)), only(Relation(c, ">", d)))
+            yield Attempt(claim, "gives the same decisions as")
             return
         after, found = sides.read(new, new=True, constants=True)
         for struck in (None, 0, 1) if has_form(old, "struck") else (None,):

@@ -242,6 +242,8 @@ class _Reader:
             self._word(name[1:])
         elif name == r"\Pr":
             self._add(Kind.LETTER, "P")
+        elif name in (r"\end", r"\eqno", r"\leqno"):
+            stream.until("}" if name == r"\end" and stream.accept("{") else ROW)
         elif name == r"\begin":
             self._environment(joined(stream.argument()).rstrip("*"))
         elif name == r"\not" and stream.accept("="):
@@ -253,11 +255,8 @@ class _Reader:
         self._stream.accept("*")
         tokens = self._stream.argument()
         text = re.sub(r"\\[,;:! ]|~", " ", joined(tokens))
-        if name.endswith("intertext"):
-            self._add(Kind.SIGN, ROW)
-            self._add(Kind.CONSTRUCT, "prose " + text)
-            self._add(Kind.SIGN, ROW)
-        elif (
+        shown = [token.text for token in tokens if token.text not in (" ", r"\boldmath")]
+        if (shown.count("$") == 2 and shown[0] == shown[-1] == "$") or (
             (name in s.UPRIGHT and not re.fullmatch(r"[A-Za-z][A-Za-z .-]*", text.strip()))
             or text.strip() in s.LETTERS
             or text.strip() in s.SIGNS

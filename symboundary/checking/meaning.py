@@ -7,11 +7,12 @@ import sympy as sp
 
 from symboundary.algebra import written as w
 from symboundary.algebra.written import Expr, Shape
-from symboundary.checking import ellipses, habits, limits, shapes, sums
+from symboundary.checking import ellipses, limits, reach, shapes, sums
 from symboundary.checking import syntax as t
 from symboundary.checking.calls import Calls, sigmoid
 from symboundary.checking.context import Context, Findings, Frame
 from symboundary.checking.limits import Unreadable
+from symboundary.checking.reach import Unit
 from symboundary.checking.readings import Reading
 from symboundary.checking.scope import Scope
 from symboundary.checking.vocabulary import Vocabulary
@@ -20,8 +21,6 @@ _ONE = w.number(1)
 _FUNCTIONS = {"exp": w.Exp, "det": w.Det, "tr": w.Trace, "sqrt": w.Sqrt, "abs": w.Abs}
 _FUNCTIONS |= {"arctan": w.Arctan, "log": w.Log}
 _MAX_DEPTH = 4 * limits.MAX_NESTING
-
-Unit = tuple[str, t.Node]
 
 
 class Meaning(Context):
@@ -94,7 +93,7 @@ class Meaning(Context):
         raise Unreadable(f"cannot read {_described(node)}")
 
     def _is_constant(self, node: t.Node, frame: Frame) -> bool:
-        return self._constants and self.vocabulary.is_constant(node, frame)
+        return self._constants and not frame.values and self.vocabulary.is_constant(node, frame)
 
     def _sum(self, node: t.Terms, frame: Frame) -> Expr:
         terms: list[Expr] = []
@@ -148,7 +147,7 @@ class Meaning(Context):
                 raise Unreadable(f"two numbers stand side by side at '{node.digits[:20]}'")
             value, end = self._factor(units, at, frame)
             if join == "/":
-                wide = self._divisor_end(units, at, end)
+                wide = reach.of_divisor(self.reading, units, at, end)
                 if wide > end:
                     value, end = self._product([("", node), *units[at + 1 : wide]], frame), wide
                 factors = [self._fraction(w.times(*factors), value)]
@@ -177,20 +176,6 @@ class Meaning(Context):
             return [w.Transpose(w.times(*factors)), value]
         return [*factors, value]
 
-    def _divisor_end(self, units: list[Unit], at: int, end: int) -> int:
-        """a/2σ² usually divides by all that follows, and 1/2 x only by the 2."""
-        wide = end
-        while (
-            wide < len(units) and not units[wide][0] and not isinstance(units[wide][1], t.Function)
-        ):
-            wide += 1
-        if wide == end:
-            return end
-        numbers = all(isinstance(unit, t.Numeral) for _, unit in units[at - 1 : at + 1])
-        near = end + 1 if habits.is_positive(units[end][1]) and not numbers else end
-        options = list(dict.fromkeys((near, end, end + 1, wide)))
-        return options[self.reading.choose(("slash", id(units[at][1])), len(options))]
-
     def _factor(self, units: list[Unit], at: int, frame: Frame) -> tuple[Expr, int]:
         """The factor that starts here, and where the next one starts."""
         node = units[at][1]
@@ -208,7 +193,7 @@ class Meaning(Context):
             count = sums.extent(node, [unit for _, unit in rest], self.reading)
             body = t.Factors(*map(tuple, zip(*rest[:count], strict=True)))
             return sums.over(node, body, frame, self), at + 1 + count
-        count = self._extent(node, rest)
+        count = reach.of_function(self.reading, node, rest)
         first = rest[0][1]
         # log(2π)^{d/2} is the log of a power, and exp(a)² the power of an exponential.
         if (
@@ -220,31 +205,6 @@ class Meaning(Context):
             applied = self._apply(node, [("", first.base)], frame)
             return w.Power(applied, self.read(first.exponent, frame)), at + 2
         return self._apply(node, rest[:count], frame), at + 1 + count
-
-    def _extent(self, function: t.Function, rest: list[Unit]) -> int:
-        """How many factors a function applies to: log 2π takes two, and log(a) b takes one."""
-        first = rest[0][1]
-        if isinstance(first, t.Function):
-            return 1 + (
-                self._extent(first, rest[1:])
-                if len(rest) > 1 and first.name not in "∑∏"
-                else len(rest) - 1
-            )
-        whole = 1
-        while whole < len(rest) and getattr(rest[whole][1], "name", "") not in ("log", "∑"):
-            whole += 1
-        if isinstance(first, t.Bracket) and (function.name != "log" or first.opener == ""):
-            return 1
-        usual = whole if function.name == "exp" else 1
-        if function.name == "log" and not isinstance(first, t.Bracket):
-            while (
-                usual < whole and rest[usual][0] in ("", "/") and habits.is_positive(rest[usual][1])
-            ):
-                usual += 1
-            density = any(getattr(unit, "name", "") in ("exp", "∏") for _, unit in rest[:whole])
-            usual = whole if density else usual
-        options = list(dict.fromkeys((usual, 1, whole)))
-        return options[self.reading.choose(("extent", id(function)), len(options))]
 
     def _apply(self, function: t.Function, units: list[Unit], frame: Frame) -> Expr:
         name = function.name
@@ -325,6 +285,8 @@ class Meaning(Context):
 
     def _form(self, node: t.Form, frame: Frame) -> Expr:
         first, *others = node.parts
+        if node.name == "exceeds":
+            raise Unreadable("cannot read an inequality inside a bracket")
         if node.name == "call":
             assert isinstance(first, t.Symbol) and isinstance(others[0], t.Bracket)
             if self._is_constant(first, frame):

@@ -21,7 +21,7 @@ class Report:
     """What `check` found. Printing it gives the command's report."""
 
     steps: tuple[Step, ...]
-    # What was read but is no step, such as a definition.
+    # What was read but is no step, such as a starting point.
     _notes: tuple[Step, ...] = field(default=(), repr=False)
 
     @property

@@ -54,6 +54,8 @@ class Scope:
     epoch: int = -1
     # Where the latest directive stands, after which every name may be defined anew.
     directed: int = -1
+    # The letters of the scalars in which a matrix or a mean has been written out.
+    declared: set[str] = field(default_factory=set)
     # Nothing has said what to assume.
     by_default: bool = False
     # The model's own symbols, by the way they are typed.

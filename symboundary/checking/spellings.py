@@ -106,7 +106,6 @@ SPOKEN |= {r"\land": "and", r"\wedge": "and", "∀": "for all", r"\&": "and"}
 BOLD = _commands("mathbf boldsymbol bm pmb vec bold symbf mathbfit overrightarrow underline vb")
 UPRIGHT = _commands("mathrm operatorname mathit mathsf mathtt mathnormal mathop symup")
 TEXT = _commands("text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox emph")
-TEXT |= _commands("intertext shortintertext")
 # The argument is maths, and is all that counts.
 WRAPPERS = _commands(
     "mathcal mathscr mathbb mathds mathbbm mathfrak Bbb boxed Aboxed fbox ensuremath smash "

@@ -92,11 +92,12 @@ def comparison(
 
 
 def bayes_rule(first: str, second: str, sign: Comparison = "=") -> Stated:
-    def joint(label: str) -> t.Node:
+    def log_joint(label: str) -> t.Node:
         event = t.Event(t.Symbol("y"), t.Symbol(label))
-        return t.Factors(("", ""), (t.Symbol("Pr"), t.Bracket("(", (t.Symbol("x"), event))))
+        arguments = t.Bracket("(", (t.Symbol("x"), event))
+        return t.Factors(("", "", ""), (t.Function("log"), t.Symbol("Pr"), arguments))
 
-    groups = (((joint(first), sign, joint(second)),),)
+    groups = (((log_joint(first), sign, log_joint(second)),),)
     return Stated(
         groups, f"Bayes' rule for classes {first} and {second}", -1, frozenset((first, second))
     )

@@ -256,8 +256,7 @@ class Court:
                     return result
                 results.append(result)
             if results:
-                open_ = [r for r in results if r.outcome.verdict is Verdict.UNDECIDED]
-                worst = open_[0] if open_ and open_[0].attempt is attempts[0] else results[0]
+                worst = results[0]
                 failures.append(replace(worst, doubt=sides.doubt() if worst.is_wrong else ""))
         return failures[0] if failures else undecided("it has no plausible reading")
 
@@ -277,7 +276,7 @@ class Court:
                     if (outcome := judged(loose)).holds:
                         self.rounded |= rounding.new_decimals(claim)
                         break
-            yield Result(outcome, attempt, tester)
+            yield Result(outcome, replace(attempt, claim=claim), tester)
 
 
 def _placed(claim: Claim) -> Claim:

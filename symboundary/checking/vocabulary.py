@@ -76,7 +76,9 @@ class Vocabulary:
             return bool(_CONSTANT.search(node.letter))
         by_class = any(i.isalpha() or i in self._scope.classes for i in node.indices)
         free = node.letter in "CcKκZ" and not by_class and not self._habits.role(node)
-        return free and self.definition(Head(node), frame) is None
+        if not free or node.letter in self._habits.matrices or self.definition(Head(node), frame):
+            return False
+        return not self._choose(("is no constant", node.letter))
 
     def symbol(self, node: t.Symbol, frame: Frame, *, after_number: bool = False) -> Expr:
         if node in frame.arguments:
@@ -184,15 +186,16 @@ class Vocabulary:
 
     def _unknown(self, node: t.Symbol, frame: Frame, spelt: str) -> Expr:
         context, letter = self._context, node.letter
-        context.found.unknown.add(spelt)
-        guess = self._habits.guess(node)
+        declared = letter in self._scope.declared
+        context.found.unknown |= set() if declared else {spelt}
+        guess = None if declared else self._habits.guess(node)
         if (
             guess
             and (node.indices or guess not in ("prior", "mean"))
             and self._choose(("guess", letter))
         ):
             return self.quantities.of(self.quantities.key(guess, node, frame), frame, spelt)
-        if letter in "pnDmN" and not node.indices and self._choose(("size", letter)):
+        if letter in "pnDmN" and not (node.indices or declared) and self._choose(("size", letter)):
             return replace(names.DIMENSION, spelling=letter)
         indices = frame.renamed(node.indices)
         features = [i for i in indices if i in frame.features]
@@ -203,7 +206,7 @@ class Vocabulary:
         usual = Shape.MATRIX if letter in _MATRICES else Shape.COLUMN
         array = usual is Shape.MATRIX or node.bold or letter in habits.POINTS
         array = array or (letter in self._habits.columns and "0" not in indices[-1:])
-        if context.scalar or features or len(letter) > 1:
+        if context.scalar or features or declared or len(letter) > 1:
             array = False
         elif self._choose(("shape", letter, len(indices))):
             array = not array

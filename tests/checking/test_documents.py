@@ -101,3 +101,16 @@ def test_a_stated_assumption_is_not_taken_for_a_mistake():
     assert sb.check(text).verdict == "undecided"
     assert "--assume shared" in str(sb.check(text))
     assert sb.check(text, assume="full").verdict == "wrong"
+
+
+def test_a_covariance_called_c_is_not_a_constant():
+    text = r"$$q_k(x) = (x-m_k)^TC^{-1}(x-m_k) = x^TC^{-1}x - 2m_k^TC^{-1}x + m_k^TC@m_k$$"
+    assert sb.check(text.replace("@", "^{-1}"), assume="shared").verdict == "correct"
+    assert sb.check(text.replace("@", ""), assume="shared").verdict == "wrong"
+
+
+def test_an_undefined_discriminant_does_not_hide_a_slip_in_numbers():
+    text = r"$\mu_1 = (0, 0)$, $\mu_2 = (2, 4)$, $\Sigma = I$, $\pi_1 = \pi_2 = 0.5$."
+    text += "\n$$g_1(x) = g_2(x)$$\nwhich gives\n$$x_1 + 2x_2 = @$$"
+    assert sb.check(text.replace("@", "5"), assume="shared").verdict == "correct"
+    assert sb.check(text.replace("@", "6"), assume="shared").line == 4
