@@ -39,10 +39,11 @@ def test_commands_and_snippets_run(page, scratch):
         if language == "python":
             exec(text, names)
             continue
-        for line in filter(None, text.replace("\\\n", "").splitlines()):
-            expected = re.search(r"# exit (\d)$", line)
-            done = subprocess.run(line, shell=True, capture_output=True, text=True)
-            assert done.returncode == (int(expected[1]) if expected else 0), (line, done.stderr)
+        script = re.sub(
+            r"(?m)^(.*?) +# exit (\d)$", r"code=0; \1 || code=$?; test $code = \2", text
+        )
+        done = subprocess.run(["bash", "-exc", script], capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("page", [*PAGES, EXAMPLES / "README.md"], ids=lambda p: p.name)

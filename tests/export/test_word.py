@@ -16,7 +16,7 @@ def saved(derivation, path, **style):
         return ElementTree.fromstring(archive.read("word/document.xml")), archive.namelist()
 
 
-@pytest.mark.parametrize(("assumption", "notation"), zip(ASSUMPTIONS, NOTATIONS, strict=True))
+@pytest.mark.parametrize(("assumption", "notation"), list(zip(ASSUMPTIONS, NOTATIONS, strict=True)))
 def test_equations_are_native_and_struck_out(assumption, notation, tmp_path):
     root, _ = saved(sb.derive(assumption), tmp_path / "notes.docx", notation=notation, number="e")
     assert len(root.findall(f".//{MATH}oMathPara")) >= 6
