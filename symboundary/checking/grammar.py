@@ -124,6 +124,8 @@ class _Parser:
         while self._next() and not self._product_ends(factors[-1]):
             join = self._take().text if self._sign() in _JOINS else ""
             joins.append(join)
+            if len(joins) > limits.MAX_FACTORS:
+                raise Unreadable(f"a product may have at most {limits.MAX_FACTORS} factors")
             if self._sign() == "-":
                 self._take()
                 exponent = isinstance(factors[-1], t.Function) and not join

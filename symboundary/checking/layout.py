@@ -17,6 +17,8 @@ _ALWAYS_PROSE = re.compile(
 _ASIDE = re.compile(r"\b(since|because|as|using|for|by|recall|note|assuming|provided|at)\b|\(")
 _WHERE = re.compile(r"\b(where|with)\b")
 _JOINER = re.compile(r"\W*(or|and)\W*")
+# How many marks ahead a relation is looked for.
+_LOOKAHEAD = 200
 _OPERAND_WANTED = s.OPERATORS | s.RELATIONS | set(s.BRACKETS)
 
 
@@ -260,7 +262,7 @@ class _Grouper:
                 clause.depth = 0
         main, said = clause, ""
         for position, mark in enumerate(row):
-            rest = row[position + 1 : position + 400]
+            rest = row[position + 1 : position + _LOOKAHEAD]
             if mark.sign == GAP and main and _is_note(rest):
                 break
             if self._separates(mark, clause, rest):

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 _PARAGRAPH_TEXT = r"(?:[^\\$\n]|\\.|\n(?![ \t>]*\n))"
 _PIECE = re.compile(
     r"""
-      <!--(?P<comment>.*?)-->
+      <!--(?P<comment>(?:(?!<!--).)*?)-->
     | \$`(?P<guarded>[^`\n]+)`\$
     | (?P<code>(?<!`)(?P<ticks>`{1,3})(?!`)[^\n]*?(?<!`)(?P=ticks)(?!`))
     | (?P<escaped>\\\\\[(?:(?!\\\\\[).)*?\\\\\] | \\\\\((?:(?!\\\\\().)*?\\\\\))

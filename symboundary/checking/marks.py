@@ -333,11 +333,20 @@ class _Reader:
             self._add(Kind.CONSTRUCT, "cases", inner)
         elif name in s.MATRICES or name == "array":
             if any(mark.sign in s.RELATIONS for mark in inner):
-                self._marks += inner
+                self._rows(inner)
             else:
                 self._grid(inner, determinant=name == "vmatrix")
         else:
-            self._marks += inner
+            self._rows(inner)
+
+    def _rows(self, inner: Marks) -> None:
+        """A single brace beside a block of rows only gathers them."""
+        opened = bool(self._marks) and self._marks[-1].sign == "{"
+        if self._stream.accept(r"\right"):
+            dropped = self._stream.accept(".") if opened else self._stream.accept(r"\}")
+            if opened and dropped:
+                self._marks.pop()
+        self._marks += inner
 
     def _grid(self, inner: Marks, determinant: bool) -> None:
         """The text of a grid is its width, and its parts are its entries row by row."""

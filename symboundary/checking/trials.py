@@ -125,7 +125,10 @@ class Sides:
                 hypotheses.append(
                     w.minus(*(w.Group(quiet.side(n, self._frame)[0]) for n in (greater, less)))
                 )
-        return Tester(self._dimension(), meaning.classes, tuple(hypotheses))
+        dimension = self._dimension()
+        if dimension and dimension > limits.MAX_DIMENSION:
+            raise Unreadable(f"at most {limits.MAX_DIMENSION} features can be written out")
+        return Tester(dimension, meaning.classes, tuple(hypotheses))
 
     def _dimension(self) -> int | None:
         meaning = self.meaning
@@ -242,12 +245,12 @@ class Court:
                 )
             sides = self.sides(old, new, reading)
             try:
-                attempts = list(build(sides))
+                attempts, tester = list(build(sides)), sides.tester()
             except Unreadable as error:
                 failures += [] if reading.answers else [undecided(str(error))]
                 continue
             own = budget if reading.answers else Budget(20 * self.work)
-            tester = replace(sides.tester(), budget=own)
+            tester = replace(tester, budget=own)
             if not sides.is_plausible():
                 continue
             results = []
