@@ -46,6 +46,7 @@ def check(
 class _Checker:
     def __init__(self, scope: Scope, statements: list[Statement]) -> None:
         self._scope, self._court = scope, Court(scope)
+        self._heading: int | None = None
         self._journal = Journal(self._court)
         self._conditions = Conditions(self._court, self._journal)
         self._place = Place(self._court, self._conditions, statements)
@@ -73,6 +74,7 @@ class _Checker:
         scope.position = 0
         for item in items:
             if isinstance(item, Heading):
+                self._heading = scope.position
                 self._conditions.section = scope.position
             elif isinstance(item, Directive) and item.text in ("on", "off"):
                 said = "not checked from here" if item.text == "off" else "checked again from here"
@@ -80,6 +82,9 @@ class _Checker:
                 self._conditions.section = scope.position
             elif isinstance(item, Directive):
                 givens.obey(item, scope)
+                # The heading itself may hold a formula, such as Σₖ = Σ.
+                if self._heading is not None and scope.position - self._heading <= 2:
+                    givens.restart(scope)
                 self._journal.stated_structure = None
             else:
                 self._statement(item)

@@ -45,6 +45,14 @@ def obey(directive: Directive, scope: Scope) -> None:
     scope.hypotheses, scope.by_default = [], False
 
 
+def restart(scope: Scope) -> None:
+    """Forget the last example's values. Those of a model file stay."""
+    scope.restarted, scope.declared, scope.bare_prior = scope.position, set(), False
+    scope.values = {key: v for key, v in scope.values.items() if v.position == FROM_MODEL}
+    if not scope.values:
+        scope.dimension, scope.scalar, scope.vectors = None, False, False
+
+
 def load(parameters: Parameters, scope: Scope) -> None:
     """A class goes by its name, or else by its place: from 1, or from 0 where a class 0 appears."""
     scribe, used = Scribe(), set(scope.classes)

@@ -29,6 +29,9 @@ class Restatements:
     def starts_afresh(self, head: Head, earlier: Definition, statement: Statement) -> bool:
         old, new = earlier.forms[0], statement.sides[1].node
         assert new is not None
+        general = head.parameters and any(map(habits.is_variable, head.symbol.indices))
+        if earlier.position < self._scope.restarted and not general:
+            return True
         in_numbers = not any(symbol.letter not in "xX" for symbol in t.symbols(old))
         stale = in_numbers and earlier.position < self._scope.epoch
         return (

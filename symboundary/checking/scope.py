@@ -56,6 +56,8 @@ class Scope:
     directed: int = -1
     # The letters of the scalars in which a matrix or a mean has been written out.
     declared: set[str] = field(default_factory=set)
+    # Where the latest section that opens with a directive begins: a subject of its own.
+    restarted: int = -1
     # Nothing has said what to assume.
     by_default: bool = False
     # The model's own symbols, by the way they are typed.

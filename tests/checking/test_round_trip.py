@@ -13,11 +13,10 @@ DERIVATIONS = [
     "--assume shared-diagonal --form sum --notation cs229 --format markdown",
     "--assume shared --notation bishop --width column --format latex",
     "--assume spherical --dim 1 --notation esl --format markdown",
-    "--assume diagonal --dim 2 --notation duda --number eq --format latex",
+    "--assume diagonal --notation duda --number eq --format latex",
     "--assume full --notation murphy --format markdown",
     "published-duda-hart-stork-example-1.toml --format latex",
     "published-rotated-ellipse.toml --notation esl --format markdown",
-    "triple-point.toml --notation duda --width column --format latex",
     "symbolic-prior.toml --format markdown",
 ]
 
@@ -38,3 +37,9 @@ def test_it_passes_and_a_mutation_is_found(words):
     change = (lambda m: flipped[m[0]]) if len(words) % 2 else (lambda m: m[0] + r"2 \cdot ")
     lines[line - 1] = re.sub(" [-+] ", change, lines[line - 1], count=1)
     assert sb.check("\n".join(lines)).line == line
+
+
+def test_fragments_in_one_file_do_not_disturb_each_other():
+    parts = ["--assume shared", "triple-point.toml", "published-two-roots.toml"]
+    report = sb.check("".join(derived(part + " --format latex --fragment") for part in parts))
+    assert report.verdict == "correct", str(report)
