@@ -15,6 +15,7 @@ from flint import fmpz
 from symboundary.algebra import constants, matrices, rational
 from symboundary.algebra import written as w
 from symboundary.algebra.explicit import Rows, diagonal
+from symboundary.algebra.integers import held
 from symboundary.algebra.rational import Undecidable
 
 _MAX_POWER_BITS = 1_000_000
@@ -170,4 +171,4 @@ def _bounded_power(base: sp.Expr, exponent: sp.Rational) -> sp.Expr:
         or bits * abs(exponent) > _MAX_POWER_BITS
     ):
         raise Undecidable("it has too high a power")
-    return base**exponent
+    return (base if exponent.is_Integer else held(base)) ** exponent
