@@ -1,7 +1,7 @@
 """The unknowns of the normal form: leaves, and sums that cannot be carried out.
 
 Each is a sympy symbol whose name spells it in full, as in mean⟨i⟩⟦j⟧. So equal things get the same
-symbol, and what depends on a class, a feature or x can be read off the names.
+symbol, and what depends on an index or on x can be read off the names.
 """
 
 import re
@@ -37,10 +37,6 @@ def _mentions(value: sp.Expr, mark: str) -> bool:
 
 def depends_on_x(value: sp.Expr) -> bool:
     return _mentions(value, "‹x›")
-
-
-def depends_on_class(value: sp.Expr, label: str) -> bool:
-    return _mentions(value, f"⟨{label}⟩")
 
 
 def with_feature(value: sp.Expr, old: str, new: str) -> sp.Expr:

@@ -8,18 +8,21 @@ from typing import cast
 from symboundary.algebra import written as w
 from symboundary.algebra.prover import Verdict
 from symboundary.algebra.written import Comparison, Relation
-from symboundary.checking import coefficients, diagnosis, document, givens, habits, layout, slips
-from symboundary.checking import spellings as s
-from symboundary.checking import syntax as t
-from symboundary.checking.claims import Equivalent, only
-from symboundary.checking.definitions import head_of
-from symboundary.checking.layout import Statement
+from symboundary.checking.explaining import coefficients, diagnosis, slips
+from symboundary.checking.judging import givens
+from symboundary.checking.judging.claims import Equivalent, only
+from symboundary.checking.judging.solutions import is_equation, relations
+from symboundary.checking.judging.stated import Groups, Stated
+from symboundary.checking.judging.trials import Attempt, Court, Result, Sides
 from symboundary.checking.limits import MAX_ANSWER_CHARACTERS, Unreadable
+from symboundary.checking.meaning import habits
+from symboundary.checking.meaning.definitions import head_of
+from symboundary.checking.meaning.scope import Scope
+from symboundary.checking.reading import document, layout
+from symboundary.checking.reading import spellings as s
+from symboundary.checking.reading import syntax as t
+from symboundary.checking.reading.layout import Statement
 from symboundary.checking.report import Report, Step
-from symboundary.checking.scope import Scope
-from symboundary.checking.solutions import is_equation, relations
-from symboundary.checking.stated import Groups, Stated
-from symboundary.checking.trials import Attempt, Court, Result, Sides
 from symboundary.derivation.scribe import Scribe
 from symboundary.errors import SymboundaryError
 from symboundary.geometry import quadric

@@ -2,21 +2,24 @@
 
 from dataclasses import replace
 
-from symboundary.checking import cues, document, givens, habits, layout, links, naming
-from symboundary.checking import spellings as s
-from symboundary.checking import syntax as t
-from symboundary.checking.chains import Chains
-from symboundary.checking.conditions import Conditions
-from symboundary.checking.definitions import Definition, head_of
-from symboundary.checking.document import Directive, Formula, Heading
-from symboundary.checking.journal import Journal, Trial
-from symboundary.checking.layout import Statement
-from symboundary.checking.place import Place, is_marked_x
-from symboundary.checking.relations import Relations
+from symboundary.checking.explaining.journal import Journal, Trial
+from symboundary.checking.judging import givens, links
+from symboundary.checking.judging.stated import Written
+from symboundary.checking.judging.trials import Court
+from symboundary.checking.meaning import habits
+from symboundary.checking.meaning.definitions import Definition, head_of
+from symboundary.checking.meaning.scope import Scope
+from symboundary.checking.reading import cues, document, layout
+from symboundary.checking.reading import spellings as s
+from symboundary.checking.reading import syntax as t
+from symboundary.checking.reading.document import Directive, Formula, Heading
+from symboundary.checking.reading.layout import Statement
 from symboundary.checking.report import Report
-from symboundary.checking.scope import Scope
-from symboundary.checking.stated import Written
-from symboundary.checking.trials import Court
+from symboundary.checking.statements import naming
+from symboundary.checking.statements.chains import Chains
+from symboundary.checking.statements.conditions import Conditions
+from symboundary.checking.statements.place import Place, is_marked_x
+from symboundary.checking.statements.relations import Relations
 from symboundary.model.assumptions import Assumption
 from symboundary.model.parameters import Parameters
 

@@ -1,6 +1,6 @@
 """The error rate of two classes, and the Bhattacharyya bound on it."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import sympy as sp
 
@@ -26,7 +26,8 @@ def describe(writer: Writer, subject: Subject) -> None:
         return
     has_form = parameters.dimension == 1 or subject.shares_covariance
     missed = error_rates.misses(parameters) if has_form else None
-    with writer.unchecked():
+    # Rounded parameters on the page would not give these numbers.
+    with nullcontext() if subject.is_readable else writer.unchecked():
         is_open = missed is not None and _rate(writer, subject, missed)
         if parameters.loss is None:
             with suppress(Unproved), writer.attempt():

@@ -1,0 +1,1 @@
+"""What a step claims, and the verdict on it."""

@@ -1,0 +1,1 @@
+"""From parsed formulas to written expressions, under each plausible reading."""

@@ -1,0 +1,362 @@
+"""What a formula shows on the page: letters, numbers and signs, however they were typed.
+
+Only TeX's own arguments nest here. Brackets stay in the flat list, since they may span rows.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from symboundary.checking import limits
+from symboundary.checking.reading import spellings as s
+from symboundary.checking.reading.tokens import Stream, Token, from_unicode, joined
+
+ROW, CELL, GAP = "\\\\", "&", "\\quad"
+_BARE_WORD = re.compile(r"argm(?:ax|in)|log(?:it)?|ln|exp|det|diag|sqrt|const(?:ant)?|Pr|tr$")
+_LENGTH = re.compile(r"\s*-?[0-9.]+\s*(pt|mm|cm|em|ex|in|mu)\s*|.*\\(jot|\w*skip\w*)")
+
+
+class Kind(Enum):
+    LETTER = auto()
+    NUMBER = auto()
+    SIGN = auto()
+    WORD = auto()
+    FUNCTION = auto()
+    # These have parts.
+    SCRIPT = auto()
+    CONSTRUCT = auto()
+    GRID = auto()
+
+
+@dataclass(frozen=True)
+class Mark:
+    kind: Kind
+    text: str
+    line: int
+    parts: tuple[tuple["Mark", ...], ...] = ()
+    bold: bool = False
+    accent: str = ""
+    # The author put a visible space before it.
+    spaced: bool = False
+
+    @property
+    def sign(self) -> str:
+        return self.text if self.kind is Kind.SIGN else ""
+
+
+Marks = tuple[Mark, ...]
+
+
+def marks_of(tokens: list[Token]) -> Marks:
+    return _Reader(from_unicode(tokens), 0).run()
+
+
+def depth_change(mark: Mark) -> int:
+    return (mark.sign in s.BRACKETS) - (mark.sign in s.BRACKETS.values())
+
+
+def split_at(marks: Marks, *signs: str) -> list[Marks]:
+    """The runs between those of the signs that stand outside all brackets."""
+    runs: list[list[Mark]] = [[]]
+    depth = 0
+    for mark in marks:
+        depth += depth_change(mark)
+        if depth <= 0 and mark.sign in signs:
+            runs.append([])
+        else:
+            runs[-1].append(mark)
+    return [tuple(run) for run in runs]
+
+
+class _Reader:
+    def __init__(self, tokens: list[Token], depth: int) -> None:
+        if depth > limits.MAX_NESTING:
+            raise limits.too_deep(tokens[0].line if tokens else 1)
+        self._stream, self._depth = Stream(tokens), depth
+        self._marks: list[Mark] = []
+        self._line = 0
+        self._spaced = False
+
+    def run(self) -> Marks:
+        while self._stream:
+            token = self._stream.take()
+            self._line = token.line
+            if token.text == r"\over":
+                top, self._marks = tuple(self._marks), []
+                rest = self._inner([self._stream.take() for _ in range(len(self._stream))])
+                return (Mark(Kind.CONSTRUCT, "fraction", (top or [token])[0].line, (top, rest)),)
+            self._read(token.text)
+        return tuple(self._marks)
+
+    def _inner(self, tokens: list[Token]) -> Marks:
+        return _Reader(tokens, self._depth + 1).run()
+
+    def _argument(self) -> Marks:
+        """As TeX takes it, except that `^\\mathrm{T}` and `^-1` are read as they are meant."""
+        stream = self._stream
+        stream.skip_spaces()
+        first = stream.peek()
+        if first == "-" and stream.peek(1).isdigit():
+            return self._inner([stream.take(), stream.take()])
+        if first not in s.BOLD | s.UPRIGHT | s.TEXT | s.WRAPPERS | s.FRACTIONS | set(s.ACCENTS):
+            return self._inner(stream.argument())
+        reader = _Reader([], self._depth + 1)
+        reader._stream, reader._line = stream, self._line
+        reader._read(stream.take().text)
+        return tuple(reader._marks)
+
+    def _add(self, kind: Kind, text: str, *parts: Marks) -> None:
+        last = self._marks[-1].sign if self._marks else ""
+        if kind is Kind.SIGN and last + text in s.DIGRAPHS and last:
+            text = s.DIGRAPHS[self._marks.pop().text + text]
+        if kind is Kind.LETTER and text in "μΣσmgδ" and self._marks and self._marks[-1].text == "Δ":
+            text = self._marks.pop().text + text
+        self._marks.append(Mark(kind, text, self._line, parts, spaced=self._spaced))
+        self._spaced = False
+
+    def _read(self, text: str) -> None:
+        stream = self._stream
+        if text == " " or text in s.INVISIBLE:
+            self._spaced = self._spaced or text in s.SPACES
+            if text == r"\bf" and self._depth:
+                self._marks += (replace(mark, bold=True) for mark in self._argument())
+        elif text in s.LETTERS:
+            self._add(Kind.LETTER, s.LETTERS[text])
+        elif text in s.SIGNS:
+            self._add(Kind.SIGN, s.SIGNS[text])
+        elif text in "0123456789" or (text == "." and stream.peek().isdecimal()):
+            self._number(text)
+        elif text.isalpha():
+            self._letters(text)
+        elif text in ("^", "_"):
+            script = self._argument()
+            # On a relation, as on ≷, it only names the outcome.
+            if not self._marks or self._marks[-1].sign not in s.RELATIONS:
+                self._add(Kind.SCRIPT, text, script)
+        elif text == "{":
+            self._braces(self._inner(stream.until("}")))
+        elif text in s.SPOKEN:
+            self._add(Kind.WORD, f" {s.SPOKEN[text]} ")
+        elif text in s.ACCENTS and len(text) == 1 and self._marks:
+            self._marks[-1] = replace(self._marks[-1], accent=s.ACCENTS[text])
+        elif text == "√":
+            self._add(Kind.FUNCTION, "sqrt")
+        elif len(text) > 1:
+            self._command(text)
+        elif text != "}":
+            self._add(Kind.SIGN, text)
+
+    def _number(self, digits: str) -> None:
+        stream, parts = self._stream, [digits]
+        while stream.peek().isdecimal() or (stream.peek() == "." and stream.peek(1).isdecimal()):
+            parts.append(stream.take().text)
+        if "".join(map(stream.peek, range(3))) == "{,}" and stream.peek(3).isdecimal():
+            parts.append(",")  # a decimal comma or a thousands mark: it is not guessed
+            stream.argument()
+        self._add(Kind.NUMBER, "".join(parts))
+
+    def _letters(self, run: str) -> None:
+        """Letters are factors, unless they spell a function or are a word such as `score`."""
+        while run.isascii() and self._stream.peek().isalpha() and self._stream.peek().isascii():
+            run += self._stream.take().text
+        long = len(run) > 3 or (len(run) == 3 and "x" not in run)
+        factors = _BARE_WORD.search(run) or (run.isupper() and self._stream.peek() == "^")
+        if run in s.FUNCTIONS or (long and not factors):
+            self._word(run)
+            return
+        for part in re.findall(f"{_BARE_WORD.pattern}|.", run):
+            self._word(part)
+
+    def _word(self, text: str, bold: bool = False) -> None:
+        name = text.strip()
+        squeezed = name.replace(" ", "")
+        if squeezed in ("logdet", "lndet"):
+            self._word("log")
+            self._word("det")
+        elif squeezed in s.FUNCTIONS:
+            after_arg = self._marks and self._marks[-1].text == "arg" and self._marks.pop()
+            self._add(Kind.FUNCTION, ("arg" if after_arg else "") + s.FUNCTIONS[squeezed])
+        elif len(name) == 1 and name.isalpha():
+            self._marks.append(Mark(Kind.LETTER, name, self._line, bold=bold))
+        elif name in (",", ".", ";", "|", "=", "+", "-", "(", ")"):
+            self._add(Kind.SIGN, name)
+        elif name.isdecimal():
+            self._add(Kind.NUMBER, name)
+        elif name:
+            self._add(Kind.WORD, text)
+
+    def _braces(self, inner: Marks) -> None:
+        """Braces do not show. They count only around what a function or a sum applies to."""
+        before = [m for m in self._marks[-3:] if m.kind is not Kind.SCRIPT][-1:]
+        applied = before and (before[0].kind is Kind.FUNCTION or before[0].sign in ("∑", "∏"))
+        whole = sum(map(depth_change, inner)) == 0 and sum(m.sign == "|" for m in inner) % 2 == 0
+        if applied and whole and len(inner) > 1 and not any(m.sign in s.RELATIONS for m in inner):
+            self._add(Kind.CONSTRUCT, "braces", inner)
+        elif len(inner) == 1 and inner[0].sign == "∑":
+            self._add(Kind.LETTER, "Σ")
+        elif len(inner) == 1 and inner[0].sign:
+            self._add(Kind.SIGN, inner[0].text)
+        else:
+            self._marks += inner
+
+    def _command(self, name: str) -> None:
+        stream = self._stream
+        if name in s.SIZES:
+            stream.accept(".")
+            for typed, meant in ("<⟨", ">⟩"):
+                if stream.accept(typed):
+                    self._add(Kind.SIGN, meant)
+        elif name in (ROW, r"\cr", r"\newline"):
+            stream.accept("*")
+            ahead = "".join(map(stream.peek, range(20))).lstrip()
+            if ahead.startswith("[") and _LENGTH.fullmatch(ahead[1:].partition("]")[0]):
+                stream.option()
+            self._add(Kind.SIGN, ROW)
+        elif name in s.KERNS:
+            length = _LENGTH.match("".join(map(stream.peek, range(20))))
+            for _ in length[0].rstrip() if length and length[1] else ():
+                stream.take()
+        elif name in s.GAPS | s.GAPS_WITH_ARGUMENT | s.INVISIBLE_WITH_ARGUMENT:
+            if name not in s.GAPS:
+                stream.accept("*")
+                stream.argument()
+            if name not in s.INVISIBLE_WITH_ARGUMENT:
+                self._add(Kind.SIGN, GAP)
+                self._spaced = True
+        elif name in s.TEXT or name in s.UPRIGHT:
+            self._text(name)
+        elif name in s.BOLD:
+            for mark in map(_as_letter, self._argument()):
+                self._add(mark.kind, mark.text, *mark.parts)
+                self._marks[-1] = replace(self._marks[-1], bold=True, accent=mark.accent)
+        elif name in s.ACCENTS:
+            first, *rest = self._argument() or [Mark(Kind.SIGN, name, self._line)]
+            self._marks += [replace(_as_letter(first), accent=s.ACCENTS[name]), *rest]
+        elif name in s.WRAPPERS or name in s.DECORATORS or name == r"\bbox":
+            if name in (r"\bbox", r"\smash", r"\textcolor"):
+                stream.option()
+            if name in s.DECORATORS:
+                stream.argument()
+            self._marks += self._argument()
+        elif name[1:] in s.FUNCTIONS and name not in (r"\sqrt", r"\abs"):
+            self._word(name[1:])
+        elif name == r"\Pr":
+            self._add(Kind.LETTER, "P")
+        elif name in (r"\end", r"\eqno", r"\leqno"):
+            stream.until("}" if name == r"\end" and stream.accept("{") else ROW)
+        elif name == r"\begin":
+            self._environment(joined(stream.argument()).rstrip("*"))
+        elif name == r"\not" and stream.accept("="):
+            self._add(Kind.SIGN, "≠")
+        else:
+            self._construct(name)
+
+    def _text(self, name: str) -> None:
+        self._stream.accept("*")
+        tokens = self._stream.argument()
+        text = re.sub(r"\\[,;:! ]|~", " ", joined(tokens))
+        shown = [token.text for token in tokens if token.text not in (" ", r"\boldmath")]
+        if (shown.count("$") == 2 and shown[0] == shown[-1] == "$") or (
+            (name in s.UPRIGHT and not re.fullmatch(r"[A-Za-z][A-Za-z .-]*", text.strip()))
+            or text.strip() in s.LETTERS
+            or text.strip() in s.SIGNS
+        ):
+            self._marks += self._inner(tokens)
+        else:
+            self._word(text, bold=name == r"\textbf")
+
+    def _construct(self, name: str) -> None:
+        stream = self._stream
+        if name in s.FRACTIONS:
+            self._add(Kind.CONSTRUCT, "fraction", self._argument(), self._argument())
+        elif name == r"\sqrt":
+            degree = self._inner(stream.option() or [])
+            self._add(Kind.CONSTRUCT, "root", self._argument(), degree)
+        elif name in s.STRIKES or name == r"\cancelto":
+            becomes = self._argument() if name == r"\cancelto" else ()
+            inner = self._argument()
+            if inner and inner[0].sign in ("+", "-"):
+                self._marks.append(inner[0])
+                inner = inner[1:]
+            self._add(Kind.CONSTRUCT, "struck", inner, becomes)
+        elif name in (r"\underbrace", r"\overbrace", r"\underbracket"):
+            inner = self._argument()
+            label = self._argument() if stream.accept("_") or stream.accept("^") else ()
+            self._add(Kind.CONSTRUCT, "labelled", inner, label)
+        elif name in (r"\overset", r"\stackrel", r"\underset"):
+            self._stacked(self._argument(), self._argument(), below=name == r"\underset")
+        elif name in (r"\xrightarrow", r"\xRightarrow", r"\xLeftrightarrow", r"\xlongequal"):
+            stream.option()
+            stream.argument()
+            self._add(Kind.SIGN, "=" if name == r"\xlongequal" else "⇒")
+        elif name in s.FENCES:
+            stream.accept("*")
+            fence = Mark(Kind.SIGN, s.FENCES[name], self._line)
+            self._marks += [fence, *self._argument(), fence]
+        elif name == r"\binom":
+            self._add(Kind.GRID, "1", self._argument(), self._argument())
+        else:
+            self._add(Kind.SIGN, name)
+
+    def _stacked(self, note: Marks, main: Marks, below: bool) -> None:
+        said = "".join(mark.text for mark in note).strip(" .")
+        signs = "".join(mark.sign for mark in main)
+        if {said, signs} == {"<", ">"}:
+            self._add(Kind.SIGN, "≷" if (signs if below else said) == ">" else "≶")
+        elif signs == "=" and said in ("def", "Δ", r"\triangle"):
+            self._add(Kind.SIGN, ":=")
+        elif signs == "=" and said in ("+", "c", "+c", "+C", "const"):
+            self._add(Kind.SIGN, "∝")
+        elif main and main[0].kind is Kind.FUNCTION and below:
+            for mark in main:
+                self._word(mark.text)
+            self._add(Kind.SCRIPT, "_", note)
+        else:
+            self._marks += main
+
+    def _environment(self, name: str) -> None:
+        stream = self._stream
+        if name in s.ENVIRONMENTS_WITH_ARGUMENT:
+            stream.option()
+            stream.argument()
+        elif stream.peek() == "[" and stream.peek(1) in tuple("tbcrl") and stream.peek(2) == "]":
+            stream.option()
+        tokens, depth = [], 1
+        while stream and (
+            depth := depth + (stream.peek() == r"\begin") - (stream.peek() == r"\end")
+        ):
+            tokens.append(stream.take())
+        if stream.accept(r"\end"):
+            stream.argument()
+        inner = self._inner(tokens)
+        if name.endswith("cases"):
+            self._add(Kind.CONSTRUCT, "cases", inner)
+        elif name in s.MATRICES or name == "array":
+            if any(mark.sign in s.RELATIONS for mark in inner):
+                self._rows(inner)
+            else:
+                self._grid(inner, determinant=name == "vmatrix")
+        else:
+            self._rows(inner)
+
+    def _rows(self, inner: Marks) -> None:
+        """A single brace beside a block of rows only gathers them."""
+        opened = bool(self._marks) and self._marks[-1].sign == "{"
+        if self._stream.accept(r"\right"):
+            dropped = self._stream.accept(".") if opened else self._stream.accept(r"\}")
+            if opened and dropped:
+                self._marks.pop()
+        self._marks += inner
+
+    def _grid(self, inner: Marks, determinant: bool) -> None:
+        """The text of a grid is its width, and its parts are its entries row by row."""
+        rows = [split_at(row, CELL) for row in split_at(inner, ROW) if row]
+        rows = rows or [[(Mark(Kind.SIGN, "an empty matrix", self._line),)]]
+        width = max(map(len, rows))
+        entries = [entry for row in rows for entry in (*row, *[()] * (width - len(row)))]
+        bars = [Mark(Kind.SIGN, "|", self._line)] * determinant
+        self._marks += [*bars, Mark(Kind.GRID, str(width), self._line, tuple(entries)), *bars]
+
+
+def _as_letter(mark: Mark) -> Mark:
+    return replace(mark, kind=Kind.LETTER, text="Σ") if mark.sign == "∑" else mark

@@ -1,0 +1,1 @@
+"""The kinds of statement, and what each is compared with."""
