@@ -35,8 +35,9 @@ def command(
     pair: tuple[str, str] | None,
     format: str,
 ) -> None:
-    """Find the first wrong line of a LaTeX or Markdown derivation; - is standard input.
+    """Find the first wrong line of a LaTeX or Markdown derivation.
 
+    A FILE of - is standard input.
     Exits with 0 if every step holds, 1 if one is wrong, and 3 if one is undecided.
     """
     if format.lower() not in _FORMATS:
