@@ -28,6 +28,7 @@ _FUNCTIONS = {
 }
 # Past this many operations a symbolic expression is left as it is, since no form is readable.
 _MAX_TIDY_SIZE = 400
+_MAX_DIVISOR_TERMS = 4
 
 
 def ball(number: sp.Expr) -> arb:
@@ -191,7 +192,9 @@ def _shortest(expression: sp.Expr) -> sp.Expr:
 
 
 def _tidy_number(number: sp.Expr) -> sp.Expr:
-    if any(power.exp.is_negative and power.base.is_Add for power in number.atoms(sp.Pow)):
+    divisors = [p.base for p in number.atoms(sp.Pow) if p.exp.is_negative and p.base.is_Add]
+    # Clearing the roots from a long divisor takes minutes, and gives nothing shorter.
+    if divisors and sum(len(divisor.args) for divisor in divisors) <= _MAX_DIVISOR_TERMS:
         number = min((sp.radsimp(number), number), key=lambda n: (n.has(sp.log), _divides(n)))
     weights: dict[sp.Expr, dict[sp.Rational, sp.Rational]] = {}
     others = []
