@@ -196,6 +196,9 @@ class Chains:
         explicit = self._court.look(old.node).explicit, self._court.look(new.node).explicit
         if statement.joiner == "⇔" and self._place.is_linked(statement):
             return True
+        if explicit == (False, True) and len(statement.sides) > 2:
+            # A name is being written out, even if a slip leaves something that is always zero.
+            return False
         if self._conditions.follows(self._conditions.stated((((old.node, "=", new.node),),), 0)):
             return True
         if not explicit[0] or (len(statement.sides) > 2 and not habits.is_point(old.node)):
