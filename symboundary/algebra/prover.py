@@ -87,11 +87,11 @@ class Prover:
         return self._judge(lambda: self.proves_zero(difference), holds, difference)
 
     def class_independent(self, expression: Expr, label: str) -> Judgement:
-        return self.equal(expression, _for_another_class(expression, label))
+        return self.equal(expression, for_another_class(expression, label))
 
     def same_ranking(self, old: Expr, new: Expr, label: str) -> Judgement:
         """Whether two scores differ only by class-independent terms and a positive factor."""
-        before, after = (Relation(e, ">", _for_another_class(e, label)) for e in (old, new))
+        before, after = (Relation(e, ">", for_another_class(e, label)) for e in (old, new))
         return self.same_solutions(before, after)
 
     def same_solutions(self, old: Relation, new: Relation) -> Judgement:
@@ -179,5 +179,5 @@ def _quotient(top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
     return factor
 
 
-def _for_another_class(expression: Expr, label: str) -> Expr:
+def for_another_class(expression: Expr, label: str) -> Expr:
     return w.relabel(expression, {label: label + "′"})

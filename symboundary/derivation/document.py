@@ -70,8 +70,6 @@ class Paragraph:
 class Display:
     statements: tuple[Statement, ...]
     boxed: bool = False
-    # Each statement has the same solutions as the one before.
-    equivalent: bool = False
     # Short statements may share a line.
     packed: bool = False
     punctuation: str = ""

@@ -21,6 +21,10 @@ def signed(negative: bool, magnitude: Expr) -> Expr:
     return w.Neg(magnitude) if negative else magnitude
 
 
+def has_decimals(expression: Expr) -> bool:
+    return any(isinstance(node, w.Rounded) for node in w.walk(expression))
+
+
 def monomial(entries: Iterable[Expr]) -> list[Expr]:
     """x₁ x₁ x₂ as x₁² x₂."""
     counts = [(entry, len(list(run))) for entry, run in groupby(entries)]

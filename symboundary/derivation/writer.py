@@ -20,6 +20,7 @@ from symboundary.derivation.document import (
     Step,
     Text,
 )
+from symboundary.derivation.scribe import has_decimals
 from symboundary.errors import SymboundaryError
 
 
@@ -124,13 +125,12 @@ class Writer:
         key: bool = False,
         boxed: bool = False,
         packed: bool = False,
-        equivalent: bool = False,
     ) -> None:
         """Display statements that `equal`, `definition`, `dropping` or `equivalent` has proved.
 
         `end` is the punctuation. A boxed display is a key one.
         """
-        display = Display(statements, boxed, equivalent, packed, end)
+        display = Display(statements, boxed, packed, end)
         self.blocks.append(display)
         if key or boxed:
             ends = tuple(s if packed else replace(s, links=_last_links(s)) for s in statements)
@@ -160,8 +160,7 @@ class Writer:
 
 def _last_links(statement: Statement) -> tuple[tuple[str, Expr], ...]:
     """The result of a chain; where that is in decimals, the exact one too."""
-    rounded = any(isinstance(node, w.Rounded) for node in w.walk(statement.parts[-1]))
-    return statement.links[-2 if rounded else -1 :]
+    return statement.links[-2 if has_decimals(statement.parts[-1]) else -1 :]
 
 
 def _append(blocks: list[Block], block: Block) -> None:

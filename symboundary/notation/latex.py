@@ -32,7 +32,6 @@ _SIGNS = {
     "times": (r" \times ", 1.23),
     "gap": (r" \quad ", 1.0),
     "indent": (r"\quad", 1.0),
-    "iff": (r"\iff ", 3.0),
     "const": (r" + \text{const}", 3.6),
     "=": (" = ", 1.34),
     "<": (" < ", 1.34),

@@ -55,8 +55,6 @@ def _sides(printer: Printer, statement: Statement, end: Box, compact: bool = Fal
 
 def arrange(printer: Printer, display: Display, width: float) -> Table:
     ends = [","] * (len(display.statements) - 1) + ["" if display.boxed else display.punctuation]
-    if display.equivalent:
-        ends[:-1] = [""] * (len(ends) - 1)
     printed = [
         _sides(printer, statement, printer.symbol(end))
         for statement, end in zip(display.statements, ends, strict=True)
@@ -65,8 +63,6 @@ def arrange(printer: Printer, display: Display, width: float) -> Table:
         printed = [sides for sides in printed[:-1] if sides.rights] + printed[-1:]
     width -= printer.sign("indent").width * display.boxed
     wholes = [sides.whole for sides in printed]
-    if display.equivalent:
-        return Table(tuple(_equivalences(printer, wholes, width)), True, display.boxed)
     alone = len(printed) == 1 and _fits_one_line(printed[0], width)
     if alone or (display.packed and all(whole.width <= width for whole in wholes)):
         rows = tuple((_NOTHING, line) for line in _packed(printer, wholes, width))
@@ -107,15 +103,6 @@ def _flowed(printer: Printer, left: Box, box: Box, width: float) -> list[tuple[B
         for line in others
     )
     return [(left, first), *((_NOTHING, line) for line in continued)]
-
-
-def _equivalences(printer: Printer, wholes: list[Box], width: float) -> list[tuple[Box, Box]]:
-    arrow = printer.sign("iff")
-    return [
-        row
-        for k, whole in enumerate(wholes)
-        for row in _flowed(printer, arrow if k else _NOTHING, whole, width - arrow.width)
-    ]
 
 
 def _chains(printer: Printer, printed: list[_Sides], width: float) -> list[tuple[Box, Box]]:

@@ -24,7 +24,6 @@ _SIGNS = {
     "times": " × ",
     "gap": "  ",
     "indent": "  ",
-    "iff": "⇔  ",
     "const": " + const",
     "<=": " ≤ ",
     ">=": " ≥ ",

@@ -6,6 +6,7 @@ from itertools import product
 
 from symboundary.algebra import names
 from symboundary.algebra import written as w
+from symboundary.algebra.prover import for_another_class
 from symboundary.algebra.written import Expr, Relation, Shape
 from symboundary.checking.judging.claims import Claim, Equal, Equivalent, depends_on_x, only
 from symboundary.checking.judging.trials import Attempt, Build, Sides
@@ -72,7 +73,7 @@ def _label(*findings: Findings) -> str | None:
 
 
 def _for_another_class(label: str) -> Change:
-    return lambda expression: w.relabel(expression, {label: label + "′"})
+    return lambda expression: for_another_class(expression, label)
 
 
 def _at_another_point(expression: Expr) -> Expr:

@@ -12,7 +12,7 @@ from symboundary.algebra.written import Expr, Relation
 from symboundary.derivation.document import ClassRef, Span, Statement, Text
 from symboundary.derivation.geometric import values
 from symboundary.derivation.quantities import is_zero
-from symboundary.derivation.scribe import grid, monomial
+from symboundary.derivation.scribe import grid, has_decimals, monomial
 from symboundary.derivation.subject import Subject
 from symboundary.derivation.writer import Writer
 from symboundary.geometry.canonical import Line
@@ -88,14 +88,14 @@ class Account:
     def conclude(self, equation: Relation, decimals: Expr | None = None) -> None:
         """Box an equation of the boundary. `decimals` is another form of its right side."""
         statement = self.proved(equation)
-        if decimals is not None and _has_decimals(decimals) and not _has_decimals(equation.right):
+        if decimals is not None and has_decimals(decimals) and not has_decimals(equation.right):
             more = self.writer.equal(equation.right, decimals).links
             statement = Statement(statement.first, statement.links + more)
         self.show(statement, boxed=True, end=".")
 
     def show(self, equation: Statement, *, boxed: bool = False, end: str) -> None:
         """`check` can follow an equation only from exact numbers that are on the page."""
-        is_exact = not any(map(_has_decimals, equation.parts[:2]))
+        is_exact = not any(map(has_decimals, equation.parts[:2]))
         with nullcontext() if is_exact and self.subject.is_readable else self.writer.unchecked():
             self.writer.show(equation, boxed=boxed, end=end)
 
@@ -134,7 +134,3 @@ class Account:
 
     def sides_by_sign(self) -> None:
         self.sides(1, "at which ", values.condition(self.difference, ">"))
-
-
-def _has_decimals(expression: Expr) -> bool:
-    return any(isinstance(node, w.Rounded) for node in w.walk(expression))

@@ -157,11 +157,12 @@ class InMatrixForm:
             polynomial = self._subject.scribe.polynomial(monomials, rounded=True)
             writer.show(writer.equal(difference, polynomial), end=".", key=True)
             return
-        visible = [True] if self._shared else [self._fits(boundary.quadratic), True]
-        visible[-1] = self._parameters.dimension <= _LONGEST_VECTOR
-        shown = [fact for fact, show in zip(facts, [*visible, True], strict=True) if show]
-        if self._parameters.symbols:
-            shown = []
+        *matrix, vector, constant = facts
+        shown = []
+        if not self._parameters.symbols:
+            shown += matrix if self._fits(boundary.quadratic) else []
+            shown += [vector] if self._parameters.dimension <= _LONGEST_VECTOR else []
+            shown.append(constant)
         writer.show(Statement(difference, (("=", form),)), *shown, end=".", key=True)
         if len(shown) < len(facts):
             writer.say(
