@@ -1,40 +1,104 @@
-"""The layers and the public surface."""
+"""The layers, the names and the public surface."""
 
 import ast
+from collections import Counter, defaultdict
 
 import symboundary as sb
 from tests.support import ROOT
 
+PACKAGE = ROOT / "symboundary"
 LAYERS = [
-    *(
-        "errors",
-        "files",
-        "progress",
-        "algebra",
-        "model",
-        "geometry",
-        "numeric",
-        "derivation",
-        "notation",
-    ),
-    *("checking", "export", "sources", "api", "__init__", "cli", "__main__"),
+    "errors",
+    "files",
+    "progress",
+    "exact",
+    "expressions",
+    "proof",
+    "model",
+    "regions",
+    "probability",
+    "classifier",
+    "document",
+    "notation",
+    "derivation",
+    "questions",
+    "reading",
+    "checking",
+    "marking",
+    "figures",
+    "formats",
+    "data",
+    "generate",
+    "api",
+    "__init__",
+    "cli",
+    "__main__",
 ]
+MODULES = {
+    path.relative_to(PACKAGE).with_suffix("").parts: ast.parse(path.read_text("utf-8"))
+    for path in PACKAGE.rglob("*.py")
+}
 
 
-def imported_layers(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+def module_of(dotted):
+    """The module that a dotted name is, or is defined in."""
+    parts = tuple(dotted.split(".")[1:])
+    candidates = (parts, (*parts, "__init__"), parts[:-1], (*parts[:-1], "__init__"))
+    return next(module for module in candidates if module in MODULES)
+
+
+def imports(tree):
+    """The package's own modules that it imports, also inside functions and for annotations."""
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
+            assert not getattr(node, "level", 0), "imports are absolute"
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            for package, *inner in ((prefix + alias.name).split(".") for alias in node.names):
-                if package == "symboundary":
-                    yield inner[0] if inner and inner[0] in LAYERS else "__init__"
+            names = (prefix + alias.name for alias in node.names)
+            yield from (module_of(name) for name in names if name.split(".")[0] == "symboundary")
 
 
 def test_a_layer_imports_only_from_the_layers_before_it():
-    for path in (ROOT / "symboundary").rglob("*.py"):
-        own = path.relative_to(ROOT / "symboundary").parts[0].removesuffix(".py")
-        later = set(imported_layers(path)) - set(LAYERS[: LAYERS.index(own) + 1])
-        assert not later, path
+    upward = [
+        (module, imported)
+        for module, tree in MODULES.items()
+        for imported in imports(tree)
+        if LAYERS.index(imported[0]) > LAYERS.index(module[0])
+    ]
+    assert upward == []
+
+
+def test_no_subfolder_is_in_a_cycle_with_its_neighbours():
+    """In each folder, a subfolder counts as one thing beside the folder's modules."""
+    needs = defaultdict(set)
+    for module, tree in MODULES.items():
+        for imported in set(imports(tree)) - {module}:
+            fork = next(k for k, part in enumerate(module) if part != imported[k]) + 1
+            needs[module[:fork]].add(imported[:fork])
+
+    def reaches(start):
+        seen, pending = set(), [start]
+        while pending:
+            found = needs[pending.pop()] - seen
+            seen |= found
+            pending += found
+        return seen
+
+    subfolders = {module[:-1] for module in MODULES if len(module) > 1}
+    assert [folder for folder in subfolders if folder in reaches(folder)] == []
+
+
+def repeated(names):
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+def test_no_two_modules_share_a_name():
+    assert repeated(module[-1] for module in MODULES) == ["__init__"]
+
+
+def test_no_two_public_classes_share_a_name():
+    nodes = (node for tree in MODULES.values() for node in ast.walk(tree))
+    names = (node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert repeated(name for name in names if not name.startswith("_")) == []
 
 
 def test_the_public_surface_is_the_documented_one():

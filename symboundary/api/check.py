@@ -17,7 +17,7 @@ _SUFFIXES = {".json": "json", ".jsonl": "json", ".html": "html", ".htm": "html"}
 _Pair = tuple[Hashable, Hashable]
 
 
-class Report(report.Report):
+class Report(report.Findings):
     """What `check` found. Printing it gives the command's report; Jupyter shows it typeset."""
 
     def __str__(self) -> str:
@@ -36,9 +36,9 @@ class Report(report.Report):
         return (self._document.source.name or "") if self._document else ""
 
     def _repr_html_(self) -> str:
-        from symboundary.export import findings
+        from symboundary.formats import check_page
 
-        return findings.fragment(self)
+        return check_page.fragment(self)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(self.text())
@@ -58,15 +58,15 @@ def check(
     means, covariances and priors. `preamble` names files with further macros.
     """
     from symboundary.checking import checker  # its parsers are slow to import
-    from symboundary.checking.reading import document
+    from symboundary.reading import whole_document
 
     assumption = None if assume is None else Assumption.named(assume)
     parameters = None if model is None else parameters_of(model)
     macros = [preamble] if isinstance(preamble, str | os.PathLike) else preamble
     if isinstance(text, str):
-        found = checker.check(document.of_text(text, preamble=macros), assumption, parameters)
+        found = checker.check(whole_document.of_text(text, preamble=macros), assumption, parameters)
     elif isinstance(text, os.PathLike):
-        read = document.of_file(text, macros)
+        read = whole_document.of_file(text, macros)
         with located(os.fspath(text)):
             found = checker.check(read, assumption, parameters)
     else:
@@ -87,7 +87,7 @@ def mark(
 
     With more than two classes, `pair` names the two that the answers are about.
     """
-    from symboundary.checking.marking.marker import Marker
+    from symboundary.marking.marker import Marker
 
     parameters = parameters_of(model)
     pairs = parameters.pairs(pair)
@@ -117,9 +117,9 @@ def rendered(
     for _, found in reports:
         files.refuse_overwriting(output, *(found._document.files if found._document else ()))
     if format == "html":
-        from symboundary.export import findings
+        from symboundary.formats import check_page
 
-        return findings.page(reports)
+        return check_page.page(reports)
     if format == "json":
         return "".join(json.dumps(report.as_json(found, name)) + "\n" for name, found in reports)
     return "".join(listing.as_text(found, name, verbose) + "\n" for name, found in reports)

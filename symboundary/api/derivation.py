@@ -8,13 +8,12 @@ from typing import Any, TypedDict, Unpack
 import sympy as sp
 
 from symboundary import files
-from symboundary.algebra.conversion import to_sympy
 from symboundary.api.display import Typeset
-from symboundary.derivation.document import Display, Document, Paragraph
-from symboundary.derivation.document import Step as ProvedStep
-from symboundary.derivation.subject import Subject
-from symboundary.export import formats, reports
-from symboundary.export.options import Options
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.blocks import Display, Document, Paragraph, ProvedStep
+from symboundary.expressions.conversion import to_sympy
+from symboundary.formats import dispatch, steps_json
+from symboundary.formats.options import Options
 
 
 class _Style(TypedDict, total=False):
@@ -32,7 +31,7 @@ class Step(Typeset):
 
     def __init__(self, step: ProvedStep, document: Document, options: Options) -> None:
         self._step, self._document, self._options = step, document, options
-        self.reason = reports.reason(document, step, options)
+        self.reason = steps_json.reason(document, step, options)
         self.verdict = str(step.verdict)
 
     @cached_property
@@ -52,7 +51,7 @@ class Step(Typeset):
 class Derivation(Typeset):
     """A derivation whose steps are all proved. It typesets itself in Jupyter."""
 
-    def __init__(self, content: Document, subject: Subject | None = None) -> None:
+    def __init__(self, content: Document, subject: WorkedModel | None = None) -> None:
         self._document, self._subject = content, subject
         self._style: _Style = {}
 
@@ -80,21 +79,21 @@ class Derivation(Typeset):
         `brief`, `number` (the prefix of the equations' labels) and `heading` ("section",
         "subsection" or "none").
         """
-        chosen = formats.choose(format, None)
-        return formats.render_text(self._document, self._subject, chosen, self._options(style))
+        chosen = dispatch.choose(format, None)
+        return dispatch.render_text(self._document, self._subject, chosen, self._options(style))
 
     def save(
         self, path: files.PathLike, format: str | None = None, **style: Unpack[_Style]
     ) -> None:
         """Write the format that the extension names, PDF and Word included; see `render`."""
-        chosen = formats.choose(format, path)
-        formats.save(self._document, self._subject, path, chosen, self._options(style))
+        chosen = dispatch.choose(format, path)
+        dispatch.save(self._document, self._subject, path, chosen, self._options(style))
 
     def __str__(self) -> str:
         return self.render()
 
     def __repr__(self) -> str:
-        title = reports.plain_text(self._document, self._document.title, self._options({}))
+        title = steps_json.plain_text(self._document, self._document.title, self._options({}))
         return f"<Derivation in {len(self._document.steps)} proved steps: {title}>"
 
     def _options(self, style: _Style) -> Options:

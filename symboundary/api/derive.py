@@ -4,12 +4,12 @@ from collections.abc import Hashable, Iterable
 
 from symboundary.api.derivation import Derivation
 from symboundary.api.model import Model, parameters_of
-from symboundary.derivation.general.build import general
-from symboundary.derivation.questions.build import answered
-from symboundary.derivation.questions.plan import problem
+from symboundary.derivation.general.general_document import general
 from symboundary.errors import SymboundaryError
 from symboundary.model.assumptions import Assumption
-from symboundary.model.values import is_list
+from symboundary.model.given_values import is_list
+from symboundary.questions.assembly import answered
+from symboundary.questions.plan import problem
 
 
 def derive(

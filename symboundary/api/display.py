@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from symboundary.derivation.document import Document
-    from symboundary.export.options import Options
+    from symboundary.document.blocks import Document
+    from symboundary.formats.options import Options
 
 
 class Typeset(ABC):
@@ -15,16 +15,16 @@ class Typeset(ABC):
     def _shown(self) -> tuple["Document", "Options"]: ...
 
     def _repr_html_(self) -> str:
-        from symboundary.export import notebook
+        from symboundary.formats import notebook
 
         return notebook.as_html(*self._shown())
 
     def _repr_latex_(self) -> str:
-        from symboundary.export import notebook
+        from symboundary.formats import notebook
 
         return notebook.as_latex(*self._shown())
 
     def _repr_markdown_(self) -> str:
-        from symboundary.export import notebook
+        from symboundary.formats import notebook
 
         return notebook.as_markdown(*self._shown())

@@ -7,7 +7,7 @@ from typing import Any
 
 from symboundary.api.model import Model, model_of
 from symboundary.errors import located
-from symboundary.model import values
+from symboundary.model import given_values
 from symboundary.model.assumptions import Assumption
 
 
@@ -32,19 +32,21 @@ def fit(
     number, from 1; `header` says whether it has one, where that is not evident. `skip_missing`
     leaves out the rows with a missing value.
     """
-    from symboundary.sources import estimates, samples, table  # numpy is slow to import
+    from symboundary.data import fitted_model, labelled_data, table  # numpy is slow to import
 
-    assumption, amount = Assumption.named(assume), estimates.smoothing_amount(smoothing)
+    assumption, amount = Assumption.named(assume), fitted_model.smoothing_amount(smoothing)
     names = None
     if features is not None:
-        names = list(map(str, features)) if values.is_list(features) else [str(features)]
+        names = list(map(str, features)) if given_values.is_list(features) else [str(features)]
     is_file = isinstance(X, str | os.PathLike)
     if is_file:
-        sample = samples.from_table(X, str(y), names, table.Reading(header, skip_missing))
+        sample = labelled_data.from_table(
+            X, str(y), names, table.TableOptions(header, skip_missing)
+        )
     else:
-        sample = samples.from_memory(X, y, names, skip_missing)
+        sample = labelled_data.from_memory(X, y, names, skip_missing)
     with located(X) if is_file else nullcontext():
-        fitted = estimates.estimate(
+        fitted = fitted_model.estimate(
             sample, assumption, unbiased=bool(unbiased), smoothing=amount, priors=priors
         )
     return model_of(*fitted)
@@ -56,6 +58,6 @@ def from_sklearn(estimator: Any) -> Model:
     In a pipeline, scalers of single features may come first; the model is then in the original
     units. It keeps the class labels and feature names, and reproduces `predict`.
     """
-    from symboundary.sources import estimators
+    from symboundary.data import sklearn_estimators
 
-    return model_of(*estimators.convert(estimator))
+    return model_of(*sklearn_estimators.convert(estimator))

@@ -4,8 +4,8 @@ from random import SystemRandom
 
 from symboundary.api.model import Model, model_of
 from symboundary.errors import SymboundaryError
-from symboundary.sources.generated.request import request
-from symboundary.sources.generated.search import generated
+from symboundary.generate.request import request
+from symboundary.generate.search import generated
 
 _FRESH_SEEDS = 100_000
 

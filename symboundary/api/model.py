@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from symboundary import files
-from symboundary.api.boundary import Boundary
 from symboundary.api.display import Typeset
-from symboundary.derivation.document import Document
+from symboundary.api.pair_boundary import Boundary
+from symboundary.data import model_file
+from symboundary.document.blocks import Document
 from symboundary.errors import SymboundaryError
-from symboundary.export import summary
-from symboundary.export.options import Options
+from symboundary.formats import summary
+from symboundary.formats.options import Options
 from symboundary.model import substitution
 from symboundary.model.gaussian import Gaussian
 from symboundary.model.parameters import REJECT, Parameters
 from symboundary.model.validation import validate
-from symboundary.sources import model_file
 
 if TYPE_CHECKING:
-    from symboundary.numeric.classifier import Classifier
+    from symboundary.classifier.estimator import Classifier
 
 
 class Model(Typeset):
@@ -97,7 +97,7 @@ class Model(Typeset):
 
     def classifier(self) -> "Classifier":
         """The discriminants lambdified to numpy. It never disagrees with the exact form."""
-        from symboundary.numeric.classifier import Classifier  # numpy is slow to import
+        from symboundary.classifier.estimator import Classifier  # numpy is slow to import
 
         return Classifier(self._parameters)
 

@@ -13,8 +13,8 @@ from symboundary.model.parameters import Parameters
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from symboundary.export.figures.overlays import Data
-    from symboundary.export.figures.scene import Scene
+    from symboundary.figures.overlays import Data
+    from symboundary.figures.scene import Scene
 
 
 def plot(
@@ -41,8 +41,8 @@ def plot(
     """
     from matplotlib.axes import Axes  # matplotlib and numpy are slow to import
 
-    from symboundary.api.plot_request import Request
-    from symboundary.export.figures import images
+    from symboundary.api.plot_request import PlotRequest
+    from symboundary.figures import images
 
     parameters = parameters_of(model)
     if not isinstance(ax, Axes | None):
@@ -51,7 +51,7 @@ def plot(
         raise SymboundaryError(
             f"ax must be plain axes, not {ax.name}; a surface brings its own view"
         )
-    request = Request(features, slice, limits, notation, sweep, surface)
+    request = PlotRequest(features, slice, limits, notation, sweep, surface)
     scene = request.scene(parameters, _data(data, labels, parameters), posterior)
     if ax is None:
         from matplotlib import pyplot
@@ -81,7 +81,7 @@ class InteractiveFigure:
 
     def _repr_png_(self) -> bytes:
         """For a notebook that is printed: the figure with its sliders where they start."""
-        from symboundary.export.figures import images  # matplotlib is slow to import
+        from symboundary.figures import images  # matplotlib is slow to import
 
         return images.saved(self._still(), "png")
 
@@ -102,10 +102,10 @@ def interactive(
 
     `ranges` gives the ends of sliders, as in {"p": (0.05, 0.95)}. The rest is as for `plot`.
     """
-    from symboundary.api.plot_request import Request  # numpy is slow to import
+    from symboundary.api.plot_request import PlotRequest  # numpy is slow to import
 
     parameters = parameters_of(model)
-    request = Request(features, slice, limits, notation, sweep)
+    request = PlotRequest(features, slice, limits, notation, sweep)
     points = _data(data, labels, parameters)
     page, start = request.page(parameters, points, ranges)
     return InteractiveFigure(page, lambda: replace(request, sweep=None).scene(start, points, False))
@@ -114,9 +114,9 @@ def interactive(
 def _data(data: Any, labels: Any, parameters: Parameters) -> "Data | None":
     import numpy as np
 
-    from symboundary.export.figures.overlays import Data
-    from symboundary.numeric.coding import codings_of
-    from symboundary.numeric.points import Points
+    from symboundary.classifier.coding import codings_of
+    from symboundary.classifier.input_points import Points
+    from symboundary.figures.overlays import Data
 
     points = None
     if data is not None:

@@ -9,21 +9,21 @@ from typing import Any
 import sympy as sp
 
 from symboundary import files
-from symboundary.algebra.constants import sign
-from symboundary.derivation.subject import Subject
+from symboundary.derivation.worked_model import WorkedModel
 from symboundary.errors import SymboundaryError, located, unknown
-from symboundary.export.figures import composition, lettering, overlays, sweeps
-from symboundary.export.figures.composition import Limits
-from symboundary.export.figures.interactive import page, sliders
-from symboundary.export.figures.overlays import Data
-from symboundary.export.figures.scene import Scene
-from symboundary.export.figures.solids import perspective
-from symboundary.export.figures.sweeps import Setting
-from symboundary.export.figures.view import View
-from symboundary.model import values
+from symboundary.exact.constants import sign
+from symboundary.figures import composition, lettering, overlays, sweeps
+from symboundary.figures.composition import Limits
+from symboundary.figures.interactive import slider_page, sliders
+from symboundary.figures.overlays import Data
+from symboundary.figures.scene import Scene
+from symboundary.figures.solids import perspective
+from symboundary.figures.sweeps import SweptModel
+from symboundary.figures.view import View
+from symboundary.model import given_values
 from symboundary.model.parameters import Parameters, default_features
 from symboundary.model.substitution import substitute, symbol_named
-from symboundary.notation import symbols
+from symboundary.notation import notations
 from symboundary.notation.spelling import Spelling
 
 _LIMITS = {
@@ -34,7 +34,7 @@ _LIMITS = {
 
 
 @dataclass(frozen=True)
-class Request:
+class PlotRequest:
     """See `plot` for the meaning of each."""
 
     features: Sequence[str] | None = None
@@ -82,11 +82,11 @@ class Request:
             parameters, {s: own for s, own in swept.items() if len(set(own)) > 1} | ends
         )
         view = self._view(start := panel.model_at(panel.start))
-        return page.render(panel, view, self._limits(view), sweep, data), start
+        return slider_page.render(panel, view, self._limits(view), sweep, data), start
 
-    def _settings(self, parameters: Parameters) -> list[Setting]:
+    def _settings(self, parameters: Parameters) -> list[SweptModel]:
         swept = _numbers(self.sweep, parameters, "sweep", '{"p": [0.1, 0.5, 0.9]}')
-        found: list[Setting] = []
+        found: list[SweptModel] = []
         for chosen in _combinations(swept):
             model = substitute(parameters, {symbol.name: value for symbol, value in chosen.items()})
             label = sweeps.label({s: value for s, value in chosen.items() if swept[s][1:]})
@@ -96,7 +96,9 @@ class Request:
                     f"with {given} a prior is 0, which has no boundary; leave it out"
                 )
             found.append(
-                Setting(found[0].view.with_parameters(model) if found else self._view(model), label)
+                SweptModel(
+                    found[0].view.with_parameters(model) if found else self._view(model), label
+                )
             )
         return found
 
@@ -114,7 +116,10 @@ class Request:
         view = View.of(parameters, features=shown, placed=placed, axes=axes)
         if self.notation is None:
             return view
-        labels, notation = Subject(parameters, []).labels, symbols.load(self.notation).expanded()
+        labels, notation = (
+            WorkedModel(parameters, []).labels,
+            notations.load(self.notation).expanded(),
+        )
         return view.spelled(
             Spelling(notation, labels, one_dimensional=parameters.dimension == 1), labels
         )
@@ -133,7 +138,7 @@ class Request:
 
 
 def _number(value: Any) -> sp.Expr:
-    if not (exact := values.exact(value)).is_number:
+    if not (exact := given_values.exact(value)).is_number:
         raise SymboundaryError(f"{value!r} is not a number; give one")
     return exact
 
@@ -149,7 +154,10 @@ def _numbers(
         symbol = symbol_named(parameters, str(name))
         with located(name):
             found[symbol] = list(
-                map(_number, values.as_list(listed) if values.is_list(listed) else [listed])
+                map(
+                    _number,
+                    given_values.as_list(listed) if given_values.is_list(listed) else [listed],
+                )
             )
             if not found[symbol]:
                 raise SymboundaryError(f"it has no values; give some, as in {example}")

@@ -6,10 +6,10 @@ from typing import Any
 from symboundary.api.derivation import Derivation
 from symboundary.api.derive import questions_of
 from symboundary.api.model import Model, parameters_of
-from symboundary.derivation.questions import build
-from symboundary.derivation.questions.plan import problem
 from symboundary.errors import SymboundaryError, located
-from symboundary.model.values import is_list
+from symboundary.model.given_values import is_list
+from symboundary.questions import assembly
+from symboundary.questions.plan import problem
 
 
 def sheet(
@@ -34,4 +34,4 @@ def sheet(
     for number, model in enumerate(listed, 1):
         with located(f"problem {number}"):
             problems.append(problem(parameters_of(model), questions_of(ask), pair))
-    return Derivation(build.sheet(problems, title, solutions=solutions))
+    return Derivation(assembly.sheet(problems, title, solutions=solutions))

@@ -3,24 +3,26 @@
 from collections import Counter
 
 from symboundary.checking import report
-from symboundary.checking.claims.finding import claims
-from symboundary.checking.claims.types import PASSED_OVER
+from symboundary.checking.claims.claim import PASSED_OVER
+from symboundary.checking.claims.collecting import claims
 from symboundary.checking.passages.scopes import passages
-from symboundary.checking.reading import layout
-from symboundary.checking.reading.document import Document
-from symboundary.checking.report import NOTE, Report
+from symboundary.checking.report import NOTE, Findings
 from symboundary.checking.verdicts.blame import findings
 from symboundary.model.assumptions import Assumption
 from symboundary.model.parameters import Parameters
+from symboundary.reading import statements
+from symboundary.reading.whole_document import SourceDocument
 
 _PASSED = {NOTE: "formulas with only a note", PASSED_OVER: PASSED_OVER}
 
 
 def check(
-    document: Document, assumption: Assumption | None = None, parameters: Parameters | None = None
-) -> Report:
-    statements = layout.items(document.passages)
-    found = findings(claims(passages(statements, assumption, parameters)))
+    document: SourceDocument,
+    assumption: Assumption | None = None,
+    parameters: Parameters | None = None,
+) -> Findings:
+    items = statements.items(document.passages)
+    found = findings(claims(passages(items, assumption, parameters)))
     steps = [
         report.step(
             claim.span, f.verdict, f.message, f.conditions, f.counterexample, f.edits, f.repaired

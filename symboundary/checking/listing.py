@@ -4,8 +4,16 @@ import re
 import unicodedata
 from collections import Counter
 
-from symboundary.checking.reading.source import Span
-from symboundary.checking.report import PROVED, TESTED, UNDECIDED, WRONG, Report, Step, in_order
+from symboundary.checking.report import (
+    PROVED,
+    TESTED,
+    UNDECIDED,
+    WRONG,
+    CheckedStep,
+    Findings,
+    in_order,
+)
+from symboundary.reading.source import Span
 
 # A longer line of the source is cut to this many characters around the slip, or to the slip.
 _WIDTH, _WIDEST = 110, 400
@@ -13,7 +21,7 @@ _MAX_LINES = 6
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
-def as_text(report: Report, file: str = "", verbose: bool = False) -> str:
+def as_text(report: Findings, file: str = "", verbose: bool = False) -> str:
     """What is wrong or undecided, or with `verbose` every entry; then one line of totals."""
     entries = in_order((*report.steps, *report._notes), report._document)
     lines = [
@@ -26,7 +34,7 @@ def as_text(report: Report, file: str = "", verbose: bool = False) -> str:
     return _CONTROLS.sub(" ", "\n".join(lines))
 
 
-def summary(report: Report) -> str:
+def summary(report: Findings) -> str:
     passed = ", ".join(
         f"{count} {reason}" if count > 1 else "1 " + re.sub(r"s\b", "", reason, count=1)
         for reason, count in report._passed_over
@@ -44,31 +52,31 @@ def summary(report: Report) -> str:
     return f"{report.verdict}{where} ({counts}{passed})"
 
 
-def feedback(report: Report) -> str:
+def feedback(report: Findings) -> str:
     """What a marked answer is told, on one line: the messages of the steps that set its verdict."""
     steps = [step for step in report.steps if step.verdict == report.verdict] or report.steps
     return "; ".join(dict.fromkeys(line for step in steps for line in step.message.split("\n")))
 
 
-def headline(entry: Step) -> str:
+def headline(entry: CheckedStep) -> str:
     return entry.message.partition("\n")[0]
 
 
-def details(entry: Step) -> list[str]:
+def details(entry: CheckedStep) -> list[str]:
     """What follows the first line of an entry's message."""
     unsaid = [condition for condition in entry.conditions if condition not in entry.message]
     word = "needs" if entry.verdict == UNDECIDED else "given"
     return [f"{word}: {'; '.join(unsaid)}"] * bool(unsaid) + entry.message.split("\n")[1:]
 
 
-def _entry(entry: Step, file: str) -> list[str]:
+def _entry(entry: CheckedStep, file: str) -> list[str]:
     place = f"{file}:{entry.line}" if file else f"line {entry.line}"
     lines = [*(_excerpt(entry) if entry.verdict == WRONG else ())]
     lines += [f"repair: {entry.repair}"] * bool(entry.repair) + details(entry)
     return [f"{place}: {entry.verdict}: {headline(entry)}", *(f"    {line}" for line in lines)]
 
 
-def _excerpt(entry: Step) -> list[str]:
+def _excerpt(entry: CheckedStep) -> list[str]:
     """The lines of the source on which the slip stands, with carets under it."""
     marked = [at for at, _ in entry._edits] or ([entry._span] if entry._span else [])
     by_line: dict[int, list[Span]] = {}

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from symboundary.checking.reading.source import Span
+from symboundary.reading.source import Span
 
 if TYPE_CHECKING:
-    from symboundary.checking.reading.document import Document
+    from symboundary.reading.whole_document import SourceDocument
 
 PROVED, TESTED = "proved", "tested"
 CORRECT, WRONG, UNDECIDED, NOTE = "correct", "wrong", "undecided", "note"
@@ -18,7 +18,7 @@ Edit = tuple[Span, str]
 
 
 @dataclass(frozen=True)
-class Step:
+class CheckedStep:
     """`verdict` is "proved", "tested", "wrong" or "undecided".
 
     `conditions` are what the step needs in order to hold, and `repair` is the corrected LaTeX.
@@ -42,7 +42,7 @@ def step(
     counterexample: str | None = None,
     edits: Iterable[Edit] = (),
     repaired: Span | None = None,
-) -> Step:
+) -> CheckedStep:
     """The entry for the formula at `span`. `verdict` may also be NOTE.
 
     The spans of the edits mark the slip; an empty one inserts. `repaired` is the formula that they
@@ -54,7 +54,9 @@ def step(
     if counterexample:
         message += f"\ncounterexample: {counterexample}"
     repair = _repaired(repaired or span, edits)
-    return Step(span.line, verdict, message, span.file, tuple(conditions), repair, span, edits)
+    return CheckedStep(
+        span.line, verdict, message, span.file, tuple(conditions), repair, span, edits
+    )
 
 
 def _repaired(span: Span, edits: tuple[Edit, ...]) -> str | None:
@@ -80,15 +82,15 @@ def _followed_by(latex: str, more: str) -> str:
 
 
 @dataclass(frozen=True)
-class Report:
+class Findings:
     """What `check` found."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[CheckedStep, ...]
     # What was read but is no step, such as a starting point.
-    _notes: tuple[Step, ...] = field(default=(), repr=False)
+    _notes: tuple[CheckedStep, ...] = field(default=(), repr=False)
     # What was not looked at, as in ("formulas on other topics", 12).
     _passed_over: tuple[tuple[str, int], ...] = field(default=(), repr=False)
-    _document: "Document | None" = field(default=None, repr=False, compare=False)
+    _document: "SourceDocument | None" = field(default=None, repr=False, compare=False)
 
     @property
     def line(self) -> int | None:
@@ -105,8 +107,10 @@ class Report:
 
 
 def assemble(
-    document: "Document", entries: Iterable[Step], passed_over: Mapping[str, int] | None = None
-) -> Report:
+    document: "SourceDocument",
+    entries: Iterable[CheckedStep],
+    passed_over: Mapping[str, int] | None = None,
+) -> Findings:
     """The entries, with the places that could not be read, in the order of the document."""
     faults = [
         step(fault.span, UNDECIDED if fault.hides_maths else NOTE, fault.message)
@@ -118,7 +122,7 @@ def assemble(
     found = in_order(dict.fromkeys((*entries, *faults)), document)
     unread = sum(not fault.hides_maths for fault in document.faults)
     counts = {**(passed_over or {}), "files that could not be read": unread}
-    return Report(
+    return Findings(
         tuple(entry for entry in found if entry.verdict != NOTE),
         tuple(entry for entry in found if entry.verdict == NOTE),
         tuple((reason, count) for reason, count in counts.items() if count),
@@ -126,18 +130,20 @@ def assemble(
     )
 
 
-def in_order(entries: Iterable[Step], document: "Document | None") -> list[Step]:
+def in_order(
+    entries: Iterable[CheckedStep], document: "SourceDocument | None"
+) -> list[CheckedStep]:
     """By line, file after file as the document includes them."""
     places = {file: k for k, file in enumerate(document.files if document else ())}
     return sorted(entries, key=lambda entry: (places.get(entry.file, len(places)), entry.line))
 
 
-def exit_code(reports: Iterable[Report], allow_undecided: bool = False) -> int:
+def exit_code(reports: Iterable[Findings], allow_undecided: bool = False) -> int:
     verdicts = {report.verdict for report in reports}
     return 1 if WRONG in verdicts else 3 if UNDECIDED in verdicts and not allow_undecided else 0
 
 
-def as_json(report: Report, file: str) -> dict[str, Any]:
+def as_json(report: Findings, file: str) -> dict[str, Any]:
     return {
         "file": file,
         "verdict": report.verdict,

@@ -45,7 +45,9 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        return import_module(f"symboundary.cli.{name}").command if name in _COMMANDS else None
+        if name not in _COMMANDS:
+            return None
+        return import_module(f"symboundary.cli.{name}_command").command
 
     def main(self, *args: Any, **named: Any) -> Any:
         # A redirected stream would otherwise take the encoding of a legacy locale.

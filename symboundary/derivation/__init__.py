@@ -1,1 +1,1 @@
-"""Derivations as data: steps computed by rules and verified by the prover."""
+"""gᵢ − gⱼ, worked step by step: in general for an assumption, or for one model."""

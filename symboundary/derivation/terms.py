@@ -6,11 +6,11 @@ from functools import reduce
 
 import sympy as sp
 
-from symboundary.algebra import names
-from symboundary.algebra import written as w
-from symboundary.algebra.written import Expr, Role, Shape
-from symboundary.derivation.document import FEATURE
-from symboundary.derivation.scribe import Scribe, monomial, signed
+from symboundary.document.blocks import FEATURE
+from symboundary.document.scribe import Scribe, monomial, signed
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Role, Shape
 
 Word = tuple[Expr, ...]
 

@@ -5,8 +5,8 @@ from decimal import Decimal, InvalidOperation
 
 import sympy as sp
 
-from symboundary.algebra.constants import sign
 from symboundary.errors import SymboundaryError
+from symboundary.exact.constants import sign
 from symboundary.model import limits
 
 _TOKEN = re.compile(

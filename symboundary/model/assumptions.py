@@ -2,9 +2,9 @@
 
 from enum import Enum
 
-from symboundary.algebra import names
-from symboundary.algebra.written import Diag, Expr, Identity, square, times
 from symboundary.errors import unknown
+from symboundary.expressions import names
+from symboundary.expressions.written import Diag, Expr, Identity, square, times
 
 
 class Assumption(Enum):

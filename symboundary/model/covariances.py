@@ -5,13 +5,13 @@ from typing import Any
 
 import sympy as sp
 
-from symboundary.algebra import matrices, rational
-from symboundary.algebra.constants import sign
-from symboundary.algebra.matrices import Matrix
-from symboundary.algebra.plain import plain
-from symboundary.algebra.tidy import tidy
 from symboundary.errors import SymboundaryError
-from symboundary.model import arithmetic, limits, values
+from symboundary.exact import matrices, rational
+from symboundary.exact.constants import sign
+from symboundary.exact.matrices import Matrix
+from symboundary.exact.plain import plain
+from symboundary.exact.tidy import tidy
+from symboundary.model import arithmetic, given_values, limits
 
 
 def require_positive(value: sp.Expr, what: str, conditions: list[sp.Expr]) -> None:
@@ -45,7 +45,9 @@ def from_deviations(value: Any, dimension: int, conditions: list[sp.Expr]) -> Ma
 
 
 def from_covariance(value: Any, dimension: int, conditions: list[sp.Expr]) -> Matrix:
-    if values.is_list(value) and any(map(values.is_list, value := values.as_list(value))):
+    if given_values.is_list(value) and any(
+        map(given_values.is_list, value := given_values.as_list(value))
+    ):
         matrix = _symmetric(square_matrix(value, dimension))
     else:
         matrix = matrices.diagonal(_one_per_feature(value, dimension))
@@ -60,7 +62,7 @@ def from_covariance(value: Any, dimension: int, conditions: list[sp.Expr]) -> Ma
 
 
 def square_matrix(rows: list[Any], size: int) -> Matrix:
-    listed = [values.as_list(row) if values.is_list(row) else [row] for row in rows]
+    listed = [given_values.as_list(row) if given_values.is_list(row) else [row] for row in rows]
     if len(listed) != size or any(len(row) != size for row in listed):
         raise SymboundaryError(f"expected a {size}×{size} matrix: {size} rows of {size} entries")
     return tuple(tuple(_entry(entry) for entry in row) for row in listed)
@@ -68,13 +70,13 @@ def square_matrix(rows: list[Any], size: int) -> Matrix:
 
 def _entry(value: object) -> sp.Expr:
     """Hidden zeros become 0, so that a diagonal matrix is seen to be one."""
-    entry = values.exact(value)
+    entry = given_values.exact(value)
     return sp.S.Zero if not entry.is_Rational and rational.is_zero(entry) else entry
 
 
 def _one_per_feature(value: Any, dimension: int) -> tuple[sp.Expr, ...]:
-    entries = values.vector(value)
-    if not values.is_list(value):
+    entries = given_values.vector(value)
+    if not given_values.is_list(value):
         return entries * dimension
     if len(entries) != dimension:
         raise SymboundaryError(

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import sympy as sp
 from flint import arb, fmpq, fmpq_mat
 
-from symboundary.algebra import matrices
-from symboundary.algebra.integers import to_fmpq, to_rational
-from symboundary.algebra.matrices import Matrix, Vector
 from symboundary.errors import SymboundaryError, listed, located
+from symboundary.exact import matrices
+from symboundary.exact.integers import to_fmpq, to_rational
+from symboundary.exact.matrices import Matrix, Vector
 from symboundary.model.assumptions import Assumption
 from symboundary.model.parameters import Estimation
 
@@ -18,7 +18,7 @@ _LEAST_OWN_VARIANCE = fmpq(1, 10**20)
 
 
 @dataclass(frozen=True)
-class Estimate:
+class ClassEstimate:
     """What the points of one class give."""
 
     count: int
@@ -41,7 +41,7 @@ def estimate(
     features: Sequence[str],
     method: Estimation,
     smoothing: sp.Rational = sp.S.Zero,
-) -> list[Estimate]:
+) -> list[ClassEstimate]:
     """From the `moments` of each named class. `smoothing` is added to every variance."""
     counts, means, scatters = zip(*map(_centred, sums.values()), strict=True)
 
@@ -64,7 +64,7 @@ def estimate(
             covariance(f"class {name!r}", scatter, count, 1)
             for name, scatter, count in zip(sums, scatters, counts, strict=True)
         ]
-    return list(map(Estimate, counts, means, spreads))
+    return list(map(ClassEstimate, counts, means, spreads))
 
 
 def _centred(moments: fmpq_mat) -> tuple[int, Vector, fmpq_mat]:

@@ -8,9 +8,9 @@ from itertools import chain, combinations
 
 import sympy as sp
 
-from symboundary.algebra import matrices, rational
-from symboundary.algebra.matrices import Matrix, Vector
 from symboundary.errors import SymboundaryError, SymboundaryWarning, listed, unknown
+from symboundary.exact import matrices, rational
+from symboundary.exact.matrices import Matrix, Vector
 from symboundary.model.assumptions import Assumption
 
 # The decision not to decide, in a model with a reject option.

@@ -6,10 +6,10 @@ from typing import Any
 
 import sympy as sp
 
-from symboundary.algebra.constants import sign
-from symboundary.algebra.matrices import Vector
 from symboundary.errors import SymboundaryError, located, unknown
-from symboundary.model import values
+from symboundary.exact.constants import sign
+from symboundary.exact.matrices import Vector
+from symboundary.model import given_values
 from symboundary.model.covariances import shown
 from symboundary.model.gaussian import Gaussian
 from symboundary.model.parameters import Parameters
@@ -21,7 +21,7 @@ def symbol_named(parameters: Parameters, name: str) -> sp.Symbol:
     if not parameters.symbols:
         raise SymboundaryError(f'the model has no symbols; write "{name}" in place of a number')
     for symbol in parameters.symbols:
-        if values.printed_parts(symbol.name) == values.printed_parts(name):
+        if given_values.printed_parts(symbol.name) == given_values.printed_parts(name):
             return symbol
     raise unknown("symbol", name, map(str, parameters.symbols))
 
@@ -34,7 +34,7 @@ def substitute(parameters: Parameters, given: Mapping[str, Any]) -> Parameters:
     for name, value in given.items():
         symbol = symbol_named(parameters, name)
         with located(name):
-            chosen[symbol] = values.exact(value)
+            chosen[symbol] = given_values.exact(value)
 
     def entries(row: Iterable[sp.Expr]) -> Vector:
         found = tuple(entry.xreplace(chosen) for entry in row)
@@ -72,7 +72,7 @@ def substitute(parameters: Parameters, given: Mapping[str, Any]) -> Parameters:
             # A number may put the reject option outside the range that a symbol is taken to have.
             if sign(value) == -1 and not condition.has(*of_reject):
                 raise SymboundaryError(f"{shown(condition)} must be positive")
-    are_decimals = values.are_decimals(list(given.values()))
+    are_decimals = given_values.are_decimals(list(given.values()))
     rows = (row for c in parameters.classes for row in (c.mean, *c.covariance.matrix))
     in_densities = any(entry.has(*chosen) for row in rows for entry in row)
     return replace(

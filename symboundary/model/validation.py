@@ -8,12 +8,12 @@ from typing import Any
 
 import sympy as sp
 
-from symboundary.algebra import matrices, rational
-from symboundary.algebra.constants import decimal, sign
-from symboundary.algebra.matrices import Matrix, Vector
-from symboundary.algebra.tidy import tidy
 from symboundary.errors import SymboundaryError, SymboundaryWarning, located, unknown
-from symboundary.model import covariances, estimation, limits, values
+from symboundary.exact import matrices, rational
+from symboundary.exact.constants import decimal, sign
+from symboundary.exact.matrices import Matrix, Vector
+from symboundary.exact.tidy import tidy
+from symboundary.model import covariances, estimation, given_values, limits
 from symboundary.model.assumptions import Assumption
 from symboundary.model.covariances import require_positive, shown
 from symboundary.model.gaussian import Gaussian
@@ -76,8 +76,10 @@ def validate(
         _questions(ask),
         method,
         _codings(coding, columns),
-        values.are_decimals([covariance, [(g.mean, g.covariance, g.std, g.points) for g in given]]),
-        values.are_decimals([[g.prior for g in given], loss, reject]),
+        given_values.are_decimals(
+            [covariance, [(g.mean, g.covariance, g.std, g.points) for g in given]]
+        ),
+        given_values.are_decimals([[g.prior for g in given], loss, reject]),
     )
     _require_distinct_symbols(parameters.symbols)
     return parameters
@@ -87,7 +89,7 @@ def _require_distinct_symbols(symbols: Iterable[sp.Symbol]) -> None:
     """mu1, mu_1 and μ1 would be printed alike, and a true formula would then read as false."""
     seen: dict[tuple[str, ...], sp.Symbol] = {}
     for symbol in symbols:
-        first = seen.setdefault(values.printed_parts(symbol.name), symbol)
+        first = seen.setdefault(given_values.printed_parts(symbol.name), symbol)
         if first != symbol:
             raise SymboundaryError(
                 f"two different symbols, {first} and {symbol}, would look the same; use one of "
@@ -105,7 +107,7 @@ def _independent(conditions: list[sp.Expr]) -> Vector:
 
 
 def _listed(classes: Iterable[Gaussian]) -> list[Gaussian]:
-    given = list(classes) if values.is_list(classes) else [classes]
+    given = list(classes) if given_values.is_list(classes) else [classes]
     if not 2 <= len(given) <= limits.MAX_CLASSES:
         raise SymboundaryError(
             f"a model needs from 2 to {limits.MAX_CLASSES} classes, but this one has {len(given)}"
@@ -120,7 +122,7 @@ def _distinct_names(labels: Sequence[Hashable], what: str) -> tuple[str, ...]:
     seen: set[str] = set()
     for label in labels:
         name = unicodedata.normalize("NFC", str(label)).strip()
-        if values.is_list(label) or not isinstance(label, Hashable) or not name:
+        if given_values.is_list(label) or not isinstance(label, Hashable) or not name:
             raise SymboundaryError(f"{label!r} is no {what} name; give a word or a number")
         if len(name) > limits.MAX_NAME_LENGTH:
             raise SymboundaryError(f"a {what} name has at most {limits.MAX_NAME_LENGTH} characters")
@@ -138,7 +140,7 @@ def _means(given: list[Gaussian], places: list[str]) -> list[Vector]:
         with located(f"{place}, mean"):
             if gaussian.mean is None:
                 raise SymboundaryError("it is missing; add one, such as mean = [0, 0]")
-            means.append(values.vector(gaussian.mean))
+            means.append(given_values.vector(gaussian.mean))
     return means
 
 
@@ -179,11 +181,11 @@ def _estimation(
 def _points(gaussian: Gaussian, place: str) -> Matrix:
     with located(f"{place}, points"):
         given = gaussian.points
-        if not values.is_list(given) or not hasattr(given, "__len__") or not len(given):
+        if not given_values.is_list(given) or not hasattr(given, "__len__") or not len(given):
             raise SymboundaryError("give a list, such as [[0, 0], [2, 0], [1, 3]]")
         if len(given) > limits.MAX_POINTS:
             raise SymboundaryError(f"the limit is {limits.MAX_POINTS}; for more, use fit")
-        points = tuple(map(values.vector, values.as_list(given)))
+        points = tuple(map(given_values.vector, given_values.as_list(given)))
         for count, point in enumerate(points, 1):
             if len(point) != len(points[0]):
                 raise SymboundaryError(
@@ -241,7 +243,7 @@ def _priors(
         with located(f"{place}, prior"):
             if gaussian.prior is None:
                 raise SymboundaryError("it is missing; give a prior for every class, or for none")
-            priors.append(values.exact(gaussian.prior))
+            priors.append(given_values.exact(gaussian.prior))
             if priors[-1] != 0:
                 require_positive(priors[-1], "a prior that is not 0", conditions)
     total = tidy(sp.Add(*priors))
@@ -262,7 +264,7 @@ def _priors(
 def _loss(loss: Any, priors: list[sp.Expr], conditions: list[sp.Expr]) -> Matrix:
     if 0 in priors:
         raise SymboundaryError("a class has the prior 0; remove that class, or the losses")
-    rows = values.as_list(loss) if values.is_list(loss) else []
+    rows = given_values.as_list(loss) if given_values.is_list(loss) else []
     if len(rows) == len(priors) + 1:
         raise SymboundaryError(
             f"expected a {len(priors)}×{len(priors)} matrix; give the loss of not deciding as "
@@ -283,7 +285,7 @@ def _reject(
 ) -> sp.Expr:
     if REJECT in names:
         raise SymboundaryError(f"that decision is called {REJECT!r}, and so is a class; rename it")
-    cost = values.exact(reject)
+    cost = given_values.exact(reject)
     require_positive(cost, "the loss of not deciding", conditions)
     if cost.free_symbols:
         # As in Chow's rule, it is taken to cost between a right decision and a wrong one.
@@ -296,7 +298,7 @@ def _reject(
 
 def _questions(ask: Any) -> tuple[str, ...]:
     """Only their form is checked here; `derive` knows what may be asked."""
-    asked = () if ask is None else tuple(ask) if values.is_list(ask) else (ask,)
+    asked = () if ask is None else tuple(ask) if given_values.is_list(ask) else (ask,)
     if len(asked) > limits.MAX_QUESTIONS or not all(isinstance(q, str) for q in asked):
         raise SymboundaryError(
             f'ask: list up to {limits.MAX_QUESTIONS} questions in quotes, as in ["boundary"]'
@@ -322,7 +324,7 @@ def _codings(coding: Any, features: tuple[str, ...]) -> tuple[tuple[str, str, st
 def _features(features: Any, dimension: int) -> tuple[str, ...]:
     if features is None:
         return default_features(dimension)
-    listed = values.as_list(features) if values.is_list(features) else [features]
+    listed = given_values.as_list(features) if given_values.is_list(features) else [features]
     if len(listed) != dimension:
         raise SymboundaryError(
             f"it lists {len(listed)} names, but each mean has {dimension} entries; give one each"

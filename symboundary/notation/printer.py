@@ -11,13 +11,13 @@ from itertools import groupby
 import sympy as sp
 from flint import fmpz
 
-from symboundary.algebra import evaluation
-from symboundary.algebra import written as w
-from symboundary.algebra.written import Expr
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr
 from symboundary.notation import tex
 from symboundary.notation.boxes import Box, glue, run
 from symboundary.notation.spelling import LAST_FEATURE, LOGARITHMS, Spelling, identifier
-from symboundary.notation.tex import Atom, Symbol
+from symboundary.notation.tex import Symbol, TexAtom
+from symboundary.proof import evaluation
 
 DEFAULT_DIGITS = 4
 # Taller columns are written in a line, and larger diagonal matrices by their diagonal.
@@ -335,7 +335,7 @@ class Printer(ABC):
 
     def _density(self, node: w.Density) -> Box:
         parts = enumerate((node.point, node.mean, node.covariance), 1)
-        arguments = {f"#{n}": (Atom(self.inline(part)),) for n, part in parts}
+        arguments = {f"#{n}": (TexAtom(self.inline(part)),) for n, part in parts}
         atoms = tex.filled(self.spelling.symbols["normal"], arguments)
         # An argument on the baseline stays a box of its own, where a line may break.
         boxes: list[Box] = []
@@ -347,7 +347,7 @@ class Printer(ABC):
         return glue(*boxes)
 
 
-def _already_set(atom: Atom) -> Box | None:
+def _already_set(atom: TexAtom) -> Box | None:
     return atom.head if isinstance(atom.head, Box) and not any(atom.parts) else None
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-from symboundary.algebra.theorems import Statement
-from symboundary.derivation.document import ClassRef, Quote, Text
-from symboundary.notation import layout, tex
+from symboundary.document.blocks import ClassRef, Quote, Text
+from symboundary.notation import line_breaking, tex
 from symboundary.notation.boxes import Box
 from symboundary.notation.escaping import legible
 from symboundary.notation.printer import Printer
+from symboundary.proof.theorems import Statement
 
 
 def pieces(printer: Printer, text: Text) -> Iterator[str | Box]:
@@ -26,7 +26,7 @@ def pieces(printer: Printer, text: Text) -> Iterator[str | Box]:
                 if name is not None and name != tex.latex(spelling.index(label)):
                     yield f" ({legible(name)})"
             case Statement():
-                yield layout.inline(printer, span)
+                yield line_breaking.inline(printer, span)
             case _:
                 yield printer.inline(span)
         starts = False

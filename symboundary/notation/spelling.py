@@ -3,15 +3,15 @@
 import re
 from dataclasses import replace
 
-from symboundary.algebra import names
-from symboundary.algebra.written import Name, Shape
-from symboundary.derivation.document import ANY, FEATURE, FIRST, SECOND
+from symboundary.document.blocks import ANY, FEATURE, FIRST, SECOND
+from symboundary.expressions import names
+from symboundary.expressions.written import Name, Shape
+from symboundary.model.given_values import spelled_out
 from symboundary.model.parameters import REJECT
-from symboundary.model.values import spelled_out
 from symboundary.notation import tex
+from symboundary.notation.notations import Notation, in_vector_font
 from symboundary.notation.presets import COMPOUNDS
-from symboundary.notation.symbols import Notation, in_vector_font
-from symboundary.notation.tex import Atom, Symbol
+from symboundary.notation.tex import Symbol, TexAtom
 
 # The feature that stands for the last one, as in σ₁ … σ_d.
 LAST_FEATURE = "last"
@@ -207,7 +207,7 @@ def _arguments(symbol: Symbol) -> Symbol:
     return symbol[next(starts, len(symbol)) :] if symbol[-1].head in (")", "]") else ()
 
 
-def _for_all_classes(atom: Atom) -> Atom:
+def _for_all_classes(atom: TexAtom) -> TexAtom:
     """Without a script that would name a class: Σ from Σ⁽ᵏ⁾."""
     below, above = (() if tex.mentions(s, "#k", "#c") else s for s in (atom.below, atom.above))
     return replace(atom, below=below, above=above)

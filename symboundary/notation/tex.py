@@ -26,11 +26,11 @@ _SWITCHES = {f"\\{font}": f"\\math{font}" for font in ("bf", "rm", "it", "sf", "
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|#[a-z1-9]|\s+|.", re.DOTALL)
 _DEEPEST = 30
 
-Symbol = tuple["Atom", ...]
+Symbol = tuple["TexAtom", ...]
 
 
 @dataclass(frozen=True)
-class Atom:
+class TexAtom:
     """A head with its arguments and scripts.
 
     The head is a character, a command, a slot such as "#k", or a formula that is already set. It
@@ -47,7 +47,7 @@ class Atom:
         return *self.arguments, self.below, self.above
 
 
-SPACE = Atom(" ")
+SPACE = TexAtom(" ")
 
 
 @lru_cache(maxsize=4096)
@@ -61,11 +61,11 @@ def parse(source: str, macros: tuple[tuple[str, int], ...] = ()) -> Symbol:
             tokens.popleft()
 
     def sequence(depth: int) -> Symbol:
-        atoms: list[Atom] = []
+        atoms: list[TexAtom] = []
         while tokens and (token := tokens.popleft()) != "}":
             if token in _SWITCHES and depth < _DEEPEST:
                 skip_space()
-                return *atoms, Atom(_SWITCHES[token], (sequence(depth + 1),))
+                return *atoms, TexAtom(_SWITCHES[token], (sequence(depth + 1),))
             if token in ("_", "^"):
                 atoms = atoms[:-1] if atoms[-1:] == [SPACE] else atoms
                 atoms[-1:] = _scripted(tuple(atoms[-1:]), *_placed(token, argument(depth)))
@@ -73,12 +73,12 @@ def parse(source: str, macros: tuple[tuple[str, int], ...] = ()) -> Symbol:
                 atoms.append(atom(token, depth))
         return tuple(atoms)
 
-    def atom(token: str, depth: int) -> Atom:
+    def atom(token: str, depth: int) -> TexAtom:
         if depth > _DEEPEST:
             raise SymboundaryError("a symbol is nested too deeply; simplify it")
         if token == "{":
-            return Atom("", (sequence(depth + 1),))
-        return Atom(token, tuple(argument(depth) for _ in range(arities.get(token, 0))))
+            return TexAtom("", (sequence(depth + 1),))
+        return TexAtom(token, tuple(argument(depth) for _ in range(arities.get(token, 0))))
 
     def argument(depth: int) -> Symbol:
         skip_space()
@@ -98,9 +98,9 @@ def _scripted(symbol: Symbol, below: Symbol, above: Symbol) -> Symbol:
     """With these scripts on its last atom, which goes in braces if their places are taken."""
     if not below and not above:
         return symbol
-    *before, last = symbol or (Atom(""),)
+    *before, last = symbol or (TexAtom(""),)
     if (below and last.below) or (above and last.above):
-        last = Atom("", ((last,),))
+        last = TexAtom("", ((last,),))
     return *before, replace(last, below=last.below or below, above=last.above or above)
 
 
@@ -126,7 +126,7 @@ def not_known(command: str) -> SymboundaryError:
     )
 
 
-def walk(symbol: Symbol) -> Iterator[Atom]:
+def walk(symbol: Symbol) -> Iterator[TexAtom]:
     for atom in symbol:
         yield atom
         for part in atom.parts:
@@ -137,12 +137,12 @@ def mentions(symbol: Symbol, *heads: str) -> bool:
     return any(atom.head in heads for atom in walk(symbol))
 
 
-def rewritten(symbol: Symbol, rule: Callable[[Atom], Symbol | None]) -> Symbol:
+def rewritten(symbol: Symbol, rule: Callable[[TexAtom], Symbol | None]) -> Symbol:
     """Each atom, innermost first, replaced by what `rule` gives for it. Its scripts stay."""
-    result: list[Atom] = []
+    result: list[TexAtom] = []
     for atom in symbol:
         *arguments, below, above = (rewritten(part, rule) for part in atom.parts)
-        bare = Atom(atom.head, tuple(arguments))
+        bare = TexAtom(atom.head, tuple(arguments))
         new = rule(bare)
         result += _scripted((bare,) if new is None else new, below, above)
     return tuple(result)
@@ -157,7 +157,7 @@ def subscripted(symbol: Symbol, index: Symbol, *, last: bool = False) -> Symbol:
     """The index goes in front of one that is already there, or `last`: w₀ and i give wᵢ₀."""
     if not index:
         return symbol
-    *before, end = symbol or (Atom(""),)
+    *before, end = symbol or (TexAtom(""),)
     first, second = (end.below, index) if last else (index, end.below)
     return *before, replace(end, below=joined(first, second))
 
@@ -165,7 +165,7 @@ def subscripted(symbol: Symbol, index: Symbol, *, last: bool = False) -> Symbol:
 def joined(first: Symbol, second: Symbol) -> Symbol:
     """Two indices side by side, with a comma where one has several digits: 12 but 1,12."""
     long = first and second and any(re.search(r"\d\d", latex(part)) for part in (first, second))
-    return (*first, Atom(","), *second) if long else first + second
+    return (*first, TexAtom(","), *second) if long else first + second
 
 
 def light(symbol: Symbol) -> Symbol:
@@ -174,7 +174,7 @@ def light(symbol: Symbol) -> Symbol:
     return rewritten(symbol, lambda atom: atom.arguments[0] if atom.head in marks else None)
 
 
-def outermost(symbol: Symbol) -> Iterator[Atom]:
+def outermost(symbol: Symbol) -> Iterator[TexAtom]:
     """The atoms on the baseline that no round brackets enclose, the closing bracket included."""
     depth = 0
     for atom in symbol:

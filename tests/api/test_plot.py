@@ -11,9 +11,9 @@ from sklearn import datasets
 
 import symboundary as sb
 from symboundary.api.model import parameters_of
-from symboundary.api.plot_request import Request
-from symboundary.export.figures import images
-from tests.geometry.models import SHAPES, model, random_classes
+from symboundary.api.plot_request import PlotRequest
+from symboundary.figures import images
+from tests.regions.models import SHAPES, model, random_classes
 
 mpl.use("agg")
 
@@ -128,7 +128,7 @@ def test_threads_draw_the_same_pictures_and_leave_matplotlib_as_it_was():
     def pictures(made):
         drawn(made).figure.savefig(own := BytesIO(), format="png", dpi=40)
         return own.getvalue(), images.saved(
-            Request().scene(parameters_of(made), None, False), "pdf"
+            PlotRequest().scene(parameters_of(made), None, False), "pdf"
         )
 
     before = dict(mpl.rcParams), pyplot.get_fignums()

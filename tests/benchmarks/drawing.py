@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from tests.benchmarks.timing import Row, best_times, python
-from tests.geometry.models import model, random_classes
+from tests.regions.models import model, random_classes
 
 
 def rows():

@@ -6,9 +6,9 @@ import os
 import pytest
 
 import symboundary as sb
-from symboundary.checking.reading import document
-from symboundary.checking.reading.marks import marks_of
-from symboundary.checking.reading.passages import Directive, Formula, Heading
+from symboundary.reading import whole_document
+from symboundary.reading.marks import marks_of
+from symboundary.reading.segments import SourceDirective, SourceFormula, SourceHeading
 
 SLIP = r"(x-\mu)^2 = x^2 - x\mu + \mu^2"
 
@@ -19,12 +19,12 @@ def flat(marks):
 
 def formulas(read):
     """What each formula shows, by its line."""
-    found = (part for part in read.passages if isinstance(part, Formula))
+    found = (part for part in read.passages if isinstance(part, SourceFormula))
     return [(part.line, flat(marks_of(part.tokens))) for part in found]
 
 
 def shown(text, format=None):
-    return [formula for _, formula in formulas(document.of_text(text, format))]
+    return [formula for _, formula in formulas(whole_document.of_text(text, format))]
 
 
 def tree(folder, files):
@@ -62,7 +62,7 @@ def tree(folder, files):
     ],
 )
 def test_markdown(typed, plain):
-    assert shown(typed, document.MARKDOWN) == shown(f"${plain}$")
+    assert shown(typed, whole_document.MARKDOWN) == shown(f"${plain}$")
 
 
 @pytest.mark.parametrize(
@@ -90,12 +90,12 @@ def test_markdown(typed, plain):
     ],
 )
 def test_latex(typed, plain):
-    assert shown(typed, document.LATEX) == shown(f"${plain}$")
+    assert shown(typed, whole_document.LATEX) == shown(f"${plain}$")
 
 
 def test_a_mark_knows_what_was_typed():
     text = "\\def\\h{\\frac12}\\def\\two{a+b}\n$\\h\\left(\\hat{\\mathbf{x}}^{-1}\\two$"
-    (formula,) = document.of_text(text, document.LATEX).passages
+    (formula,) = whole_document.of_text(text, whole_document.LATEX).passages
     spans = [(mark.span.text, mark.span.is_whole) for mark in marks_of(formula.tokens)]
     whole = [r"\h", r"\left(", r"\hat{\mathbf{x}}", "^{-1}"]
     assert spans == [*((text, True) for text in whole), *[(r"\two", False)] * 3]
@@ -117,8 +117,8 @@ def test_a_mark_knows_what_was_typed():
     ],
 )
 def test_headings(text, outline):
-    passages = document.of_text(text).passages
-    assert [(p.level, p.title) for p in passages if isinstance(p, Heading)] == outline
+    passages = whole_document.of_text(text).passages
+    assert [(p.level, p.title) for p in passages if isinstance(p, SourceHeading)] == outline
 
 
 def notebook(*cells):
@@ -142,7 +142,9 @@ def test_a_notebook_has_the_lines_of_its_file_and_names_its_cell(tmp_path):
 def test_an_old_notebook():
     cells = [{"cell_type": "heading", "level": 2, "source": ["Title"]}]
     cells += [{"cell_type": "code", "input": ["%%latex\n", "$a$"]}]
-    heading, formula = document.of_text(json.dumps({"worksheets": [{"cells": cells}]})).passages
+    heading, formula = whole_document.of_text(
+        json.dumps({"worksheets": [{"cells": cells}]})
+    ).passages
     assert (heading.title, flat(marks_of(formula.tokens))) == ("Title", "a")
 
 
@@ -169,7 +171,7 @@ BOOK = {
 
 def test_a_root_file_leads_to_its_chapters(tmp_path):
     tree(tmp_path, BOOK)
-    read = document.of_file(tmp_path / "book.tex")
+    read = whole_document.of_file(tmp_path / "book.tex")
     assert formulas(read) == [(2, "1"), (3, r"123\late")]
     assert [os.path.basename(name) for name in read.files] == ["book.tex", "one.tex", "two.tex"]
 
@@ -177,12 +179,12 @@ def test_a_root_file_leads_to_its_chapters(tmp_path):
 def test_a_chapter_finds_its_root(tmp_path, monkeypatch):
     tree(tmp_path, BOOK)
     monkeypatch.chdir(tmp_path / "parts")
-    assert formulas(document.of_file("two.tex")) == [(3, r"123\late")]
+    assert formulas(whole_document.of_file("two.tex")) == [(3, r"123\late")]
 
 
 def test_a_chapter_may_name_its_root(tmp_path):
     tree(tmp_path, {**BOOK, "parts/three.tex": "% !TeX root = ../another.tex\n$\\a$"})
-    assert formulas(document.of_file(tmp_path / "parts/three.tex")) == [(2, "7")]
+    assert formulas(whole_document.of_file(tmp_path / "parts/three.tex")) == [(2, "7")]
 
 
 def test_a_step_names_the_file_that_it_is_in(tmp_path):
@@ -198,7 +200,7 @@ def test_only_regular_tex_files_of_a_fair_size_are_read(tmp_path):
     tree(tmp_path, {"folder.tex/x": "", "large.tex": "$1$" + " " * 2_000_000})
     (tmp_path / "link.tex").symlink_to(tmp_path / "notes.txt")
     os.mkfifo(tmp_path / "pipe.tex")
-    read = document.of_file(tmp_path / "a.tex")
+    read = whole_document.of_file(tmp_path / "a.tex")
     assert (read.passages, len(read.faults)) == ((), len(names))
 
 
@@ -217,14 +219,14 @@ def test_a_text_opens_no_file(tmp_path, monkeypatch):
 )
 def test_a_preamble_gives_macros(tmp_path, header):
     tree(tmp_path, {"head.html": header})
-    read = document.of_text(r"$\sq{x} + \one$", preamble=[tmp_path / "head.html"])
+    read = whole_document.of_text(r"$\sq{x} + \one$", preamble=[tmp_path / "head.html"])
     assert formulas(read) == [(1, "x^2+1")]
 
 
 def test_the_header_of_r_markdown_leads_to_its_macros(tmp_path):
     text = "---\noutput:\n  pdf_document:\n    includes:\n      in_header: head.tex\n---\n$\\one$"
     tree(tmp_path, {"a.Rmd": text, "head.tex": "\\def\\one{1}"})
-    assert formulas(document.of_file(tmp_path / "a.Rmd")) == [(7, "1")]
+    assert formulas(whole_document.of_file(tmp_path / "a.Rmd")) == [(7, "1")]
 
 
 def test_latin_1(tmp_path):
@@ -250,9 +252,9 @@ def test_what_is_never_closed_hides_nothing_else(fault, words):
 
 
 def test_what_is_switched_off_has_no_faults():
-    read = document.of_text("% symboundary: off\n\\[ {\n\\section{A}\n% symboundary: on")
+    read = whole_document.of_text("% symboundary: off\n\\[ {\n\\section{A}\n% symboundary: on")
     assert read.faults == ()
-    assert all(isinstance(part, Directive) for part in read.passages)
+    assert all(isinstance(part, SourceDirective) for part in read.passages)
 
 
 def test_a_chapter_that_a_command_includes_or_a_comment_names_has_its_root(tmp_path):
@@ -264,5 +266,5 @@ def test_a_chapter_that_a_command_includes_or_a_comment_names_has_its_root(tmp_p
     chapter = "$${}$$".format(SLIP.replace(r"\mu", r"\m"))
     tree(tmp_path, {"main.tex": root, "parts/one.tex": chapter, "parts/two.tex": chapter})
     for name in ("main.tex", "parts/one.tex", "parts/two.tex"):
-        assert formulas(document.of_file(tmp_path / name)) == [(1, *shown(f"${SLIP}$"))]
+        assert formulas(whole_document.of_file(tmp_path / name)) == [(1, *shown(f"${SLIP}$"))]
     assert "passed over 1 file that could not be read" in str(sb.check(tmp_path / "main.tex"))

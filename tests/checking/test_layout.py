@@ -5,15 +5,15 @@ from pathlib import Path
 import pytest
 
 import symboundary as sb
-from symboundary.checking.reading import document, grammar, layout
-from symboundary.checking.reading import syntax as t
+from symboundary.reading import grammar, statements, whole_document
+from symboundary.reading import syntax as t
 
 STEP = r"(x-\mu)^2 = x^2 - @x\mu + \mu^2"
 
 
-def statements(text):
-    found = layout.items(document.of_text(text).passages)
-    return [item for item in found if isinstance(item, layout.Statement)]
+def parsed(text):
+    found = statements.items(whole_document.of_text(text).passages)
+    return [item for item in found if isinstance(item, statements.ParsedStatement)]
 
 
 def guesses(statement):
@@ -51,7 +51,7 @@ def test_words_of_any_language_inside_maths(frame):
 
 @pytest.mark.parametrize("name", ["距离", "дисперсия", "précision", r"\text{score}"])
 def test_a_word_with_arguments_is_a_name(name):
-    (statement,) = statements(rf"$${name}(x) = x^2$$")
+    (statement,) = parsed(rf"$${name}(x) = x^2$$")
     assert len(t.symbols(statement.sides[0].node)) == 2
 
 
@@ -74,7 +74,7 @@ def test_a_word_with_arguments_is_a_name(name):
 )
 def test_a_side_that_may_be_cut_or_glued_is_not_accused(cut):
     text = rf"$$(x-\mu)^2 = {cut}$$"
-    assert guesses(statements(text)[0]) == [False, True]
+    assert guesses(parsed(text)[0]) == [False, True]
     assert sb.check(text).verdict != "wrong"
 
 
@@ -101,25 +101,25 @@ def test_an_operator_in_the_prose_between_two_formulas():
 )
 def test_the_next_row_goes_on_from_the_chain(remark):
     rows = rf"(x-\mu)^2 &= (x-\mu)(x-\mu) {remark} \\ &= x^2 - 2x\mu + \mu^2"
-    first, *others = statements(rf"\begin{{align}}{rows}\end{{align}}")
+    first, *others = parsed(rf"\begin{{align}}{rows}\end{{align}}")
     assert first.relations == ["=", "="]
     assert all(len(other.relations) < 2 for other in others)
 
 
 def test_the_next_row_goes_on_from_what_an_arrow_leads_to():
-    _, second = statements(r"$$a = b \Rightarrow c = d \\ = e$$")
+    _, second = parsed(r"$$a = b \Rightarrow c = d \\ = e$$")
     assert guesses(second) == [False] * 3
 
 
 def test_a_row_after_two_chains_is_a_guess():
-    _, second = statements(r"$$a = b, \quad c = d \\ = e$$")
+    _, second = parsed(r"$$a = b, \quad c = d \\ = e$$")
     assert guesses(second) == [False, False, True]
 
 
 def test_a_row_that_hangs_under_a_side_is_part_of_it():
-    (chain,) = statements(r"\begin{align} a &= b \\ & - c = d \end{align}")
+    (chain,) = parsed(r"\begin{align} a &= b \\ & - c = d \end{align}")
     assert chain.sides[1].node == grammar.of_latex("b - c")
-    (chain,) = statements(r"\begin{align} a &= b \\ & (c + 1) \\ &= d \end{align}")
+    (chain,) = parsed(r"\begin{align} a &= b \\ & (c + 1) \\ &= d \end{align}")
     assert guesses(chain) == [False, True, False]
 
 
@@ -135,7 +135,7 @@ def test_a_row_that_hangs_under_a_side_is_part_of_it():
     ],
 )
 def test_two_definitions_with_nothing_between_them(pair):
-    (statement,) = statements(f"$${pair}$$")
+    (statement,) = parsed(f"$${pair}$$")
     assert guesses(statement) == [False, True, True]
 
 
@@ -144,17 +144,17 @@ def test_two_definitions_with_nothing_between_them(pair):
     [r"w = \Sigma^{-1}\mu = A\mu", r"g(x) = p(x)\ \pi_k = c", r"S_0 = S_1 S_2 = A"],
 )
 def test_a_chain_whose_side_ends_in_a_factor_is_no_guess(chain):
-    assert not any(guesses(statements(f"$${chain}$$")[0]))
+    assert not any(guesses(parsed(f"$${chain}$$")[0]))
 
 
 def test_what_follows_an_unknown_arrow_is_a_guess():
-    (statement,) = statements(r"$$a = b \twoheadrightarrow c = d$$")
+    (statement,) = parsed(r"$$a = b \twoheadrightarrow c = d$$")
     assert t.is_form(statement.sides[2].node, "guessed")
 
 
 @pytest.mark.parametrize("arrow", [r"\Downarrow", r"\Updownarrow", "⇓"])
 def test_an_arrow_between_rows(arrow):
-    first, second = statements(rf"$$2x = 4 \\ {arrow} \\ x = 2$$")
+    first, second = parsed(rf"$$2x = 4 \\ {arrow} \\ x = 2$$")
     assert (first.relations, second.relations, second.joiner) == (["="], ["="], "⇔")
 
 

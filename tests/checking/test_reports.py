@@ -9,8 +9,8 @@ import pytest
 
 from symboundary.api.check import Report
 from symboundary.checking import report as r
-from symboundary.checking.reading import document
-from symboundary.checking.reading.marks import marks_of, span_of
+from symboundary.reading import whole_document
+from symboundary.reading.marks import marks_of, span_of
 from tests.support import CASES, run
 
 TEXT = r"""\def\m{\mu}\def\lost{a - b}
@@ -22,7 +22,7 @@ TEXT = r"""\def\m{\mu}\def\lost{a - b}
 
 def made(edit=None, **more):
     """A report that proves the first row, and blames the second for the mark that is edited."""
-    read = document.of_text(TEXT, document.LATEX, name="a.tex")
+    read = whole_document.of_text(TEXT, whole_document.LATEX, name="a.tex")
     marks = marks_of(read.passages[0].tokens)
     starts = [k + 1 for k, mark in enumerate(marks) if mark.sign == "="]
     second = marks[starts[1] :]
@@ -65,7 +65,7 @@ def test_a_repair_is_the_source_edited_but_never_a_macro(edit, repair):
 
 
 def test_a_slip_in_another_formula_is_repaired_there():
-    read = document.of_text("$$g = w x$$\nwhere $w = a + b$.", document.LATEX)
+    read = whole_document.of_text("$$g = w x$$\nwhere $w = a + b$.", whole_document.LATEX)
     claim, definition = (marks_of(part.tokens) for part in read.passages)
     plus = next(mark.span for mark in definition if mark.sign == "+")
     entry = r.step(span_of(claim), r.WRONG, "", edits=[(plus, "-")], repaired=span_of(definition))
@@ -74,7 +74,7 @@ def test_a_slip_in_another_formula_is_repaired_there():
 
 
 def test_a_wrong_formula_without_a_repair_is_shown_whole():
-    read = document.of_text("$$g = " + "a + " * 40 + "b\n  + c$$", document.LATEX)
+    read = whole_document.of_text("$$g = " + "a + " * 40 + "b\n  + c$$", whole_document.LATEX)
     entry = r.step(span_of(marks_of(read.passages[0].tokens)), r.WRONG, "no")
     lines = str(Report((entry,))).split("\n")
     assert lines[1].endswith("a + b")

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 import symboundary as sb
-from symboundary.numeric import lambdified
+from symboundary.classifier import lambdified
 from tests.support import CASES, EXAMPLES, run
 
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 
 import symboundary as sb
-from symboundary.algebra import written as w
-from symboundary.algebra.theorems import Refuted, Unproved
-from symboundary.derivation import rules, terms
-from symboundary.derivation.general import endings, features, matrix
-from symboundary.derivation.scribe import Scribe
+from symboundary.derivation import rewrites, terms
+from symboundary.derivation.general import endings, feature_form, matrix_form
 from symboundary.derivation.terms import Term, Terms
+from symboundary.document.scribe import Scribe
+from symboundary.expressions import written as w
+from symboundary.proof.theorems import Refuted, Unproved
 
 
 def in_last_term(change):
@@ -33,28 +33,28 @@ SPHERES = ("spherical", ())
 SUM = ("diagonal", (("form", "sum"),))
 COMPONENTS = ("full", (("dim", 2),))
 RULES = [
-    (rules, "log_density", LINEAR),
-    (rules, "inverse_of", SPHERES),
-    (rules, "determinant_of", SPHERES),
-    (rules, "rewritten", SPHERES),
-    (rules, "summed_over_features", SUM),
-    (rules, "centred_form", COMPONENTS),
-    (rules, "strike", LINEAR),
-    (rules, "strike_shared", LINEAR),
-    (rules, "without_struck", LINEAR),
-    (rules, "open_squares", LINEAR),
-    (rules, "strike_cancelling", LINEAR),
+    (rewrites, "log_density", LINEAR),
+    (rewrites, "inverse_of", SPHERES),
+    (rewrites, "determinant_of", SPHERES),
+    (rewrites, "rewritten", SPHERES),
+    (rewrites, "summed_over_features", SUM),
+    (rewrites, "centred_form", COMPONENTS),
+    (rewrites, "strike", LINEAR),
+    (rewrites, "strike_shared", LINEAR),
+    (rewrites, "without_struck", LINEAR),
+    (rewrites, "open_squares", LINEAR),
+    (rewrites, "strike_cancelling", LINEAR),
     (terms, "_log_ratios", LINEAR),
     (Terms, "factored", SPHERES),
     (Terms, "total", LINEAR),
     (Terms, "collected", LINEAR),
     (Terms, "gather", ("diagonal", ())),
     (Scribe, "term", LINEAR),
-    (matrix, "coefficients", LINEAR),
-    (matrix, "_crossing", LINEAR),
+    (matrix_form, "coefficients", LINEAR),
+    (matrix_form, "_crossing", LINEAR),
     (endings, "_sphere", SPHERES),
-    (features, "_under_one_sum", SUM),
-    (features, "_named_polynomial", SUM),
+    (feature_form, "_under_one_sum", SUM),
+    (feature_form, "_named_polynomial", SUM),
 ]
 
 

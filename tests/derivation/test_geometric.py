@@ -7,9 +7,9 @@ from sklearn import datasets
 
 import symboundary as sb
 from symboundary.api.model import model_of, parameters_of
-from symboundary.geometry import quadric
-from symboundary.geometry.shape import shape
-from tests.geometry.models import SHAPES, case, model, random_classes
+from symboundary.regions import quadric
+from symboundary.regions.quadric_kinds import shape
+from tests.regions.models import SHAPES, case, model, random_classes
 from tests.support import cases, run
 
 # Nothing may be left out as undecided.

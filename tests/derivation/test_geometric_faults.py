@@ -5,31 +5,31 @@ from dataclasses import replace
 import pytest
 
 import symboundary as sb
-from symboundary.algebra import written as w
-from symboundary.algebra.rational import Undecidable
-from symboundary.algebra.theorems import Refuted
-from symboundary.derivation.geometric import (
-    account,
-    cases,
-    curved,
+from symboundary.derivation.geometry import (
+    boundary_writer,
+    centred_shapes,
+    curved_shapes,
+    decision_regions,
     exponentials,
-    plane,
-    regions,
-    solids,
+    junctions,
+    symbolic_shapes,
 )
-from symboundary.derivation.worked import linear
-from symboundary.geometry import (
+from symboundary.derivation.worked import linear_weights
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions import written as w
+from symboundary.proof.theorems import Refuted
+from symboundary.regions import (
     arrangement,
     axes,
     canonical,
     catalogue,
     crosscheck,
+    least_risk,
     quadric,
-    risks,
-    shape,
+    quadric_kinds,
     surface,
 )
-from tests.geometry.models import SHAPES, model
+from tests.regions.models import SHAPES, model
 from tests.support import run
 
 TILTED = [[2, 1, 0], [1, 2, 0], [0, 0, 1]]
@@ -123,10 +123,10 @@ IN_THE_JSON_TOO = [
     (catalogue, "reduction", exchange_signs, "circle"),
     (catalogue, "reduction", exchange_signs, "symbol"),
     (catalogue, "reduction", lambda r: replace(r, sloped=False, level=1), "parabola"),
-    (shape, "_kind", rename("oval", "two sheets"), "ellipse"),
-    (shape, "_kind", rename("empty", "oval"), "empty"),
-    (shape, "is_round", lambda answer: not answer, "upright ellipse"),
-    (shape, "is_round", lambda answer: not answer, "circle"),
+    (quadric_kinds, "_kind", rename("oval", "two sheets"), "ellipse"),
+    (quadric_kinds, "_kind", rename("empty", "oval"), "empty"),
+    (quadric_kinds, "is_round", lambda answer: not answer, "upright ellipse"),
+    (quadric_kinds, "is_round", lambda answer: not answer, "circle"),
     (canonical, "threshold", shifted, "intervals"),
     (surface, "_on_a_line", field("thresholds", lambda found: found[-1:] * 2), "thresholds"),
     (surface, "_order", swapped, "intervals"),
@@ -152,10 +152,10 @@ ON_THE_PAGE = [
     (exponentials, "heights", lambda found: found | {0: 2 * found[0]}, "costs"),
     (exponentials, "heights", values(negated), "costs"),
     (exponentials, "exponent", w.Neg, "costs"),
-    (linear, "_weight", field("value", w.Neg), "line"),
-    (linear, "_halved", w.Neg, "line"),
-    (linear, "written_inverse", lambda inverse: w.times(w.number(2), inverse), "line"),
-    (crosscheck.Scores, "at_origin", negated, "many features"),
+    (linear_weights, "_weight", field("value", w.Neg), "line"),
+    (linear_weights, "_halved", w.Neg, "line"),
+    (linear_weights, "written_inverse", lambda inverse: w.times(w.number(2), inverse), "line"),
+    (crosscheck.IntervalScores, "at_origin", negated, "many features"),
     (canonical, "scaled", negated, "threshold"),
     (canonical, "crossing", doubled, "line"),
     (canonical, "crossing", negated, "hyperplane"),
@@ -163,7 +163,7 @@ ON_THE_PAGE = [
     (canonical, "are_parallel", lambda answer: not answer, "line"),
     (canonical, "are_parallel", lambda answer: not answer, "junction"),
     (canonical, "completed_square", entry(0, negated), "thresholds"),
-    (curved, "square_root", doubled, "thresholds"),
+    (curved_shapes, "square_root", doubled, "thresholds"),
     (canonical, "parabola", field("vertex", shifted), "parabola"),
     (canonical, "parabola", field("curvature", negated), "parabola"),
     (canonical, "parabola", field("along", negated), "parabola"),
@@ -176,34 +176,38 @@ ON_THE_PAGE = [
     (canonical, "rotation", field("angle", doubled), "hyperbola"),
     (canonical, "rotation", field("tangent", negated), "ellipse"),
     (canonical, "rotation", field("eigenvalues", swapped), "ellipse"),
-    (solids, "centred", field("centre", negated), "circle"),
-    (solids, "centred", field("level", doubled), "circle"),
-    (solids, "centred", field("centre", shifted), "point"),
-    (solids, "centred", field("centre", negated), "five features"),
-    (solids, "centred", field("level", doubled), "five features"),
-    (solids, "signs_taken", lambda signs: {-side for side in signs}, "empty"),
-    (cases, "centred", field("centre", negated), "symbol"),
-    (cases, "_examples", lambda found: {-side: v for side, v in found.items()}, "symbol"),
-    (axes.Axis, "half_length", doubled, "circle"),
-    (axes.Axis, "half_length", negated, "circle"),
-    (axes.Axis, "half_length", doubled, "upright ellipse"),
-    (axes.Axis, "half_length", doubled, "hyperbola"),
-    (axes.Axis, "half_length", doubled, "rounded ellipsoid"),
-    (axes.Axis, "half_length", doubled, "five features"),
+    (centred_shapes, "centred", field("centre", negated), "circle"),
+    (centred_shapes, "centred", field("level", doubled), "circle"),
+    (centred_shapes, "centred", field("centre", shifted), "point"),
+    (centred_shapes, "centred", field("centre", negated), "five features"),
+    (centred_shapes, "centred", field("level", doubled), "five features"),
+    (centred_shapes, "signs_taken", lambda signs: {-side for side in signs}, "empty"),
+    (symbolic_shapes, "centred", field("centre", negated), "symbol"),
+    (symbolic_shapes, "_examples", lambda found: {-side: v for side, v in found.items()}, "symbol"),
+    (axes.PrincipalAxis, "half_length", doubled, "circle"),
+    (axes.PrincipalAxis, "half_length", negated, "circle"),
+    (axes.PrincipalAxis, "half_length", doubled, "upright ellipse"),
+    (axes.PrincipalAxis, "half_length", doubled, "hyperbola"),
+    (axes.PrincipalAxis, "half_length", doubled, "rounded ellipsoid"),
+    (axes.PrincipalAxis, "half_length", doubled, "five features"),
     (axes, "axes", swapped, "upright ellipse"),
     (axes, "axes", each(field("direction", swapped)), "ellipsoid"),
     (axes, "axes", each(field("direction", swapped)), "rounded ellipsoid"),
     (axes, "axes", each(field("eigenvalue", doubled)), "five features"),
-    (regions, "_always_beats", lambda _: True, "space"),
-    (plane, "sign", negated, "junction"),
-    *((account.Account, "leading", swapped, name) for name in SHAPES if name != "everywhere"),
-    (account.Account, "_award", swapped, "line"),
-    (account.Account, "_award", swapped, "symbol"),
-    (account.Account, "_award", swapped, "junction"),
-    (account.Account, "leading", swapped, "thresholds"),
-    (account.Account, "leading", swapped, "hyperplane"),
-    (account.Account, "leading", swapped, "five features"),
-    (account.Account, "leading", swapped, "reject"),
+    (decision_regions, "_always_beats", lambda _: True, "space"),
+    (junctions, "sign", negated, "junction"),
+    *(
+        (boundary_writer.BoundaryWriter, "leading", swapped, name)
+        for name in SHAPES
+        if name != "everywhere"
+    ),
+    (boundary_writer.BoundaryWriter, "_award", swapped, "line"),
+    (boundary_writer.BoundaryWriter, "_award", swapped, "symbol"),
+    (boundary_writer.BoundaryWriter, "_award", swapped, "junction"),
+    (boundary_writer.BoundaryWriter, "leading", swapped, "thresholds"),
+    (boundary_writer.BoundaryWriter, "leading", swapped, "hyperplane"),
+    (boundary_writer.BoundaryWriter, "leading", swapped, "five features"),
+    (boundary_writer.BoundaryWriter, "leading", swapped, "reject"),
 ]
 
 
@@ -238,7 +242,7 @@ def test_no_fault_reaches_a_page(owner, formula, change, name, monkeypatch):
 
 @pytest.mark.parametrize(
     ("owner", "formula", "change", "name"),
-    named([*IN_THE_JSON_TOO, (risks, "heights", values(negated), "costs")]),
+    named([*IN_THE_JSON_TOO, (least_risk, "heights", values(negated), "costs")]),
 )
 def test_no_fault_reaches_the_json(owner, formula, change, name, monkeypatch, tmp_path):
     built(name).save(path := tmp_path / "model.toml")

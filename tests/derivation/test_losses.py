@@ -9,7 +9,7 @@ import sympy as sp
 from scipy.stats import multivariate_normal
 
 import symboundary as sb
-from tests.geometry.models import model, random_classes
+from tests.regions.models import model, random_classes
 from tests.support import run
 
 COSTS = [[0, 1, 1], [1, 0, 10], [1, 1, 0]]

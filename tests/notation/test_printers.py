@@ -3,20 +3,20 @@ import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symboundary.algebra import names
-from symboundary.algebra import written as w
-from symboundary.notation import symbols
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.notation import notations
 from symboundary.notation.boxes import break_lines
-from symboundary.notation.latex import LatexPrinter
+from symboundary.notation.latex_printer import LatexPrinter
 from symboundary.notation.spelling import Spelling, identifier
-from symboundary.notation.unicode import UnicodePrinter
+from symboundary.notation.unicode_printer import UnicodePrinter
 
 a, b, c = (w.Parameter(symbol) for symbol in sp.symbols("a b c"))
 x, mu = names.point(), names.mean("i")
 
 
 def printers(notation="default"):
-    spelling = Spelling(symbols.load(notation))
+    spelling = Spelling(notations.load(notation))
     return LatexPrinter(spelling), UnicodePrinter(spelling)
 
 
@@ -87,7 +87,7 @@ trees = st.recursive(
 def test_text_means_what_the_tree_means_however_it_is_broken(tree, width):
     from sympy.parsing import sympy_parser as parser
 
-    from symboundary.algebra.conversion import to_sympy
+    from symboundary.expressions.conversion import to_sympy
 
     text = " ".join(line.text for line in break_lines(printers()[1].box(tree), width, width))
     text = text.translate(str.maketrans({"−": "-", "·": "*", "×": "*", "²": "**2 ", "½": "(1/2)"}))

@@ -1,9 +1,9 @@
 import pytest
 
 import symboundary as sb
-from symboundary.algebra import names
-from symboundary.algebra.written import Name, Shape
-from symboundary.notation import symbols
+from symboundary.expressions import names
+from symboundary.expressions.written import Name, Shape
+from symboundary.notation import notations
 from symboundary.notation.spelling import Spelling
 from tests.support import EXAMPLES, pdflatex
 
@@ -74,7 +74,7 @@ def test_the_feature_may_come_first(tmp_path):
     ],
 )
 def test_indices_go_where_the_symbol_has_room_for_them(text, name, latex, tmp_path):
-    assert Spelling(symbols.load(notation(tmp_path, text)), ("1", "2")).name(name) == latex
+    assert Spelling(notations.load(notation(tmp_path, text)), ("1", "2")).name(name) == latex
 
 
 def test_an_argument_of_the_density_may_be_a_subscript(tmp_path):

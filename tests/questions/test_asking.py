@@ -5,7 +5,7 @@ import json
 import pytest
 
 import symboundary as sb
-from symboundary.derivation.questions.table import QUESTIONS, question_named
+from symboundary.questions.registry import QUESTIONS, question_named
 from tests.questions.random_models import model, text
 from tests.support import CASES, ROOT, run
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from symboundary.derivation.questions.table import QUESTIONS
-from symboundary.export.formats import EXTENSIONS
+from symboundary.formats.dispatch import EXTENSIONS
+from symboundary.questions.registry import QUESTIONS
 from tests.questions.problems import solutions
 from tests.support import EXAMPLES, NOTATIONS, pdflatex, run
 

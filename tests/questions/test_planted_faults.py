@@ -5,39 +5,33 @@ from dataclasses import replace
 import pytest
 
 import symboundary as sb
-from symboundary.algebra import cited
-from symboundary.algebra import written as w
-from symboundary.algebra.kernel import Kernel
-from symboundary.algebra.prover import Prover
-from symboundary.algebra.theorems import Refuted, Unproved
-from symboundary.derivation.questions import (
-    classify,
-    likelihood_ratio,
-    roc,
-    scores,
-    through,
-    whitening,
-)
-from symboundary.derivation.questions.bounds import Bounds
-from symboundary.derivation.questions.classify import Classify
-from symboundary.derivation.questions.estimate import Estimate
-from symboundary.derivation.questions.fisher import Fisher
-from symboundary.derivation.questions.likelihood_ratio import LikelihoodRatio
-from symboundary.derivation.questions.minimax import Minimax
-from symboundary.derivation.questions.scores import Scores
-from symboundary.derivation.rates import totals
-from symboundary.derivation.rates.circles import SquaredDistance
-from symboundary.derivation.rates.normal_axis import NormalAxis
-from symboundary.derivation.rates.ratio_tests import AxisTests
-from symboundary.derivation.rates.rule import AxisRule
-from symboundary.geometry import chernoff, thresholds
-from symboundary.geometry.probability import lines, operating, sampling
-from symboundary.geometry.probability.operating import ClassRisks
-from symboundary.geometry.probability.quadratic_form import QuadraticForm
-from symboundary.geometry.probability.ratio import LogRatio
-from symboundary.geometry.spectrum import Spectrum
-from symboundary.geometry.symbol_roots import Bracket
+from symboundary.exact.spectrum import Spectrum
+from symboundary.expressions import written as w
 from symboundary.model import estimation
+from symboundary.probability import chernoff, lines, operating_points, sampling
+from symboundary.probability.operating_points import ClassRisks
+from symboundary.probability.quadratic_form import QuadraticForm
+from symboundary.probability.ratio import LogRatio
+from symboundary.proof import cited
+from symboundary.proof.kernel import Kernel
+from symboundary.proof.prover import Prover
+from symboundary.proof.theorems import Refuted, Unproved
+from symboundary.questions import classify, likelihood_ratio, roc, through, whitening
+from symboundary.questions.base import scores
+from symboundary.questions.base.scores import PointScores
+from symboundary.questions.bounds import Bounds
+from symboundary.questions.classify import Classify
+from symboundary.questions.estimate import EstimateQuestion
+from symboundary.questions.fisher import Fisher
+from symboundary.questions.likelihood_ratio import LikelihoodRatio
+from symboundary.questions.minimax import Minimax
+from symboundary.questions.rates import totals
+from symboundary.questions.rates.axis_rule import AxisRule
+from symboundary.questions.rates.circles import SquaredDistance
+from symboundary.questions.rates.normal_axis import NormalAxis
+from symboundary.questions.rates.ratio_tests import AxisTests
+from symboundary.regions import thresholds
+from symboundary.regions.symbol_roots import SignChange
 from tests.questions.random_models import model
 
 TILTED = [[2, 1], [1, 3]]
@@ -65,15 +59,15 @@ def nudged(spectrum):
 
 # Each: a function, what is done to its result, and a question that must then be refuted.
 FAULTS = [
-    (Scores, "lead", lambda lead: -lead, PLAIN, "classify=1,1"),
-    (Scores, "_terms", lambda terms: w.add(*terms.terms[:-1]), PLAIN, "classify=1,1"),
+    (PointScores, "lead", lambda lead: -lead, PLAIN, "classify=1,1"),
+    (PointScores, "_terms", lambda terms: w.add(*terms.terms[:-1]), PLAIN, "classify=1,1"),
     (scores, "_distance", w.Sqrt, PLAIN, "classify=?,2"),
-    (Scores, "lead", lambda lead: lead + 1, PRIOR, "classify=3"),
+    (PointScores, "lead", lambda lead: lead + 1, PRIOR, "classify=3"),
     (classify, "_shares", lambda shares: shares[::-1], PLAIN, "classify=1,1"),
     (Classify, "_best", lambda best: [1 - best[0]], PLAIN, "classify=1,1"),
     (Classify, "_best", lambda best: [2], COSTLY, "classify=5"),
     (Classify, "_best", lambda best: [0, 1], COSTLY, "classify=1"),
-    (Estimate, "_divided", lambda value: w.Neg(value), points, "estimate"),
+    (EstimateQuestion, "_divided", lambda value: w.Neg(value), points, "estimate"),
     (estimation, "_restricted", lambda matrix: 2 * matrix, points, "estimate"),
     (Fisher, "_scatter", doubled, PLAIN, "fisher"),
     (LikelihoodRatio, "_offset", lambda offset: -offset, PLAIN, "likelihood-ratio"),
@@ -104,7 +98,7 @@ FAULTS = [
     (
         through,
         "solutions",
-        lambda roots: [Bracket(roots[0].high, 2 * roots[0].high)],
+        lambda roots: [SignChange(roots[0].high, 2 * roots[0].high)],
         VARIANCE,
         "through=2",
     ),
@@ -153,8 +147,14 @@ FAULTS += [
     (AxisTests, "log_cutoff", off, WIDER, "neyman-pearson=0.05"),
     (AxisTests, "region", lambda region: region[:1], WIDER, "neyman-pearson=0.05"),
     (SquaredDistance, "formula", off, RING, "neyman-pearson=0.05"),
-    (operating, "enclose", lambda ends: [end + 0.001 for end in ends], PLAIN, "neyman-pearson=0.1"),
-    (operating, "enclose", lambda ends: [end + 0.001 for end in ends], PLAIN, "minimax"),
+    (
+        operating_points,
+        "enclose",
+        lambda ends: [end + 0.001 for end in ends],
+        PLAIN,
+        "neyman-pearson=0.1",
+    ),
+    (operating_points, "enclose", lambda ends: [end + 0.001 for end in ends], PLAIN, "minimax"),
     (Minimax, "_class_risk", off, WIDER, "minimax"),
     (ClassRisks, "chance", lowered, PLAIN, "minimax"),
     (roc, "written_root", off, model((0, 1), (0, 4)), "roc"),

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import symboundary as sb
-from symboundary.export.formats import BINARY, EXTENSIONS
+from symboundary.formats.dispatch import BINARY, EXTENSIONS
 from tests.questions.random_models import model
 from tests.support import EXAMPLES, NOTATIONS, pdflatex, run
 

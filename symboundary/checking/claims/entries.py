@@ -6,14 +6,14 @@ note, and the rest is only counted.
 
 from dataclasses import replace
 
+from symboundary.checking.claims.claim import PASSED_OVER, Claim, Formula
 from symboundary.checking.claims.links import Link
-from symboundary.checking.claims.types import PASSED_OVER, Claim, Formula
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.passages.scopes import Line
-from symboundary.checking.reading import cues
-from symboundary.checking.reading.layout import Side
+from symboundary.checking.passages.scopes import ScopedStatement
 from symboundary.checking.report import NOTE, UNDECIDED
 from symboundary.checking.translation.context import OtherTopic
+from symboundary.reading import cues
+from symboundary.reading.statements import Side
 
 
 def _is_on_topic(formula: Formula) -> bool:
@@ -24,7 +24,9 @@ def _is_on_topic(formula: Formula) -> bool:
     return notes.has_x and not (notes.unknowns or notes.has_probability)
 
 
-def entered(claim: Claim, line: Line, remark: str = "there is nothing to compare it with") -> Claim:
+def entered(
+    claim: Claim, line: ScopedStatement, remark: str = "there is nothing to compare it with"
+) -> Claim:
     if not line.statement.display:
         return claim
     is_gaussian = cues.GAUSSIAN in line.env.said
@@ -41,7 +43,7 @@ def step(claim: Claim, link: Link) -> Claim:
     return entered(replace(claim, otherwise=PASSED_OVER), link.line, remark="")
 
 
-def relation(claim: Claim, line: Line) -> Claim:
+def relation(claim: Claim, line: ScopedStatement) -> Claim:
     """An equation or an inequality. It is a step if an arrow leads to it."""
     first = claim.comparisons[0] if claim.comparisons else None
     follows = first and first.old.span and first.evidence and _is_on_topic(first.old)
@@ -51,7 +53,7 @@ def relation(claim: Claim, line: Line) -> Claim:
 
 
 def unread(
-    line: Line, side: Side, new: Formula | None, old: Formula | None, is_first: bool
+    line: ScopedStatement, side: Side, new: Formula | None, old: Formula | None, is_first: bool
 ) -> Claim:
     """It is undecided only where it carries on a derivation that could be read."""
     problem = new.problem if new else None

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from symboundary.checking.claims import truths
+from symboundary.checking.claims.claim import Agreement, Check, Claim, Evidence, Formula
 from symboundary.checking.claims.links import Link
-from symboundary.checking.claims.types import Claim, Comparison, Evidence, Formula, Kind
 from symboundary.checking.passages import facts
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Given
-from symboundary.checking.reading import cues
-from symboundary.checking.reading import syntax as t
+from symboundary.reading import cues
+from symboundary.reading import syntax as t
 
 _OPTIMA = {"argmax": 1, "max": 1, "argmin": -1, "min": -1}
 _CALLED = {v.DENSITY: "f", v.POSTERIOR: "p"}
@@ -65,47 +65,49 @@ def _evidence(link: Link, is_solved: bool) -> Evidence:
     return Evidence.ANY_REPAIR if is_spelled_out else Evidence.SMALL_REPAIR
 
 
-def of_chain(link: Link, is_solved: bool) -> Iterator[Comparison]:
+def of_chain(link: Link, is_solved: bool) -> Iterator[Check]:
     """With the side before, and then with the earlier ones."""
     old, new, chain = link.old, link.new, link.chain
     if link.is_first and isinstance(old.node, t.Numeral) and isinstance(new.node, t.Numeral):
         return
     evidence = _evidence(link, is_solved)
     likeliest, *others = _kinds(old, new, link.sign)
-    yield Comparison(likeliest, old, new, evidence, is_directed=True)
-    yield from (Comparison(kind, old, new, is_directed=True) for kind in others)
+    yield Check(likeliest, old, new, evidence, is_directed=True)
+    yield from (Check(kind, old, new, is_directed=True) for kind in others)
     # A side that was read with a guess cannot accuse, so the one before it does.
     evidence = min(evidence, Evidence.SLIP) if old.notes.is_guessed else Evidence.NEVER
     for earlier in dict.fromkeys((*chain[-2 : -_LOOKED_BACK - 2 : -1], *chain[:-1][:1])):
         if earlier.notes.has_probability or v.head_of(earlier.node) is None:
             kinds = _kinds(earlier, new, link.sign)[:2]
-            yield from (Comparison(kind, earlier, new, evidence) for kind in kinds)
+            yield from (Check(kind, earlier, new, evidence) for kind in kinds)
     is_score = old.notes.has_x and new.notes.has_x and len(old.notes.labels) == 1
-    if likeliest is Kind.EQUAL and is_score and not is_solved:
-        excuses = (Kind.CLASS_TERM, Kind.CLASS_FACTOR)[: 1 + old.notes.has_exponential]
-        yield from (Comparison(kind, old, new, is_excuse=True) for kind in excuses)
+    if likeliest is Agreement.EQUAL and is_score and not is_solved:
+        excuses = (Agreement.CLASS_TERM, Agreement.CLASS_FACTOR)[: 1 + old.notes.has_exponential]
+        yield from (Check(kind, old, new, is_weaker_reading=True) for kind in excuses)
         if new.notes.means and new.notes.has_prior and not link.is_first:
-            yield from (replace(c, is_excuse=True) for c in truths.of_score(new, is_named=False))
+            yield from (
+                replace(c, is_weaker_reading=True) for c in truths.of_score(new, is_named=False)
+            )
 
 
-def _kinds(old: Formula, new: Formula, sign: str) -> list[Kind]:
+def _kinds(old: Formula, new: Formula, sign: str) -> list[Agreement]:
     """Those in which a sign can be meant, the likeliest first."""
     before, after = old.notes, new.notes
     if sign != "∝" and not before.has_constant and not after.has_constant:
-        return [Kind.EQUAL]
-    is_product = (after.has_exponential and not isinstance(new.node, t.Terms)) or (
+        return [Agreement.EQUAL]
+    is_product = (after.has_exponential and not isinstance(new.node, t.SignedTerms)) or (
         after.has_probability and sign == "∝"
     )
-    by_class = [Kind.CLASS_FACTOR, Kind.CLASS_TERM][:: 1 if is_product else -1]
-    by_x = [Kind.X_FACTOR, Kind.X_TERM][:: 1 if is_product else -1]
+    by_class = [Agreement.CLASS_FACTOR, Agreement.CLASS_TERM][:: 1 if is_product else -1]
+    by_x = [Agreement.X_FACTOR, Agreement.X_TERM][:: 1 if is_product else -1]
     if len(before.labels) != 1:
-        return by_x if before.has_x else [Kind.EQUAL]
+        return by_x if before.has_x else [Agreement.EQUAL]
     if sign == "∝" and not (is_product and after.means):
-        by_class.append(Kind.RANKING)
+        by_class.append(Agreement.RANKING)
     return by_class if before.has_prior else by_class + by_x
 
 
-def of_values(old: Formula, new: Formula) -> tuple[Comparison, ...]:
+def of_values(old: Formula, new: Formula) -> tuple[Check, ...]:
     """An inverse that is worked out, or a value that the model file has. Any other is given."""
     given = facts.parameter(old.node, old.env)
     if not given:
@@ -114,11 +116,11 @@ def of_values(old: Formula, new: Formula) -> tuple[Comparison, ...]:
     value = old.env.values.known.get(given[0])
     if is_inverse or (value and isinstance(value.node, Given)):
         evidence = Evidence.COUNTEREXAMPLE if is_closed else Evidence.NEVER
-        return (Comparison(Kind.EQUAL, old, new, evidence),)
+        return (Check(Agreement.EQUAL, old, new, evidence),)
     return ()
 
 
-def of_restatement(head: v.Head, link: Link) -> Iterator[Comparison]:
+def of_restatement(head: v.Head, link: Link) -> Iterator[Check]:
     """The old side is a name that may have a meaning already, and the new one is its value."""
     old, new = link.old, link.new
     before, after = old.notes, new.notes
@@ -143,18 +145,18 @@ def of_restatement(head: v.Head, link: Link) -> Iterator[Comparison]:
     is_instance = own.arguments is not None and replace(own, power=head.power) != head
     is_numeric = not after.means and not after.has_probability
     evidence = Evidence.ANY_REPAIR if is_instance and not after.has_x else Evidence.NEVER
-    yield Comparison(Kind.EQUAL, old, new, evidence)
+    yield Check(Agreement.EQUAL, old, new, evidence)
     if not (before.has_x and after.has_x):
         return
     if not is_numeric and len(before.labels) == 1:
         is_directed = cues.greatest_wins(new.env.said)
-        yield Comparison(Kind.RANKING, old, new, Evidence.SMALL_REPAIR, is_directed=is_directed)
+        yield Check(Agreement.RANKING, old, new, Evidence.SMALL_REPAIR, is_directed=is_directed)
     elif not is_numeric or not head.symbol.indices:
         first, second = (replace(f, node=t.Sides(f.node, t.Numeral("0"))) for f in (old, new))
         evidence = Evidence.SMALL_REPAIR if after.means else Evidence.NEVER
-        yield Comparison(Kind.SOLUTIONS, first, second, evidence)
+        yield Check(Agreement.SOLUTIONS, first, second, evidence)
     elif not _rivals(head, new):
-        yield Comparison(Kind.X_TERM, old, new, Evidence.SMALL_REPAIR)
+        yield Check(Agreement.X_TERM, old, new, Evidence.SMALL_REPAIR)
 
 
 def _rivals(head: v.Head, new: Formula) -> list[tuple[str, t.Node]]:
@@ -171,7 +173,7 @@ def _rivals(head: v.Head, new: Formula) -> list[tuple[str, t.Node]]:
     ]
 
 
-def of_numeric_score(head: v.Head, new: Formula) -> Iterator[Comparison]:
+def of_numeric_score(head: v.Head, new: Formula) -> Iterator[Check]:
     """A score in numbers may leave out any constant, so only its boundary with another counts."""
     if new.notes.has_x and not new.notes.labels and len(head.symbol.indices) == 1:
         for rival, other in _rivals(head, new)[:1]:
@@ -202,28 +204,28 @@ def optimised(formula: Formula) -> Formula | None:
     )
     if others:
         whole = formula.node
-        assert isinstance(whole, t.Terms)
+        assert isinstance(whole, t.SignedTerms)
         body = replace(whole, terms=(body, *whole.terms[1:]), span=body.span.to(whole.span))
     score = replace(formula, node=body, direction=_OPTIMA[function.name])
     return None if score.problem or len(score.notes.labels) != 1 else score
 
 
-def of_optima(old: Formula, new: Formula) -> tuple[Comparison, ...]:
+def of_optima(old: Formula, new: Formula) -> tuple[Check, ...]:
     before, after = optimised(old), optimised(new)
     if after is None:
-        return (Comparison(Kind.RANKING, before, new),) if before and len(before.parts) == 1 else ()
-    kind = Kind.SOLUTIONS if isinstance(after.node, t.Sides) else Kind.RANKING
+        return (Check(Agreement.RANKING, before, new),) if before and len(before.parts) == 1 else ()
+    kind = Agreement.SOLUTIONS if isinstance(after.node, t.Sides) else Agreement.RANKING
     with_model = tuple(truths.of_score(after, is_named=True, is_directed=True))
     if before is None or len(before.parts) != len(after.parts):
         return with_model
-    return (Comparison(kind, before, after, Evidence.COUNTEREXAMPLE, is_directed=True), *with_model)
+    return (Check(kind, before, after, Evidence.COUNTEREXAMPLE, is_directed=True), *with_model)
 
 
 def _unstruck(node: t.Node) -> t.Node:
     """What is left once struck terms are 0, and struck factors 1."""
     if isinstance(node, t.Form) and node.name == "struck":
         return node.parts[1] if node.parts[1:] and v.is_closed(node.parts[1]) else t.Numeral("1")
-    if isinstance(node, t.Terms):
+    if isinstance(node, t.SignedTerms):
         terms = (t.Numeral("0") if t.is_form(x, "struck") else _unstruck(x) for x in node.terms)
         return replace(node, terms=tuple(terms))
     return t.map_children(node, _unstruck)
@@ -231,11 +233,11 @@ def _unstruck(node: t.Node) -> t.Node:
 
 def strike_outs(formula: Formula) -> Iterator[Claim]:
     """The terms that are struck out must cancel, or be the same for every class."""
-    sums = (part for part in t.walk(formula.node) if isinstance(part, t.Terms))
+    sums = (part for part in t.walk(formula.node) if isinstance(part, t.SignedTerms))
     if formula.span and any(t.is_form(term, "struck") for part in sums for term in part.terms):
         left = replace(formula, node=_unstruck(formula.node))
-        kind = Kind.CLASS_TERM if len(formula.notes.labels) == 1 else Kind.EQUAL
-        comparison = Comparison(
+        kind = Agreement.CLASS_TERM if len(formula.notes.labels) == 1 else Agreement.EQUAL
+        comparison = Check(
             kind, formula, left, Evidence.COUNTEREXAMPLE, "what it was before striking out"
         )
         yield Claim(formula.span, formula.env, (), (comparison,))

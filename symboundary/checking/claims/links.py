@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from symboundary.checking.claims import relations
-from symboundary.checking.claims.types import Claim, Comparison, Formula
-from symboundary.checking.passages.scopes import Line
-from symboundary.checking.reading import cues
-from symboundary.checking.reading.layout import Statement
+from symboundary.checking.claims.claim import Check, Claim, Formula
+from symboundary.checking.passages.scopes import ScopedStatement
+from symboundary.reading import cues
+from symboundary.reading.statements import ParsedStatement
 
 _FEW_WORDS = 30
 
 
 @dataclass(frozen=True, eq=False)
 class Link:
-    line: Line
+    line: ScopedStatement
     # Which sign of the statement it is.
     place: int
     # The sides before it that could be read and are said to be equal; and the side after it.
@@ -22,7 +22,7 @@ class Link:
     new: Formula
     # No other sign stands before it, also in earlier rows.
     is_first: bool
-    later: Statement | None
+    later: ParsedStatement | None
 
     @property
     def old(self) -> Formula:
@@ -55,7 +55,7 @@ class Link:
         return Formula(sides, self.line.env, span, relations.direction(self.sign))
 
     def claim(
-        self, comparisons: Iterable[Comparison], written: tuple[Formula, ...] | None = None
+        self, comparisons: Iterable[Check], written: tuple[Formula, ...] | None = None
     ) -> Claim:
         if written is None:
             written = (self.old, self.new) if self.is_first else (self.new,)

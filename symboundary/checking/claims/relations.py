@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from symboundary.checking.claims import truths
-from symboundary.checking.claims.types import Comparison, Evidence, Formula, Kind
+from symboundary.checking.claims.claim import Agreement, Check, Evidence, Formula
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.reading import cues
-from symboundary.checking.reading import spellings as s
-from symboundary.checking.reading import syntax as t
-from symboundary.checking.reading.layout import Statement
+from symboundary.reading import cues
+from symboundary.reading import spellings as s
+from symboundary.reading import syntax as t
+from symboundary.reading.statements import ParsedStatement
 
 _ZERO = t.Numeral("0")
 # How many earlier relations a new one is compared with.
@@ -35,20 +35,20 @@ def direction(sign: str) -> int:
 
 
 def _difference(left: t.Node, right: t.Node) -> t.Node:
-    return t.Bracket("(", (t.Terms(("+", "-"), (left, t.Bracket("(", (right,)))),))
+    return t.Bracket("(", (t.SignedTerms(("+", "-"), (left, t.Bracket("(", (right,)))),))
 
 
 def _with_sign(node: t.Node, upper: bool) -> t.Node:
     """With one of the two signs for each ±."""
     meant = dict(zip("±∓", "+-" if upper else "-+", strict=True))
     node = t.map_children(node, lambda child: _with_sign(child, upper))
-    if isinstance(node, t.Terms):
+    if isinstance(node, t.SignedTerms):
         return replace(node, signs=tuple(meant.get(sign, sign) for sign in node.signs))
     return node
 
 
 def has_two_signs(node: t.Node) -> bool:
-    return any(isinstance(p, t.Terms) and set(p.signs) & set("±∓") for p in t.walk(node))
+    return any(isinstance(p, t.SignedTerms) and set(p.signs) & set("±∓") for p in t.walk(node))
 
 
 def sides(left: t.Node, right: t.Node) -> t.Sides:
@@ -66,13 +66,13 @@ def both(first: Formula, second: Formula, is_union: bool) -> Formula:
     return replace(second, node=t.Sides(product, _ZERO), direction=-inside if is_union else inside)
 
 
-def conjunction(statement: Statement) -> str | None:
+def conjunction(statement: ParsedStatement) -> str | None:
     """The "or" or "and" that joins it to the statement before, in the maths or in the prose."""
     word = statement.joiner or statement.before.strip(" ,\n")
     return word if word in ("or", "and") else None
 
 
-def winner(statement: Statement, place: int) -> str | None:
+def winner(statement: ParsedStatement, place: int) -> str | None:
     """From the label above ≷, the value of a case, or words such as "decide ω₁ if"."""
     found = statement.outcomes[place]
     named = v.class_named(found) if found else cues.winner(statement.before, statement.after)
@@ -80,8 +80,8 @@ def winner(statement: Statement, place: int) -> str | None:
 
 
 def comparisons(
-    new: Stated, statement: Statement, earlier: list[Stated], is_partial: bool
-) -> Iterator[Comparison]:
+    new: Stated, statement: ParsedStatement, earlier: list[Stated], is_partial: bool
+) -> Iterator[Check]:
     """With the `earlier` relations, the latest first, and with the model.
 
     A root that `is_partial` is one of several.
@@ -109,10 +109,12 @@ def comparisons(
         before = old.formula
         if old.winner and new.winner and old.winner != new.winner:
             before = replace(before, direction=-before.direction)
-        with_lines.append(Comparison(Kind.SOLUTIONS, before, formula, evidence, "", is_directed))
+        with_lines.append(Check(Agreement.SOLUTIONS, before, formula, evidence, "", is_directed))
         if point:
             needed = min(evidence, Evidence.ANY_REPAIR)
-            roots.append(Comparison(Kind.POINT, before, point, needed, is_excuse=bool(is_only)))
+            roots.append(
+                Check(Agreement.POINT, before, point, needed, is_weaker_reading=bool(is_only))
+            )
     if point and not is_only:
         roots += truths.of_point(point, is_marked)
     found = [*with_lines, *with_model]
@@ -122,7 +124,7 @@ def comparisons(
     yield from roots
 
 
-def _tie(old: Stated, new: Stated, statement: Statement) -> tuple[Evidence, bool]:
+def _tie(old: Stated, new: Stated, statement: ParsedStatement) -> tuple[Evidence, bool]:
     """How firmly the text says that the new relation restates the old, and in which direction."""
     formula, before = new.formula, statement.before
     is_adjacent = statement.display and not before.strip(" \n,.")

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, permutations, product
 
-from symboundary.algebra.written import Pi, Shape
-from symboundary.checking.claims.types import Comparison, Evidence, Formula, Kind
+from symboundary.checking.claims.claim import Agreement, Check, Evidence, Formula
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Environment, Given
-from symboundary.checking.reading import cues, grammar
-from symboundary.checking.reading import syntax as t
-from symboundary.checking.translation.functions import Truth
+from symboundary.checking.translation.named_functions import Truth
+from symboundary.expressions.written import Pi, Shape
+from symboundary.reading import cues, grammar
+from symboundary.reading import syntax as t
 
 _ZERO = t.Numeral("0")
 _DENSITIES = {"f", "p", "φ", "N", v.EVIDENCE, v.DENSITY}
@@ -38,7 +38,7 @@ def _pairs(new: Formula) -> list[tuple[str, str]]:
     return list(combinations(labels, 2))[:_MOST_PAIRS]
 
 
-def of_relation(new: Formula, winner: str | None, sentence: str) -> Iterator[Comparison]:
+def of_relation(new: Formula, winner: str | None, sentence: str) -> Iterator[Check]:
     """A boundary or a decision rule. `winner` is the class that is chosen where it holds."""
     notes, env, pairs = new.notes, new.env, _pairs(new)
     if not notes.has_x or notes.unknowns:
@@ -50,20 +50,20 @@ def of_relation(new: Formula, winner: str | None, sentence: str) -> Iterator[Com
         first, second = pair[::-1] if winner == pair[1] else pair
         is_directed = winner == first and bool(new.direction)
         title = f"the rule that chooses class {first}" if is_directed else "the Bayes boundary"
-        yield Comparison(
-            Kind.SOLUTIONS, _rule(first, second, env), new, evidence, title, is_directed
+        yield Check(
+            Agreement.SOLUTIONS, _rule(first, second, env), new, evidence, title, is_directed
         )
 
 
-def of_point(new: Formula, may_accuse: bool) -> Iterator[Comparison]:
+def of_point(new: Formula, may_accuse: bool) -> Iterator[Check]:
     """A threshold, or a point such as x₀."""
     pairs = [] if new.notes.unknowns else _pairs(new)
     evidence = _if(may_accuse and len(new.notes.means) == 2 and cues.LOSSES not in new.env.said)
     for pair in pairs:
-        yield Comparison(Kind.POINT, _rule(*pair, new.env), new, evidence, "the Bayes boundary")
+        yield Check(Agreement.POINT, _rule(*pair, new.env), new, evidence, "the Bayes boundary")
 
 
-def of_score(new: Formula, is_named: bool, is_directed: bool = False) -> Iterator[Comparison]:
+def of_score(new: Formula, is_named: bool, is_directed: bool = False) -> Iterator[Check]:
     """A discriminant, or the difference of two."""
     notes = new.notes
     if notes.unknowns or not (notes.has_x or (is_named and notes.has_prior)):
@@ -77,19 +77,19 @@ def of_score(new: Formula, is_named: bool, is_directed: bool = False) -> Iterato
         truth = Formula(Truth("discriminant", (label,)), new.env)
         if (v.MEAN, label, None) in new.env.values.known and not v.is_variable(label):
             # With numbers, it may leave out whatever the classes happen to share.
-            yield Comparison(Kind.RANKING, truth, new, title="the discriminant")
+            yield Check(Agreement.RANKING, truth, new, title="the discriminant")
             evidence = _if(not notes.has_exponential, evidence)
-            yield Comparison(Kind.X_TERM, truth, new, evidence, "the discriminant")
+            yield Check(Agreement.X_TERM, truth, new, evidence, "the discriminant")
         else:
-            yield Comparison(Kind.RANKING, truth, new, evidence, "the discriminant", is_directed)
+            yield Check(Agreement.RANKING, truth, new, evidence, "the discriminant", is_directed)
     if len(notes.labels) == 2 and len(notes.means) != 1:
         positive = replace(new, node=t.Sides(new.node, _ZERO))
         evidence = _if(notes.has_prior and not notes.has_exponential, evidence)
         rule = _rule(min(notes.labels), max(notes.labels), new.env)
-        yield Comparison(Kind.SOLUTIONS, rule, positive, evidence, "the log-odds")
+        yield Check(Agreement.SOLUTIONS, rule, positive, evidence, "the log-odds")
 
 
-def of_numeric_scores(head: v.Head, new: Formula, other: t.Node, rival: str) -> Comparison:
+def of_numeric_scores(head: v.Head, new: Formula, other: t.Node, rival: str) -> Check:
     """g₂(x) in numbers, beside the `other` score that was given for the class `rival`."""
     both = replace(new, node=t.Sides(new.node, other))
     evidence = _if(
@@ -97,10 +97,10 @@ def of_numeric_scores(head: v.Head, new: Formula, other: t.Node, rival: str) -> 
         Evidence.ANY_REPAIR,
     )
     rule = _rule(v.label(head.symbol.indices[0]), rival, new.env)
-    return Comparison(Kind.SOLUTIONS, rule, both, evidence, "the Bayes boundary")
+    return Check(Agreement.SOLUTIONS, rule, both, evidence, "the Bayes boundary")
 
 
-def of_definition(head: v.Head, new: Formula, sentence: str) -> Iterator[Comparison]:
+def of_definition(head: v.Head, new: Formula, sentence: str) -> Iterator[Check]:
     """By its letter, its sentence and its parts, a name may present itself as a quantity."""
     notes, letter, classes = new.notes, head.symbol.letter, new.env.vocabulary.classes
     if notes.unknowns:
@@ -118,25 +118,25 @@ def of_definition(head: v.Head, new: Formula, sentence: str) -> Iterator[Compari
 
 def _equal(
     new: Formula, quantity: str, labels: tuple[str | None, ...], evidence: Evidence
-) -> Comparison:
+) -> Check:
     truth = Formula(Truth(quantity, labels), new.env)
-    return Comparison(Kind.EQUAL, truth, new, evidence, f"the {quantity} of the model")
+    return Check(Agreement.EQUAL, truth, new, evidence, f"the {quantity} of the model")
 
 
-def _of_numeric_density(new: Formula) -> Iterator[Comparison]:
+def _of_numeric_density(new: Formula) -> Iterator[Check]:
     """The exponent E = −(x − μ)²/2σ² gives the variance, and so the constant before it."""
     exponents, pi = list(t.exponents(new.node)), t.Symbol("π")
-    if len(exponents) != 1 or pi not in t.symbols(new.node) or isinstance(new.node, t.Terms):
+    if len(exponents) != 1 or pi not in t.symbols(new.node) or isinstance(new.node, t.SignedTerms):
         return
     squares = [part for part in t.walk(exponents[0]) if _is_a_squared_offset(part)]
     if len(squares) == 1 and not new.notes.has_vectors:
         exponent = t.Bracket("(", (exponents[0],))
         bottom = t.Factors(("", ""), (Given(Pi()), squares[0]))
-        ratio = t.Form("fraction", (t.Terms(("-",), (exponent,)), bottom))
+        ratio = t.Form("fraction", (t.SignedTerms(("-",), (exponent,)), bottom))
         node = t.Factors(("",) * 3, (t.Form("root", (ratio,)), t.Function("exp"), exponent))
         title = "the normal density that has this exponent"
         truth = Formula(node, new.env)
-        yield Comparison(Kind.EQUAL, truth, new, Evidence.COUNTEREXAMPLE, title, is_partial=True)
+        yield Check(Agreement.EQUAL, truth, new, Evidence.COUNTEREXAMPLE, title, is_partial=True)
 
 
 def _is_a_squared_offset(node: t.Node) -> bool:
@@ -147,7 +147,7 @@ def _is_a_squared_offset(node: t.Node) -> bool:
     return is_plain and (len(terms) == 2 or v.is_point(terms[0]))
 
 
-def _of_function(letter: str, new: Formula, sentence: str) -> Iterator[Comparison]:
+def _of_function(letter: str, new: Formula, sentence: str) -> Iterator[Check]:
     """A density, a distance or a score."""
     notes, own = new.notes, tuple(new.notes.means)
     is_root = t.is_form(new.node, "root") and notes.spreads and not notes.has_prior
@@ -167,7 +167,7 @@ def _of_function(letter: str, new: Formula, sentence: str) -> Iterator[Compariso
     yield from of_score(new, bool(is_named), is_directed)
 
 
-def _of_coefficient(letter: str, new: Formula) -> Iterator[Comparison]:
+def _of_coefficient(letter: str, new: Formula) -> Iterator[Check]:
     """A weight, an offset or a threshold. Priors mark out an offset, and a letter a weight."""
     notes, (shape,) = new.notes, new.shapes
     # Which quantities it could be, and whether it is marked out as each.
@@ -186,5 +186,5 @@ def _of_coefficient(letter: str, new: Formula) -> Iterator[Comparison]:
     for comparison, factor in product((c for c in found if c.evidence), _MULTIPLES):
         scaled = t.Factors(("", ""), (grammar.of_latex(f"({factor})"), comparison.old.node))
         title = f"{factor} times {comparison.title}"
-        yield Comparison(Kind.EQUAL, Formula(scaled, new.env), new, title=title)
+        yield Check(Agreement.EQUAL, Formula(scaled, new.env), new, title=title)
     yield from of_point(new, may_accuse=False)

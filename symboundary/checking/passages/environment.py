@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from symboundary.algebra.written import Expr
 from symboundary.checking.passages.vocabulary import Head, Vocabulary, is_closed
-from symboundary.checking.reading import syntax as t
+from symboundary.expressions.written import Expr
 from symboundary.model.assumptions import Assumption
+from symboundary.reading import syntax as t
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,6 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symboundary.algebra import names
-from symboundary.algebra import written as w
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import (
     POINT,
@@ -18,15 +16,17 @@ from symboundary.checking.passages.environment import (
     Value,
     Values,
 )
-from symboundary.checking.reading import cues
-from symboundary.checking.reading import spellings as s
-from symboundary.checking.reading import syntax as t
-from symboundary.checking.reading.layout import Statement
-from symboundary.checking.reading.passages import Directive
-from symboundary.derivation.scribe import Scribe
+from symboundary.document.scribe import Scribe
 from symboundary.errors import SymboundaryError, located, unknown
+from symboundary.expressions import names
+from symboundary.expressions import written as w
 from symboundary.model.assumptions import Assumption
 from symboundary.model.parameters import Parameters
+from symboundary.reading import cues
+from symboundary.reading import spellings as s
+from symboundary.reading import syntax as t
+from symboundary.reading.segments import SourceDirective
+from symboundary.reading.statements import ParsedStatement
 
 _ZERO = t.Numeral("0")
 # For a role and the power that stands on the left: the parameter given, and its power of the right.
@@ -70,14 +70,14 @@ def parameter(node: t.Node | None, env: Environment) -> tuple[Key, str] | None:
     return (role, own, indices[1] if len(indices) > 1 else None), power
 
 
-def equalities(statement: Statement) -> list[t.Node]:
+def equalities(statement: ParsedStatement) -> list[t.Node]:
     """The sides that can be read, up to the first sign that is no equality."""
     signs = statement.relations
     count = next((k for k, sign in enumerate(signs) if sign not in s.EQUALITIES), len(signs))
     return [side.node for side in statement.sides[: count + 1] if side.node]
 
 
-def braced(statement: Statement) -> Iterator[Definition]:
+def braced(statement: ParsedStatement) -> Iterator[Definition]:
     """The names that stand under its braces."""
     for part in (p for side in statement.sides if side.node for p in t.walk(side.node)):
         is_labelled = isinstance(part, t.Form) and part.name == "labelled" and part.parts[1:]
@@ -86,7 +86,7 @@ def braced(statement: Statement) -> Iterator[Definition]:
             yield Definition(head, t.children(part)[:1])
 
 
-def definitions(statement: Statement, env: Environment) -> list[Definition]:
+def definitions(statement: ParsedStatement, env: Environment) -> list[Definition]:
     """The names that it defines: on its left, on its right, or under a brace."""
     nodes, found = equalities(statement), list(braced(statement))
     first = statement
@@ -126,7 +126,7 @@ def _compares(head: v.Head, right: t.Node) -> bool:
     return any(other and other.family == head.family for other in heads)
 
 
-def after(statement: Statement, env: Environment) -> Environment:
+def after(statement: ParsedStatement, env: Environment) -> Environment:
     """The environment once the statement has been read."""
     nodes = [side.node for side in statement.sides]
     left, right = (*nodes, None)[:2]
@@ -149,7 +149,9 @@ def after(statement: Statement, env: Environment) -> Environment:
     return env
 
 
-def _with_point(statement: Statement, x: t.Node, value: t.Node, env: Environment) -> Environment:
+def _with_point(
+    statement: ParsedStatement, x: t.Node, value: t.Node, env: Environment
+) -> Environment:
     is_entry = isinstance(x, t.Symbol) and bool(x.indices) and not v.is_marked_point(x)
     meant = _size(value) > 1 or cues.NAMES_A_POINT.search(cues.last_sentence(statement.before))
     key = ("x", None, x.indices[0]) if isinstance(x, t.Symbol) and is_entry else POINT
@@ -157,7 +159,9 @@ def _with_point(statement: Statement, x: t.Node, value: t.Node, env: Environment
     return replace(env, values=Values(known, env.values.dimension))
 
 
-def _with_order(statement: Statement, left: t.Node, right: t.Node, env: Environment) -> Environment:
+def _with_order(
+    statement: ParsedStatement, left: t.Node, right: t.Node, env: Environment
+) -> Environment:
     symbols = t.symbols(left) + t.symbols(right)
     if not symbols or any(map(v.is_point, symbols)) or len(symbols) > 4:
         return env
@@ -167,7 +171,7 @@ def _with_order(statement: Statement, left: t.Node, right: t.Node, env: Environm
     return replace(env, orders=(*kept, order))
 
 
-def is_normal(statement: Statement) -> bool:
+def is_normal(statement: ParsedStatement) -> bool:
     """Whether it gives a class its distribution: x | y = 1 ∼ N(3, 4), or p(x | ω₁) = N(3, 4)."""
     right = statement.sides[1].node if statement.relations in (["∼"], ["="]) else None
     call = next(v.calls(right), None) if right and len(t.factors_of(right)) == 2 else None
@@ -257,7 +261,7 @@ def _structure(chain: list[t.Node], env: Environment) -> Assumption | None:
 def _size(node: t.Node) -> int:
     """How many features a value shows; 0 if it does not."""
     for part in t.walk(node):
-        if isinstance(part, t.Table):
+        if isinstance(part, t.Cells):
             return max(part.width, len(part.entries) // part.width)
         if isinstance(part, t.Bracket) and len(part.items) > 1:
             return len(part.items)
@@ -298,7 +302,7 @@ def after_prose(prose: str, env: Environment) -> Environment:
     return env
 
 
-def after_directive(directive: Directive, env: Environment) -> Environment:
+def after_directive(directive: SourceDirective, env: Environment) -> Environment:
     """`assume shared, equal priors`. What it does not mention goes back to any priors."""
     command, _, rest = " ".join(directive.text.lower().strip(" .").split()).partition(" ")
     with located(f"line {directive.span.line}"):

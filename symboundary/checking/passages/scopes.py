@@ -8,12 +8,12 @@ from functools import reduce
 from symboundary.checking.passages import facts
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Definition, Environment, Values
-from symboundary.checking.reading import cues, outline
-from symboundary.checking.reading import syntax as t
-from symboundary.checking.reading.layout import Item, Statement
-from symboundary.checking.reading.passages import Directive, Heading
 from symboundary.model.assumptions import Assumption
 from symboundary.model.parameters import Parameters
+from symboundary.reading import cues, outline
+from symboundary.reading import syntax as t
+from symboundary.reading.segments import SourceDirective, SourceHeading
+from symboundary.reading.statements import Item, ParsedStatement
 
 # A heading such as these carries on the passage before it.
 _SEQUEL = re.compile(
@@ -26,16 +26,16 @@ _SHORT_PROSE = 240
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class ScopedStatement:
     """A statement, and what is known when it is read."""
 
-    statement: Statement
+    statement: ParsedStatement
     env: Environment
 
 
 @dataclass(frozen=True, eq=False)
 class Passage:
-    lines: tuple[Line, ...]
+    lines: tuple[ScopedStatement, ...]
     # It starts with a heading of its own, and is not just the next item of a list.
     is_new: bool
 
@@ -58,7 +58,7 @@ def passages(
             env = facts.after_prose(
                 heading.title, _leaving(env, parent, heading.level >= outline.ITEM)
             )
-        prose = " ".join(item.before for item in body if isinstance(item, Statement))
+        prose = " ".join(item.before for item in body if isinstance(item, ParsedStatement))
         vocabulary = env.vocabulary.extended(_nodes(body), prose)
         if parameters:
             vocabulary = replace(vocabulary, classes=env.vocabulary.classes)
@@ -67,22 +67,24 @@ def passages(
             env = env.saying(cues.GAUSSIAN)
         lines = []
         for place, item in enumerate(body):
-            if isinstance(item, Statement):
+            if isinstance(item, ParsedStatement):
                 said = f"{item.before} § {_FULL_STOP.split(item.after, maxsplit=1)[0]}"
                 env = facts.after_prose(said, env)
                 following = body[place + 1 : place + _REACH]
-                lines.append(Line(item, _explained(item, following, env)))
+                lines.append(ScopedStatement(item, _explained(item, following, env)))
                 env = facts.after(item, env)
             elif item.text not in ("on", "off"):
                 env = facts.after_directive(item, env)
         yield Passage(tuple(lines), heading is None or heading.level < outline.ITEM)
 
 
-def _sections(items: list[Item]) -> Iterator[tuple[Heading | None, list[Statement | Directive]]]:
-    heading: Heading | None = None
-    body: list[Statement | Directive] = []
+def _sections(
+    items: list[Item],
+) -> Iterator[tuple[SourceHeading | None, list[ParsedStatement | SourceDirective]]]:
+    heading: SourceHeading | None = None
+    body: list[ParsedStatement | SourceDirective] = []
     for item in items:
-        if not isinstance(item, Heading):
+        if not isinstance(item, SourceHeading):
             body.append(item)
         elif not _SEQUEL.match(item.title):
             yield heading, body
@@ -90,8 +92,8 @@ def _sections(items: list[Item]) -> Iterator[tuple[Heading | None, list[Statemen
     yield heading, body
 
 
-def _nodes(items: list[Item] | list[Statement | Directive]) -> list[t.Node]:
-    sides = (side for item in items if isinstance(item, Statement) for side in item.sides)
+def _nodes(items: list[Item] | list[ParsedStatement | SourceDirective]) -> list[t.Node]:
+    sides = (side for item in items if isinstance(item, ParsedStatement) for side in item.sides)
     return [side.node for side in sides if side.node]
 
 
@@ -157,13 +159,13 @@ def _travels(definition: Definition, env: Environment) -> bool:
 
 
 def _explained(
-    statement: Statement, following: list[Statement | Directive], env: Environment
+    statement: ParsedStatement, following: list[ParsedStatement | SourceDirective], env: Environment
 ) -> Environment:
     """With the definitions that come right after a formula, as after "where"."""
     found: list[Definition] = []
     is_told = False
     for later in following:
-        if not isinstance(later, Statement) or later.continues or not later.relations:
+        if not isinstance(later, ParsedStatement) or later.continues or not later.relations:
             continue
         if len(later.before) > _SHORT_PROSE:
             break

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from symboundary.checking.reading import cues
-from symboundary.checking.reading import syntax as t
+from symboundary.reading import cues
+from symboundary.reading import syntax as t
 
 MEAN, COVARIANCE, PRECISION = "mean", "covariance", "precision"
 DEVIATION, VARIANCE, PRIOR, COUNT = "deviation", "variance", "prior", "count"
@@ -105,12 +105,14 @@ class Vocabulary:
 def _roles_shown(node: t.Node) -> Iterator[tuple[str, str]]:
     """The m of x − m is a mean, the S of (…)ᵀS⁻¹ a covariance, and the π of 1 − π a prior."""
     match node:
-        case t.Terms(("+", "-"), (t.Symbol() as x, t.Symbol(letter) as centre)) if is_point(x):
+        case t.SignedTerms(("+", "-"), (t.Symbol() as x, t.Symbol(letter) as centre)) if is_point(
+            x
+        ):
             if letter in "muM" and (centre.indices or (letter == "m" and not x.indices)):
                 yield letter, MEAN
-        case t.Terms(("+", "-"), (t.Numeral("1"), t.Symbol("π", ()))):
+        case t.SignedTerms(("+", "-"), (t.Numeral("1"), t.Symbol("π", ()))):
             yield "π", PRIOR
-        case t.Terms(("+", "-"), (t.Symbol("m", (_,)), t.Symbol("m", (_,)))):
+        case t.SignedTerms(("+", "-"), (t.Symbol("m", (_,)), t.Symbol("m", (_,)))):
             yield "m", MEAN
         case t.Factors(_, factors):
             for factor, beside in pairwise(factors):
@@ -191,7 +193,7 @@ def class_named(node: t.Node) -> str | None:
             return class_named(value)
         case t.Numeral(digits) if digits.isdecimal():
             return digits
-        case t.Terms((sign,), (t.Numeral("1"),)):
+        case t.SignedTerms((sign,), (t.Numeral("1"),)):
             return label(sign)
         case t.Form("transpose", (t.Symbol(letter, ()),)) if is_variable(letter):
             return letter + "'"

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from symboundary.algebra import written as w
-from symboundary.algebra.written import Expr
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Given
-from symboundary.checking.reading import syntax as t
-from symboundary.checking.translation import functions
-from symboundary.checking.translation.context import Notes, OtherTopic, Scope
+from symboundary.checking.translation import named_functions
+from symboundary.checking.translation.context import Bindings, Notes, OtherTopic
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr
+from symboundary.reading import syntax as t
 
 if TYPE_CHECKING:
-    from symboundary.checking.translation.expressions import Translator
+    from symboundary.checking.translation.translator import Translator
 
 _NORMALS = {"N", "φ", "Normal", "Gaussian"}
 _ALWAYS_CALLED = v.OPERATORS | {"Φ", "Q", "P", "erf", "erfc"}
@@ -37,7 +37,7 @@ class Calls:
         return self._translator.notes
 
     def joined(
-        self, factors: Sequence[tuple[str, t.Node]], scope: Scope
+        self, factors: Sequence[tuple[str, t.Node]], scope: Bindings
     ) -> list[tuple[str, t.Node]]:
         """The factors, with each function joined to its arguments, and Σₗ as a sum where it is."""
         units: list[tuple[str, t.Node]] = []
@@ -88,7 +88,7 @@ class Calls:
             )
         return is_list or isinstance(bracket.items[0], t.Symbol | t.Event) or head.letter in "fghδp"
 
-    def value(self, call: Call, scope: Scope) -> Expr:
+    def value(self, call: Call, scope: Bindings) -> Expr:
         self._notes.is_guessed |= call.guessed
         head, bracket = t.Symbol(call.letter, call.indices, call.accent), call.bracket
         read, items = self._translator.expression, bracket.items
@@ -105,24 +105,26 @@ class Calls:
         self._notes.is_guessed |= head.letter == "φ"
         if name in ("sigmoid", "Φ", "Q", "erf", "erfc") and len(items) == 1 and not head.indices:
             self._notes.has_exponential |= name == "sigmoid"
-            return functions.apply(t.Function(name), read(items[0], scope), self._translator.choose)
+            return named_functions.apply(
+                t.Function(name), read(items[0], scope), self._translator.choose
+            )
         if head.letter in v.OPERATORS:
             raise OtherTopic("it is about moments")
         if head.letter in v.DISCRIMINANTS and len(head.indices) == len(items) == 1:
             # It may be shifted or scaled, so only its boundary with another is certain.
             self._notes.is_guessed |= not scope.usage.compares_scores
             if v.is_point(items[0]):
-                return self.truth(functions.Truth("discriminant", head.indices), scope)
+                return self.truth(named_functions.Truth("discriminant", head.indices), scope)
         return self._symbols.unknown(head, scope, repr(items))
 
-    def inverse_of(self, call: Call, scope: Scope) -> Expr:
+    def inverse_of(self, call: Call, scope: Bindings) -> Expr:
         """f⁻¹(x) is never a reciprocal."""
         if call.letter not in ("Φ", "Q") or call.indices or len(call.bracket.items) != 1:
             raise OtherTopic("it has an inverse function")
         quantile = w.NormalQuantile(self._translator.expression(call.bracket.items[0], scope))
         return quantile if call.letter == "Φ" else w.Neg(quantile)
 
-    def _probability(self, found: v.Probability, scope: Scope) -> Expr:
+    def _probability(self, found: v.Probability, scope: Bindings) -> Expr:
         notes, model = self._notes, self._model
         notes.has_probability = True
         label = self._symbols.label(found.label, scope) if found.label else ""
@@ -170,7 +172,7 @@ class Calls:
         evidence = model.over_classes(joint)
         return evidence if found.quantity == v.EVIDENCE else w.Fraction(joint(label), evidence)
 
-    def truth(self, node: functions.Truth, scope: Scope) -> Expr:
+    def truth(self, node: named_functions.Truth, scope: Bindings) -> Expr:
         self._notes.has_probability = True
         self._notes.has_prior |= node.quantity in ("discriminant", "offset", "constant", "error")
         self._notes.counts_classes |= node.quantity == "error"
@@ -178,8 +180,8 @@ class Calls:
         x = self._symbols.x(scope) if is_function else w.number(0)
         labels: list[Any] = [k and self._symbols.label(k, scope) for k in node.labels]
         if node.quantity == v.ERROR:
-            return functions.least_error(self._model, *labels)
-        first, *second = (functions.TRUTHS[node.quantity](self._model, k, x) for k in labels)
+            return named_functions.least_error(self._model, *labels)
+        first, *second = (named_functions.TRUTHS[node.quantity](self._model, k, x) for k in labels)
         return w.minus(first, second[0]) if second else first
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from symboundary.algebra.written import Expr
-from symboundary.checking.limits import Unreadable
 from symboundary.checking.passages.environment import Definition
-from symboundary.checking.reading import syntax as t
 from symboundary.checking.translation.usage import Usage
+from symboundary.expressions.written import Expr
+from symboundary.reading import syntax as t
+from symboundary.reading.work_limits import Unreadable
 
 # Worth asking only where the operands do not fit as columns; and in plain arithmetic.
 AS_ROWS, LOG_BASE = "vectors as rows", "the base of log"
@@ -18,7 +18,7 @@ class OtherTopic(Unreadable):
 
 
 @dataclass(frozen=True, eq=False)
-class Scope:
+class Bindings:
     """What indices, arguments and x stand for inside a sum or a definition."""
 
     usage: Usage

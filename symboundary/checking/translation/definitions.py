@@ -3,20 +3,20 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from symboundary.algebra import written as w
-from symboundary.algebra.written import Expr, Shape
-from symboundary.checking import limits
-from symboundary.checking.limits import Unreadable
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Definition
-from symboundary.checking.reading import syntax as t
-from symboundary.checking.translation.context import Notes, OtherTopic, Scope
-from symboundary.checking.translation.model import FEATURE, shape
+from symboundary.checking.translation.context import Bindings, Notes, OtherTopic
+from symboundary.checking.translation.gaussian_model import FEATURE, shape
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Shape
+from symboundary.reading import syntax as t
+from symboundary.reading import work_limits
+from symboundary.reading.work_limits import Unreadable
 
 if TYPE_CHECKING:
-    from symboundary.checking.translation.expressions import Translator
+    from symboundary.checking.translation.translator import Translator
 
-from symboundary.checking.translation.functions import POWERS
+from symboundary.checking.translation.named_functions import POWERS
 
 
 class Definitions:
@@ -60,7 +60,7 @@ class Definitions:
                 return definition, dict(pairs)
         return None
 
-    def value(self, node: t.Symbol, bracket: t.Bracket | None, scope: Scope) -> Expr | None:
+    def value(self, node: t.Symbol, bracket: t.Bracket | None, scope: Bindings) -> Expr | None:
         found = self.find(node, bracket.items if bracket else None)
         if found is None:
             return None if bracket else self._from_entries(node, scope)
@@ -68,8 +68,8 @@ class Definitions:
         notes, translator = self._notes, self._translator
         notes.definitions.append(definition)
         notes.is_guessed |= definition.guessed
-        if len(notes.definitions) > limits.MAX_NAMES_WRITTEN_OUT:
-            raise Unreadable(f"it has more than {limits.MAX_NAMES_WRITTEN_OUT} uses of names")
+        if len(notes.definitions) > work_limits.MAX_NAMES_WRITTEN_OUT:
+            raise Unreadable(f"it has more than {work_limits.MAX_NAMES_WRITTEN_OUT} uses of names")
         # The last exact form is the likeliest to be meant.
         exact = min(reversed(definition.forms), key=t.has_decimals)
         forms = list(dict.fromkeys((exact, definition.forms[0], definition.forms[-1])))
@@ -89,7 +89,7 @@ class Definitions:
                 point = point if v.is_point(item) and not v.is_marked_point(item) else value
             elif name != item:
                 arguments[name] = value
-        inner = Scope(self._translator.scope_of(form).usage, indices, arguments, point)
+        inner = Bindings(self._translator.scope_of(form).usage, indices, arguments, point)
         self._open.append(definition)
         try:
             value = translator.expression(translator.edited.get(id(form), form), inner)
@@ -102,7 +102,7 @@ class Definitions:
             self._open.pop()
         return POWERS[definition.head.power](value) if definition.head.power else value
 
-    def _from_entries(self, node: t.Symbol, scope: Scope) -> Expr | None:
+    def _from_entries(self, node: t.Symbol, scope: Bindings) -> Expr | None:
         """The vector w where wⱼ is defined, or the entry wⱼ where w is."""
         general = replace(node, indices=(FEATURE,))
         found = None if node.indices else self.find(general)

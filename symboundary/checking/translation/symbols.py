@@ -4,21 +4,20 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from symboundary.algebra import names
-from symboundary.algebra import written as w
-from symboundary.algebra.written import Expr, Shape
-from symboundary.checking import limits
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Key, Value
-from symboundary.checking.reading import syntax as t
-from symboundary.checking.reading import typeset
-from symboundary.checking.translation.context import AS_ROWS, Notes, OtherTopic, Scope
-from symboundary.checking.translation.model import Model
+from symboundary.checking.translation.context import AS_ROWS, Bindings, Notes, OtherTopic
+from symboundary.checking.translation.gaussian_model import GaussianQuantities
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Shape
+from symboundary.reading import respelling, work_limits
+from symboundary.reading import syntax as t
 
 if TYPE_CHECKING:
-    from symboundary.checking.translation.expressions import Translator
+    from symboundary.checking.translation.translator import Translator
 
-from symboundary.checking.translation.functions import POWERS
+from symboundary.checking.translation.named_functions import POWERS
 
 _CONSTANT = re.compile(r"const|cst|cte|\bterms?\b|indep|常数|konst", re.IGNORECASE)
 
@@ -27,13 +26,13 @@ class Symbols:
     def __init__(self, translator: "Translator") -> None:
         self._translator, self._env = translator, translator.env
         self._role, self._definitions = translator.env.vocabulary.role, translator.definitions
-        self.model = Model(translator.setting, self._value)
+        self.model = GaussianQuantities(translator.setting, self._value)
 
     @property
     def _notes(self) -> Notes:
         return self._translator.notes
 
-    def is_constant(self, node: t.Node, scope: Scope) -> bool:
+    def is_constant(self, node: t.Node, scope: Bindings) -> bool:
         """Whether it is "const", or a letter that stands for one. If so, that is noted."""
         symbol = t.factors_of(node)[0]
         if not isinstance(symbol, t.Symbol) or self._role(symbol) or self._definitions.find(symbol):
@@ -49,7 +48,7 @@ class Symbols:
         self._notes.has_constant = True
         return True
 
-    def symbol(self, node: t.Symbol, scope: Scope) -> Expr:
+    def symbol(self, node: t.Symbol, scope: Bindings) -> Expr:
         self._notes.is_guessed |= node.guessed
         self._notes.has_vectors |= node.bold
         if node in scope.arguments:
@@ -79,10 +78,10 @@ class Symbols:
             return w.Exp(w.number(1))
         return w.number(1) if self.is_constant(node, scope) else self.unknown(node, scope)
 
-    def x(self, scope: Scope, feature: str | None = None) -> Expr:
+    def x(self, scope: Bindings, feature: str | None = None) -> Expr:
         if feature and feature.isdecimal():
-            if int(feature) > limits.MAX_NUMBERED_FEATURE:
-                raise OtherTopic(f"it has more than {limits.MAX_NUMBERED_FEATURE} features")
+            if int(feature) > work_limits.MAX_NUMBERED_FEATURE:
+                raise OtherTopic(f"it has more than {work_limits.MAX_NUMBERED_FEATURE} features")
             self._notes.features.add(feature)
         if scope.point is None:
             self._notes.has_x = True
@@ -93,7 +92,7 @@ class Symbols:
             return replace(scope.point, shape=Shape.SCALAR, feature=feature)
         return w.Component(scope.point, feature)
 
-    def _point(self, node: t.Symbol, scope: Scope) -> Expr:
+    def _point(self, node: t.Symbol, scope: Bindings) -> Expr:
         index = node.indices[0] if node.indices and not v.is_marked_point(node) else None
         if index is None or (v.is_variable(index) and index not in scope.usage.features):
             return self._vector(self.x(scope, "1" if scope.usage.is_in_plane else None), scope)
@@ -101,16 +100,16 @@ class Symbols:
             raise OtherTopic("it is about particular observations")
         return self.x(scope, scope.indices.get(index, index))
 
-    def _vector(self, column: Expr, scope: Scope) -> Expr:
+    def _vector(self, column: Expr, scope: Bindings) -> Expr:
         is_row = scope.usage.has_vectors and self._translator.choose(AS_ROWS)
         return w.Transpose(column) if is_row else column
 
-    def label(self, index: str, scope: Scope) -> str:
+    def label(self, index: str, scope: Bindings) -> str:
         label = scope.indices.get(v.label(index), v.label(index))
         self._notes.labels.add(label)
         return label
 
-    def _split(self, indices: tuple[str, ...], scope: Scope) -> tuple[str | None, str | None]:
+    def _split(self, indices: tuple[str, ...], scope: Bindings) -> tuple[str | None, str | None]:
         """The class and the feature among a parameter's subscripts."""
         if len(indices) > 2:
             raise OtherTopic("a parameter has three subscripts")
@@ -130,7 +129,7 @@ class Symbols:
             raise OtherTopic("its features are counted from 0")
         return self.label(others[0], scope) if others else None, feature
 
-    def _parameter(self, role: str, node: t.Symbol, scope: Scope) -> Expr:
+    def _parameter(self, role: str, node: t.Symbol, scope: Bindings) -> Expr:
         notes, model = self._notes, self.model
         if role in (v.PRIOR, v.COUNT):
             notes.has_prior = True
@@ -180,7 +179,7 @@ class Symbols:
         is_deviation = isinstance(node, t.Numeral) and self._translator.choose("N with a deviation")
         return w.square(spread) if is_deviation else spread
 
-    def unknown(self, node: t.Symbol, scope: Scope, arguments: str = "") -> Expr:
+    def unknown(self, node: t.Symbol, scope: Bindings, arguments: str = "") -> Expr:
         indices = [scope.indices.get(index, index) for index in node.indices]
         feature = next(
             (scope.indices.get(j, j) for j in node.indices if j in scope.usage.features), None
@@ -188,7 +187,7 @@ class Symbols:
         own = [index for index in indices if index != feature]
         is_loss = node.letter == "λ" and len(set(own)) == 2
         label = own[0] if own and own[0] != "0" and node.letter != "λ" else None
-        text = typeset.symbol(node.letter, *own[bool(label) :], accent=node.accent) + arguments
+        text = respelling.symbol(node.letter, *own[bool(label) :], accent=node.accent) + arguments
         self._notes.unknowns.add(node.letter)
         is_array = (node.bold or node.letter in self._env.vocabulary.arrays) and not arguments
         if (

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.reading import ellipses
-from symboundary.checking.reading import syntax as t
+from symboundary.reading import ellipses
+from symboundary.reading import syntax as t
 
 _DIMENSIONS = set("dDpnmNMFkl")
 
@@ -84,7 +84,7 @@ def usage_of(node: t.Node, vocabulary: v.Vocabulary) -> Usage:
         or (is_transposed and not means and any(x.letter == "X" and x in operands for x in points)),
         has_vectors=is_transposed
         or any(s.bold or vocabulary.role(s) == v.COVARIANCE for s in operands)
-        or any(isinstance(part, t.Table) for part in parts),
+        or any(isinstance(part, t.Cells) for part in parts),
         is_in_plane=any(y == t.Symbol("y") and not y.bold for y in operands)
         and not (is_transposed or on_x or any(map(vocabulary.role, operands)))
         and not any(t.Symbol("y") in t.symbols(exponent) for exponent in t.exponents(node)),

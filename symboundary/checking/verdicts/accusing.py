@@ -2,12 +2,8 @@
 
 from dataclasses import replace
 
-from symboundary.algebra.prover import Verdict
-from symboundary.algebra.written import Role
-from symboundary.checking.claims.types import Evidence, Formula, Kind
+from symboundary.checking.claims.claim import Agreement, Evidence, Formula
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.reading import cues
-from symboundary.checking.reading import syntax as t
 from symboundary.checking.report import WRONG
 from symboundary.checking.verdicts import edits, repairs, wording
 from symboundary.checking.verdicts.cases import Case
@@ -15,6 +11,10 @@ from symboundary.checking.verdicts.finding import Finding
 from symboundary.checking.verdicts.repairs import Repair
 from symboundary.checking.verdicts.screening import Outcome
 from symboundary.checking.verdicts.trials import Attempt
+from symboundary.expressions.written import Role
+from symboundary.proof.prover import Verdict
+from symboundary.reading import cues
+from symboundary.reading import syntax as t
 
 # A formula with fewer parts than this is one small edit away from too many others.
 _TELLING_SIZE = 8
@@ -35,7 +35,9 @@ def _needed(attempt: Attempt) -> Evidence:
     is_gaussian = cues.GAUSSIAN in comparison.new.env.said
     if not attempt.is_alike:
         # A name that only one side has may cancel, or be mistyped.
-        is_chained = comparison.kind is Kind.EQUAL and comparison.evidence > Evidence.ANY_REPAIR
+        is_chained = (
+            comparison.kind is Agreement.EQUAL and comparison.evidence > Evidence.ANY_REPAIR
+        )
         is_symbolic = all(Role.MEAN in roles for roles in attempt.roles)
         is_symbolic |= is_gaussian and all(n.has_x and n.labels for n in (old, new))
         return Evidence.SLIP if is_chained and is_symbolic else Evidence.NEVER
@@ -54,7 +56,7 @@ def _needed(attempt: Attempt) -> Evidence:
     if new.has_densities and not (old.has_densities and old.spreads == new.spreads):
         # Authors write p(·) for anything.
         return Evidence.SMALL_REPAIR
-    if comparison.kind is Kind.POINT:
+    if comparison.kind is Agreement.POINT:
         return Evidence.COUNTEREXAMPLE
     before, after = ({n.of_class for n in free} - {None} for free in attempt.free)
     has_same_classes = old.labels == new.labels or before <= after

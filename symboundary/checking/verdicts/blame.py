@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from symboundary.algebra.rational import Undecidable
-from symboundary.algebra.written import ShapeError
-from symboundary.checking.claims.types import Claim
-from symboundary.checking.limits import Unreadable
+from symboundary.checking.claims.claim import Claim
 from symboundary.checking.report import NOTE, PROVED, TESTED, UNDECIDED, WRONG
 from symboundary.checking.verdicts.finding import Finding
 from symboundary.checking.verdicts.judging import judge
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions.written import ShapeError
+from symboundary.reading.work_limits import Unreadable
 
 # Operands that do not fit are carried along for up to so many lines, and reported once.
 _CARRIED = 12

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from symboundary.algebra.prover import Judgement, Verdict
-from symboundary.checking.claims.types import Comparison, Kind
+from symboundary.checking.claims.claim import Agreement, Check
 from symboundary.checking.passages.environment import Environment
-from symboundary.checking.reading import cues
 from symboundary.checking.report import NOTE, PROVED, TESTED, UNDECIDED
-from symboundary.checking.translation.model import Setting, shape
+from symboundary.checking.translation.gaussian_model import Conditions, shape
 from symboundary.checking.verdicts import settings, trials, wording
 from symboundary.checking.verdicts.finding import Finding
 from symboundary.checking.verdicts.screening import Outcome
 from symboundary.checking.verdicts.settings import Condition
 from symboundary.checking.verdicts.trials import Attempt
+from symboundary.proof.prover import Judgement, Verdict
+from symboundary.reading import cues
 
 # So many more readings are tried of a probability that has few names in common with the new line.
 _FEW = 5
@@ -22,7 +22,7 @@ _PASSING = (Outcome.AGREE, Outcome.EITHER_WAY)
 class Case:
     """A comparison, and all the attempts that have been made at it."""
 
-    def __init__(self, comparison: Comparison, env: Environment) -> None:
+    def __init__(self, comparison: Check, env: Environment) -> None:
         self.comparison, self.env = comparison, env
         self._base = settings.base(comparison, env)
         conditions = settings.conditions(comparison, env)
@@ -33,7 +33,7 @@ class Case:
         values = settings.values(comparison, env)
         # What the passage states: without its values, with them, and also at its point.
         self._premises = [stated + values[:count] for count in range(len(values) + 1)]
-        self._tried: dict[Setting, list[Attempt]] = {}
+        self._tried: dict[Conditions, list[Attempt]] = {}
 
     def _attempts(self, conditions: list[Condition]) -> list[Attempt]:
         """Those under these conditions, up to the first that passes the quick look."""
@@ -76,7 +76,9 @@ class Case:
         if needed:
             verdict = UNDECIDED if comparison.old.span and comparison.evidence else NOTE
         elif (
-            comparison.is_excuse and comparison.old.span and comparison.kind is not Kind.CLASS_TERM
+            comparison.is_weaker_reading
+            and comparison.old.span
+            and comparison.kind is not Agreement.CLASS_TERM
         ):
             verdict = UNDECIDED
         # In a formula that is written in symbols, the values may hide a slip.

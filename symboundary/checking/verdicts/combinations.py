@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, combinations
 
-from symboundary.checking.reading import syntax as t
 from symboundary.checking.verdicts import edits as e
 from symboundary.checking.verdicts.edits import Edit
+from symboundary.reading import syntax as t
 
 Group = tuple[Edit, ...]
 Parents = Mapping[int, t.Node]
@@ -60,7 +60,11 @@ def _two_signs(singles: list[Edit]) -> Iterator[Group]:
         old, one, two = first.target, first.result, second.result
         if old is not second.target:
             yield first, second
-        elif isinstance(old, t.Terms) and isinstance(one, t.Terms) and isinstance(two, t.Terms):
+        elif (
+            isinstance(old, t.SignedTerms)
+            and isinstance(one, t.SignedTerms)
+            and isinstance(two, t.SignedTerms)
+        ):
             columns = zip(old.signs, one.signs, two.signs, strict=True)
             result = replace(one, signs=tuple(b if a == was else a for was, a, b in columns))
             yield (replace(first, result=result, changes=first.changes + second.changes),)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.reading import syntax as t
-from symboundary.checking.reading import typeset
-from symboundary.checking.reading.source import Span
+from symboundary.reading import respelling
+from symboundary.reading import syntax as t
+from symboundary.reading.source import Span
 
 SIGN, LOST_TERM, EXTRA_TERM = "a wrong sign", "a lost term", "a term too many"
 LOST_FACTOR, LOST_INDEX, LOST_BRANCH = "a lost factor", "a lost index", "a lost branch"
@@ -58,7 +58,7 @@ def _instead(slip: str, node: t.Node, result: t.Node, latex: str) -> Edit:
     return Edit(slip, node, result, ((node.span, latex),))
 
 
-def _flip(node: t.Terms, places: range) -> Edit:
+def _flip(node: t.SignedTerms, places: range) -> Edit:
     signs, changes = list(node.signs), []
     for k in places:
         signs[k] = _FLIPPED.get(signs[k], signs[k])
@@ -67,25 +67,25 @@ def _flip(node: t.Terms, places: range) -> Edit:
 
 
 def _signs(node: t.Node, is_term: bool, _: Clues) -> Iterator[Edit]:
-    if isinstance(node, t.Terms) and node.places:
+    if isinstance(node, t.SignedTerms) and node.places:
         count = len(node.terms)
         yield from (_flip(node, range(k, k + 1)) for k in range(count))
         yield from [_flip(node, range(count))] * (count > 1)
     elif is_term:
-        yield _around(SIGN, node, _bracketed(t.Terms(("-",), (node,))), "-")
+        yield _around(SIGN, node, _bracketed(t.SignedTerms(("-",), (node,))), "-")
 
 
 def _branches(node: t.Node, is_term: bool, _: Clues) -> Iterator[Edit]:
     def has_root(term: t.Node) -> bool:
         return any(t.is_form(part, "root") for part in t.walk(term))
 
-    if isinstance(node, t.Terms):
+    if isinstance(node, t.SignedTerms):
         for k, place in enumerate(node.places):
             result = replace(node, signs=(*node.signs[:k], "±", *node.signs[k + 1 :]))
             if has_root(node.terms[k]):
                 yield Edit(LOST_BRANCH, node, result, ((place, r"\pm"),))
     elif is_term and has_root(node):
-        yield _around(LOST_BRANCH, node, t.Terms(("±",), (node,)), r"\pm")
+        yield _around(LOST_BRANCH, node, t.SignedTerms(("±",), (node,)), r"\pm")
 
 
 def _coefficients(node: t.Node, is_term: bool, _: Clues) -> Iterator[Edit]:
@@ -105,7 +105,7 @@ def _coefficients(node: t.Node, is_term: bool, _: Clues) -> Iterator[Edit]:
 
 
 def _factors(node: t.Node, is_term: bool, clues: Clues) -> Iterator[Edit]:
-    terms = node.terms if isinstance(node, t.Terms) else (node,) * is_term
+    terms = node.terms if isinstance(node, t.SignedTerms) else (node,) * is_term
     for term in terms:
         has_log = any(isinstance(p, t.Function) and p.name == "log" for p in t.walk(term))
         for factor, latex in clues.factors[: None if has_log else 2]:
@@ -116,7 +116,7 @@ def _factors(node: t.Node, is_term: bool, clues: Clues) -> Iterator[Edit]:
 
 
 def _lost_x(node: t.Node, _: bool, __: Clues) -> Iterator[Edit]:
-    for term in node.terms if isinstance(node, t.Terms) else ():
+    for term in node.terms if isinstance(node, t.SignedTerms) else ():
         symbols = t.symbols(term)
         if symbols and not any(map(v.is_point, symbols)):
             yield _around("a lost x", term, t.Factors(("", ""), (_bracketed(term), _X)), "", " x")
@@ -128,7 +128,7 @@ def _lost_prior(node: t.Node, _: bool, __: Clues) -> Iterator[Edit]:
         if isinstance(node, t.Factors) and found and found.quantity == v.DENSITY and found.label:
             prior = t.Symbol("π", (found.label,))
             result = t.Factors((*node.joins, "·"), (*node.factors, prior))
-            yield _around("a lost prior", node, result, "", " " + typeset.of(prior))
+            yield _around("a lost prior", node, result, "", " " + respelling.of(prior))
 
 
 def _letters(node: t.Node, _: bool, clues: Clues) -> Iterator[Edit]:
@@ -137,7 +137,7 @@ def _letters(node: t.Node, _: bool, clues: Clues) -> Iterator[Edit]:
         is_stray = not (role or node.indices) and node.letter.islower() and node.letter not in "eπ"
         if letter := _MISTYPED.get(role) or "x" * (is_stray and len(node.letter) == 1):
             result = replace(node, letter=letter)
-            yield _instead("a wrong letter", node, result, typeset.of(result))
+            yield _instead("a wrong letter", node, result, respelling.of(result))
 
 
 def _indices(node: t.Node, _: bool, clues: Clues) -> Iterator[Edit]:
@@ -161,7 +161,7 @@ def _given_class(node: t.Node, k: str, clues: Clues) -> Iterator[Edit]:
                     result = replace(node, indices=(*indices[:place], k, *indices[place + 1 :]))
                     start, found, end = node.span.text.rpartition(index)
                     is_typed = found and "_" in start and len(k) == 1
-                    latex = start + k + end if is_typed else typeset.of(result)
+                    latex = start + k + end if is_typed else respelling.of(result)
                     yield _instead("a wrong index", node, result, latex)
 
 
@@ -185,7 +185,7 @@ def _powers(node: t.Node, _: bool, clues: Clues) -> Iterator[Edit]:
 
 
 def _is_a_sum(node: t.Node) -> bool:
-    return isinstance(node, t.Bracket) and isinstance(t.bare(node), t.Terms)
+    return isinstance(node, t.Bracket) and isinstance(t.bare(node), t.SignedTerms)
 
 
 def _transposes(node: t.Node, _: bool, clues: Clues) -> Iterator[Edit]:
@@ -228,7 +228,7 @@ def _determinants(node: t.Node, _: bool, clues: Clues) -> Iterator[Edit]:
 
 
 def _extra_terms(node: t.Node, _: bool, __: Clues) -> Iterator[Edit]:
-    if isinstance(node, t.Terms) and len(node.terms) > 2 and node.places:
+    if isinstance(node, t.SignedTerms) and len(node.terms) > 2 and node.places:
         for place, term in zip(node.places, node.terms, strict=True):
             yield Edit(EXTRA_TERM, term, t.Numeral("0"), ((place.to(term.span), ""),))
 
@@ -265,7 +265,7 @@ def edits(roots: tuple[t.Node, ...], clues: Clues) -> Iterator[Edit]:
             and not isinstance(node.items[0], t.Symbol | t.Event)
         ):
             terms.add(id(node.items[0]))
-        elif isinstance(node, t.Table):
+        elif isinstance(node, t.Cells):
             terms.update(map(id, node.entries))
     # The x of p(x | k) is only a name.
     calls = (call for node in nodes for call in v.calls(node) if v.probability(*call))
@@ -275,7 +275,7 @@ def edits(roots: tuple[t.Node, ...], clues: Clues) -> Iterator[Edit]:
             yield from kind(node, id(node) in terms, clues)
     for term, latex in clues.terms:
         for sign in "+-":
-            result = t.Terms(("+", sign), (roots[0], term))
+            result = t.SignedTerms(("+", sign), (roots[0], term))
             yield _around(LOST_TERM, roots[0], result, "", f" {sign} {latex}")
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from symboundary.checking.reading.source import Span
 from symboundary.checking.report import Edit
+from symboundary.reading.source import Span
 
 
 @dataclass(frozen=True)

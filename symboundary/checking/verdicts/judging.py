@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from symboundary.checking.claims.types import Claim, Comparison, Evidence, Kind
-from symboundary.checking.reading import cues
+from symboundary.checking.claims.claim import Agreement, Check, Claim, Evidence
 from symboundary.checking.report import NOTE, PROVED, TESTED, UNDECIDED
 from symboundary.checking.verdicts import misfits, wording
 from symboundary.checking.verdicts.accusing import accusation
 from symboundary.checking.verdicts.cases import Case
 from symboundary.checking.verdicts.finding import Finding
+from symboundary.reading import cues
 
 
 def _first(findings: Iterable[Finding | None]) -> Finding | None:
@@ -26,14 +26,14 @@ def judge(claim: Claim, unsound: set[int | None]) -> Finding:
     found = _first(map(misfits.within, claim.written)) or _first(map(misfits.between, comparisons))
     if found:
         return found
-    cases = [Case(c, claim.env) for c in comparisons if not (c.is_excuse or c.is_partial)]
+    cases = [Case(c, claim.env) for c in comparisons if not (c.is_weaker_reading or c.is_partial)]
     # A slip that is quoted again far from its first place is a slip of its own.
     quotations = [case for case in cases if not (is_sound(case) or case.comparison.evidence)]
     cases = [case for case in cases if case not in quotations]
     holding = _holding(cases, is_sound)
     if holding and holding.verdict != NOTE:
         return holding
-    excuses = [Case(c, claim.env) for c in comparisons if c.is_excuse]
+    excuses = [Case(c, claim.env) for c in comparisons if c.is_weaker_reading]
     # A line that is right again, after one that may not be, is not to blame.
     with_model = (case for case in excuses if not case.comparison.old.span)
     if cases and not is_sound(cases[0]) and (found := _first(map(Case.in_general, with_model))):
@@ -89,7 +89,7 @@ def _hidden_slip(case: Case, found: Finding) -> Finding | None:
     return accusation(Case(comparison, env), Evidence.SLIP)
 
 
-def _is_worth_trying(comparison: Comparison) -> bool:
+def _is_worth_trying(comparison: Check) -> bool:
     """Other topics are passed over quickly, and an unknown name can hardly cancel."""
     old, new = comparison.old.notes, comparison.new.notes
     if comparison.old.problem or comparison.new.problem:
@@ -98,7 +98,7 @@ def _is_worth_trying(comparison: Comparison) -> bool:
     if (old.unknowns or new.unknowns) and not is_about_the_model:
         is_gaussian = cues.GAUSSIAN in comparison.new.env.said
         return bool(comparison.evidence and (old.unknowns & new.unknowns or is_gaussian))
-    return comparison.kind is Kind.EQUAL or new.unknowns <= old.unknowns
+    return comparison.kind is Agreement.EQUAL or new.unknowns <= old.unknowns
 
 
 def _why_not(claim: Claim, cases: list[Case]) -> str:

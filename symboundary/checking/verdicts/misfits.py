@@ -2,22 +2,21 @@
 
 from itertools import chain, combinations, islice
 
-from symboundary.algebra.shapes import shape_of
-from symboundary.algebra.written import Shape, ShapeError
-from symboundary.checking import limits
-from symboundary.checking.claims.types import Comparison, Evidence, Formula, Kind
-from symboundary.checking.limits import Unreadable
+from symboundary.checking.claims.claim import Agreement, Check, Evidence, Formula
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.reading import cues
-from symboundary.checking.reading import syntax as t
 from symboundary.checking.report import WRONG
-from symboundary.checking.translation.model import Setting, shape
+from symboundary.checking.translation.gaussian_model import Conditions, shape
 from symboundary.checking.verdicts import edits as e
 from symboundary.checking.verdicts import trials, wording
 from symboundary.checking.verdicts.finding import Finding
 from symboundary.checking.verdicts.trials import Reading
+from symboundary.expressions.shapes import shape_of
+from symboundary.expressions.written import Shape, ShapeError
+from symboundary.reading import cues, work_limits
+from symboundary.reading import syntax as t
+from symboundary.reading.work_limits import Unreadable
 
-_OPERATIONS = (t.Terms, t.Factors, t.Form, t.Raised)
+_OPERATIONS = (t.SignedTerms, t.Factors, t.Form, t.Raised)
 
 
 def within(formula: Formula) -> Finding | None:
@@ -30,7 +29,9 @@ def within(formula: Formula) -> Finding | None:
     has_arrays = any(map(_shows_an_array, t.walk(formula.node)))
     if not has_arrays or (values.dimension == 1 and values.are_declared):
         return None
-    readings = list(trials.readings(formula, Comparison(Kind.EQUAL, formula, formula), Setting()))
+    readings = list(
+        trials.readings(formula, Check(Agreement.EQUAL, formula, formula), Conditions())
+    )
     if readings[0].usage.features or any(all(map(shape, r.view)) for r in readings):
         return None
     mender = _Mender(readings[0])
@@ -65,13 +66,13 @@ def _is_beyond_doubt(part: t.Node, formula: Formula, is_mended: bool) -> bool:
 def _is_a_list(node: t.Node) -> bool:
     """In a list, a space may stand for a comma."""
     is_transposed = t.is_form(node, "transpose") and getattr(t.core(node), "opener", "") == "["
-    return is_transposed or t.is_tuple(node) or isinstance(node, t.Table)
+    return is_transposed or t.is_tuple(node) or isinstance(node, t.Cells)
 
 
 def _shows_an_array(node: t.Node) -> bool:
     is_inverse = isinstance(node, t.Raised) and node.exponent == t.MINUS_ONE
     is_inverse = is_inverse and getattr(t.core(node), "letter", "").isupper()
-    return is_inverse or t.is_form(node, "transpose", "norm") or isinstance(node, t.Table)
+    return is_inverse or t.is_form(node, "transpose", "norm") or isinstance(node, t.Cells)
 
 
 class _Mender:
@@ -104,7 +105,9 @@ class _Mender:
         self.faults.append((node, error))
         inside = {id(part) for part in t.walk(node)} - {id(edit.target) for edit in made}
         own = [edit for edit in self._edits if id(edit.target) in inside]
-        tries = islice(chain(combinations(own, 1), combinations(own, 2)), limits.MAX_REPAIRS // 4)
+        tries = islice(
+            chain(combinations(own, 1), combinations(own, 2)), work_limits.MAX_REPAIRS // 4
+        )
         fitting = None
         for extra in tries:
             found = self._shape(node, made + extra)
@@ -115,7 +118,7 @@ class _Mender:
         return fitting
 
 
-def between(comparison: Comparison) -> Finding | None:
+def between(comparison: Check) -> Finding | None:
     """A row that is set equal to a column, or a surface that has become a single point."""
     old, new = comparison.old, comparison.new
     if comparison.evidence < Evidence.COUNTEREXAMPLE or cues.ONE_FEATURE in new.env.said:
@@ -126,13 +129,13 @@ def between(comparison: Comparison) -> Finding | None:
     before, after = old.shapes[0], new.shapes[0]
     if not (before and after and all(old.shapes + new.shapes)) or before == after:
         return None
-    if comparison.kind is Kind.SOLUTIONS:
+    if comparison.kind is Agreement.SOLUTIONS:
         if before is not Shape.SCALAR or v.is_point(new.parts[0]):
             return None
         earlier = wording.old_name(comparison)
         said = f"{earlier} is a surface, and this is one point: a vector cannot be cancelled"
         return Finding(WRONG, said)
-    if comparison.kind is Kind.EQUAL and old.notes.has_products and new.notes.has_products:
+    if comparison.kind is Agreement.EQUAL and old.notes.has_products and new.notes.has_products:
         said = f"the shapes do not fit, since a {before.value} is set equal to a {after.value}"
         return Finding(WRONG, said)
     return None

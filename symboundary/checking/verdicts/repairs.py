@@ -7,24 +7,23 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice
 
-from symboundary.algebra import names
-from symboundary.algebra.rational import Undecidable
-from symboundary.algebra.written import ShapeError
-from symboundary.checking import limits
 from symboundary.checking.claims import relations
-from symboundary.checking.claims.types import Kind
-from symboundary.checking.limits import Unreadable
+from symboundary.checking.claims.claim import Agreement
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Given
-from symboundary.checking.reading import grammar, typeset
-from symboundary.checking.reading import syntax as t
-from symboundary.checking.reading.source import Span
 from symboundary.checking.verdicts import edits as e
 from symboundary.checking.verdicts import trials, weights
 from symboundary.checking.verdicts.combinations import combined
 from symboundary.checking.verdicts.edits import Edit
 from symboundary.checking.verdicts.screening import Outcome, View
 from symboundary.checking.verdicts.trials import Attempt
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions import names
+from symboundary.expressions.written import ShapeError
+from symboundary.reading import grammar, respelling, work_limits
+from symboundary.reading import syntax as t
+from symboundary.reading.source import Span
+from symboundary.reading.work_limits import Unreadable
 
 # The terms of a discriminant that get lost, for the class # and its covariance @.
 _TERMS = (
@@ -73,11 +72,13 @@ def _clues(attempt: Attempt) -> e.Clues:
     factors += [
         (t.Bracket("(", (x,)), x.span.text) for x in sorted(divisors, key=repr) if t.symbols(x)
     ][:3]
-    terms = [(x, x.span.text) for node in shown if isinstance(node, t.Terms) for x in node.terms]
+    terms = [
+        (x, x.span.text) for node in shown if isinstance(node, t.SignedTerms) for x in node.terms
+    ]
     written = []
     own = sorted(old.notes.labels)
     is_complete = new.notes.has_prior or not new.notes.means or bool(old.span)
-    if kind in (Kind.RANKING, Kind.SOLUTIONS) and is_complete:
+    if kind in (Agreement.RANKING, Agreement.SOLUTIONS) and is_complete:
         for label in own[: 2 * (len(own) == 1 or not new.notes.means)]:
             covariance = r"\Sigma" if setting.assumption.is_shared else r"\Sigma_{#}"
             written += [
@@ -127,7 +128,7 @@ class _Search:
         def edit(value: float, digits: int = 15) -> Edit:
             text = f"{Decimal(f'{abs(value):.{digits}g}'):f}"
             result = t.Numeral(text)
-            signed = t.Bracket("(", (t.Terms(("-",), (result,)),)) if value < 0 else result
+            signed = t.Bracket("(", (t.SignedTerms(("-",), (result,)),)) if value < 0 else result
             return Edit(
                 e.WRONG_NUMBER,
                 numeral,
@@ -157,7 +158,7 @@ class _Search:
 def _is_a_copy(tree: t.Node, attempt: Attempt) -> bool:
     """To make the new formula a copy of the old one shows nothing."""
     comparison = attempt.comparison
-    return comparison.kind in (Kind.EQUAL, Kind.SOLUTIONS) and tree == comparison.old.node
+    return comparison.kind in (Agreement.EQUAL, Agreement.SOLUTIONS) and tree == comparison.old.node
 
 
 def repair(exact: Attempt, may_fit: bool) -> Repair | None:
@@ -166,14 +167,14 @@ def repair(exact: Attempt, may_fit: bool) -> Repair | None:
     attempt = rounded if exact.new.notes.has_decimals or exact.old.notes.has_decimals else exact
     places = [(new.parts, new.node, Repair("", ()))]
     places += [
-        ((form,), form, Repair("", (), typeset.of(definition.head.symbol), form.span))
+        ((form,), form, Repair("", (), respelling.of(definition.head.symbol), form.span))
         for definition, form in exact.new.notes.forms.items()
         if definition not in exact.old.notes.definitions
     ]
     for parts, root, place in places:
         search = _Search(attempt, root)
         singles = list(e.edits(parts, replace(clues, terms=()) if place.name else clues))
-        budget = limits.MAX_REPAIRS // (3 if place.name else 1)
+        budget = work_limits.MAX_REPAIRS // (3 if place.name else 1)
         tries = islice(combined(singles, search.parents), budget)
         if edits := next(filter(search.accepts, tries), None):
             return replace(place, slip=edits[0].slip, edits=edits)
@@ -188,7 +189,7 @@ def repair(exact: Attempt, may_fit: bool) -> Repair | None:
         numerals.sort(key=lambda numeral: -len(numeral.digits))
         fits = (
             next((edit for edit in search.fitted(numeral) if search.accepts((edit,))), None)
-            for numeral in numerals[: limits.MAX_FITTED]
+            for numeral in numerals[: work_limits.MAX_FITTED]
         )
         if found := tuple(islice(filter(None, fits), 2)):
             return replace(place, slip=e.WRONG_NUMBER, edits=found if len(found) == 1 else ())

@@ -7,14 +7,14 @@ from itertools import islice, product
 
 from flint import arb
 
-from symboundary.algebra import names
-from symboundary.algebra import written as w
-from symboundary.algebra.evaluation import PRECISION, certain_sign
-from symboundary.algebra.precision import working_precision
-from symboundary.algebra.rational import Undecidable
-from symboundary.algebra.samples import Sample
-from symboundary.algebra.written import Expr, Relation, ShapeError
-from symboundary.checking.verdicts.estimates import Estimate
+from symboundary.checking.verdicts.quick_intervals import QuickEvaluator
+from symboundary.exact.precision import working_precision
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.samples import Sample
+from symboundary.expressions.written import Expr, Relation, ShapeError
+from symboundary.proof.evaluation import PRECISION, certain_sign
 
 # One expression, or the two sides of a relation.
 View = tuple[Expr, ...]
@@ -52,7 +52,7 @@ class Outcome(Enum):
 _BY_SIGNS = {frozenset({1}): Outcome.AGREE, frozenset({-1}): Outcome.REVERSED}
 
 
-class Bench:
+class SamplePool:
     """Samples in one dimension that meet the `given` orders, with x at the places asked for."""
 
     def __init__(self, dimension: int | None, labels: Iterable[str], given: Sequence[Relation]):
@@ -64,9 +64,9 @@ class Bench:
         )
         self._drawn = (sample for sample in drawn if all(_meets(sample, r) for r in given))
         self._samples: list[Sample] = []
-        self._estimates: dict[tuple[int, float, Unknowns], Estimate] = {}
+        self._estimates: dict[tuple[int, float, Unknowns], QuickEvaluator] = {}
 
-    def at(self, turn: int, scale: float = 0, unknowns: Unknowns = ()) -> Estimate:
+    def at(self, turn: int, scale: float = 0, unknowns: Unknowns = ()) -> QuickEvaluator:
         if (turn, scale, unknowns) not in self._estimates:
             self._samples += islice(self._drawn, turn + 1 - len(self._samples[: turn + 1]))
             if turn >= len(self._samples):
@@ -77,18 +77,18 @@ class Bench:
                 value = arb(scale * (1 if k == 0 else math.sin(k * (scale + k))))
                 value = abs(value) if name.positive else value
                 place[name] = value / (1 + value) if name.role == w.Role.PRIOR else value
-            self._estimates[turn, scale, unknowns] = Estimate(sample, place)
+            self._estimates[turn, scale, unknowns] = QuickEvaluator(sample, place)
         return self._estimates[turn, scale, unknowns]
 
 
 def _meets(sample: Sample, order: Relation) -> bool:
-    return Estimate(sample, {}).entries(order.difference)[0] > 0
+    return QuickEvaluator(sample, {}).entries(order.difference)[0] > 0
 
 
 class Screen:
     """Compares views with one `old` view. Relations are solved for x, or for the `unknowns`."""
 
-    def __init__(self, bench: Bench, old: View, unknowns: Unknowns) -> None:
+    def __init__(self, bench: SamplePool, old: View, unknowns: Unknowns) -> None:
         self._bench, self._old, self._unknowns = bench, old, unknowns
 
     def compare(self, new: View, is_rounded: bool = False, samples: int = _SAMPLES) -> Outcome:

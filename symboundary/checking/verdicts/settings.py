@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from symboundary.algebra.written import Shape
-from symboundary.checking.claims.types import Comparison, Formula, Kind
+from symboundary.checking.claims.claim import Agreement, Check, Formula
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import POINT, Environment
-from symboundary.checking.reading import cues
-from symboundary.checking.translation.model import Setting
+from symboundary.checking.translation.gaussian_model import Conditions
+from symboundary.expressions.written import Shape
 from symboundary.model.assumptions import Assumption
+from symboundary.reading import cues
 
 VALUES, AT_POINT = "the values in the text", "the point in the text"
 # That a step uses these goes without saying.
@@ -21,7 +21,7 @@ UNSPOKEN = (VALUES, AT_POINT)
 class Condition:
     name: str
     is_stated: bool
-    apply: Callable[[Setting], Setting]
+    apply: Callable[[Conditions], Conditions]
 
 
 def _narrowest(*assumptions: Assumption | None) -> Assumption:
@@ -41,10 +41,12 @@ def _told(formula: Formula) -> Assumption:
     return Assumption("-".join(filter(None, ("shared" * is_shared, form))) or "full")
 
 
-def _is_on_a_line(comparison: Comparison) -> bool:
+def _is_on_a_line(comparison: Check) -> bool:
     """Whether a formula with no sign of vectors makes sense only for one feature."""
     formulas = (comparison.old, comparison.new)
-    may_be_array = comparison.kind is Kind.EQUAL and comparison.old.shapes == comparison.new.shapes
+    may_be_array = (
+        comparison.kind is Agreement.EQUAL and comparison.old.shapes == comparison.new.shapes
+    )
     return any(
         not formula.notes.has_vectors and shape is not Shape.SCALAR and not (shape and may_be_array)
         for formula in formulas
@@ -52,7 +54,7 @@ def _is_on_a_line(comparison: Comparison) -> bool:
     )
 
 
-def base(comparison: Comparison, env: Environment) -> Setting:
+def base(comparison: Check, env: Environment) -> Conditions:
     """What the notation of the two formulas tells, and what has been declared."""
     old, new = comparison.old.notes, comparison.new.notes
     numbered = [int(j) for j in old.features | new.features]
@@ -61,16 +63,18 @@ def base(comparison: Comparison, env: Environment) -> Setting:
         dimension = 1
     # A score that is stated anew may well be for a wider case.
     has_classes = any(has_class for role, has_class, _ in new.spreads if role != v.DENSITY)
-    is_anew = new.spreads and (comparison.kind is Kind.RANKING or (has_classes and old.definitions))
+    is_anew = new.spreads and (
+        comparison.kind is Agreement.RANKING or (has_classes and old.definitions)
+    )
     before = None if is_anew else _told(comparison.old)
-    return Setting(_narrowest(env.declared, before, _told(comparison.new)), dimension)
+    return Conditions(_narrowest(env.declared, before, _told(comparison.new)), dimension)
 
 
-def _setting(**changes: Any) -> Callable[[Setting], Setting]:
+def _setting(**changes: Any) -> Callable[[Conditions], Conditions]:
     return lambda setting: replace(setting, **changes)
 
 
-def _assuming(assumption: Assumption) -> Callable[[Setting], Setting]:
+def _assuming(assumption: Assumption) -> Callable[[Conditions], Conditions]:
     return lambda setting: replace(setting, assumption=_narrowest(setting.assumption, assumption))
 
 
@@ -84,7 +88,7 @@ def _classes(labels: set[str], is_binary: bool, env: Environment) -> tuple[str, 
     return named if len(named) == 2 else ("0", "1") if labels <= {"0", "1"} else ()
 
 
-def conditions(comparison: Comparison, env: Environment) -> list[Condition]:
+def conditions(comparison: Check, env: Environment) -> list[Condition]:
     """Those that could matter. One that is not stated must at least fit the new formula."""
     old, new, said = comparison.old.notes, comparison.new.notes, env.said
     setting, found = base(comparison, env), []
@@ -129,17 +133,17 @@ def conditions(comparison: Comparison, env: Environment) -> list[Condition]:
     return found
 
 
-def is_refused(condition: Condition, comparison: Comparison, env: Environment) -> bool:
+def is_refused(condition: Condition, comparison: Check, env: Environment) -> bool:
     """Priors may not be left out where they are known to differ, or were never spoken of."""
     if condition.name != cues.EQUAL_PRIORS or not comparison.evidence:
         return False
     if cues.UNEQUAL_PRIORS in env.said and cues.LOSSES not in env.said:
         return True
     is_silent = cues.ENGLISH in env.said and cues.PRIORS not in env.said
-    return bool(is_silent and comparison.old.span and comparison.kind is Kind.SOLUTIONS)
+    return bool(is_silent and comparison.old.span and comparison.kind is Agreement.SOLUTIONS)
 
 
-def values(comparison: Comparison, env: Environment) -> list[Condition]:
+def values(comparison: Check, env: Environment) -> list[Condition]:
     """The values that the text has given, and then also its point x."""
     old, new, given = comparison.old.notes, comparison.new.notes, env.values
     if not given.known or not any(n.labels or n.means or n.spreads or n.has_x for n in (old, new)):
@@ -155,7 +159,7 @@ def values(comparison: Comparison, env: Environment) -> list[Condition]:
     has_point = any(key[0] == POINT[0] for key in given.known)
     if (
         has_point
-        and comparison.kind is Kind.EQUAL
+        and comparison.kind is Agreement.EQUAL
         and old.has_x
         and not v.is_point(comparison.old.node)
     ):
@@ -163,7 +167,7 @@ def values(comparison: Comparison, env: Environment) -> list[Condition]:
     return found
 
 
-def under(setting: Setting, chosen: Iterable[Condition]) -> Setting:
+def under(setting: Conditions, chosen: Iterable[Condition]) -> Conditions:
     for condition in chosen:
         setting = condition.apply(setting)
     return setting

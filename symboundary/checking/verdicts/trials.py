@@ -5,32 +5,32 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, zip_longest
 
-from symboundary.algebra import names
-from symboundary.algebra import written as w
-from symboundary.algebra.prover import Judgement, Prover, Verdict
-from symboundary.algebra.written import Expr, Relation, Role, Shape
-from symboundary.checking import limits
-from symboundary.checking.claims.types import Comparison, Formula, Kind
-from symboundary.checking.limits import Unreadable
+from symboundary.checking.claims.claim import Agreement, Check, Formula
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Environment
-from symboundary.checking.reading import syntax as t
-from symboundary.checking.translation.context import AS_ROWS, LOG_BASE, Notes, Scope
-from symboundary.checking.translation.expressions import Translator
-from symboundary.checking.translation.model import Setting, shape
+from symboundary.checking.translation.context import AS_ROWS, LOG_BASE, Bindings, Notes
+from symboundary.checking.translation.gaussian_model import Conditions, shape
+from symboundary.checking.translation.translator import Translator
 from symboundary.checking.translation.usage import Usage
-from symboundary.checking.verdicts.screening import Bench, Outcome, Screen, Unknowns, View
+from symboundary.checking.verdicts.screening import Outcome, SamplePool, Screen, Unknowns, View
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Relation, Role, Shape
+from symboundary.proof.prover import Judgement, Prover, Verdict
+from symboundary.reading import syntax as t
+from symboundary.reading import work_limits
+from symboundary.reading.work_limits import Unreadable
 
 ACCEPTED = (Verdict.PROVED, Verdict.TESTED, Verdict.CONDITIONAL)
 _TESTS = 10
 _SIGNS: dict[int, w.Comparison] = {1: ">", 0: "=", -1: "<"}
 # What is compared, given the formula as it is, for another class, and at another x.
-_VIEWS: dict[Kind, tuple[str, Callable[..., View]]] = {
-    Kind.CLASS_TERM: ("class", lambda own, other: (w.minus(own, other),)),
-    Kind.CLASS_FACTOR: ("class", lambda own, other: (w.Fraction(own, other),)),
-    Kind.X_TERM: ("x", lambda own, other: (w.minus(own, other),)),
-    Kind.X_FACTOR: ("x", lambda own, other: (w.Fraction(own, other),)),
-    Kind.RANKING: ("class", lambda own, other: (own, other)),
+_VIEWS: dict[Agreement, tuple[str, Callable[..., View]]] = {
+    Agreement.CLASS_TERM: ("class", lambda own, other: (w.minus(own, other),)),
+    Agreement.CLASS_FACTOR: ("class", lambda own, other: (w.Fraction(own, other),)),
+    Agreement.X_TERM: ("x", lambda own, other: (w.minus(own, other),)),
+    Agreement.X_FACTOR: ("x", lambda own, other: (w.Fraction(own, other),)),
+    Agreement.RANKING: ("class", lambda own, other: (own, other)),
 }
 
 
@@ -39,8 +39,8 @@ class Reading:
     """A formula with each of its ambiguities answered. Its `view` may raise Unreadable."""
 
     formula: Formula
-    comparison: Comparison
-    setting: Setting
+    comparison: Check
+    setting: Conditions
     answers: Mapping[str, int]
     is_rounded: Callable[[str], bool] | None = None
     edited: Mapping[int, t.Node] | None = None
@@ -52,7 +52,7 @@ class Reading:
         )
 
     @cached_property
-    def _scopes(self) -> tuple[Scope, ...]:
+    def _scopes(self) -> tuple[Bindings, ...]:
         own = self._translator.scope_of(self.formula.node)
         varied = _VIEWS[self.comparison.kind][0] if self.comparison.kind in _VIEWS else None
         if varied == "class":
@@ -86,14 +86,14 @@ class Reading:
         return _VIEWS[self.comparison.kind][1](*read) if self._scopes[1:] else tuple(read)
 
 
-def readings(formula: Formula, comparison: Comparison, setting: Setting) -> Iterator[Reading]:
+def readings(formula: Formula, comparison: Check, setting: Conditions) -> Iterator[Reading]:
     """The likeliest, then those that differ from it in one answer, and then in two."""
     pending: list[dict[str, int]] = [{}]
     is_arithmetic = not any(
         f.notes.has_x or f.notes.labels for f in (comparison.old, comparison.new)
     )
     spared = {AS_ROWS: all(formula.shapes), LOG_BASE: not is_arithmetic}
-    for answers in islice(pending, limits.MAX_READINGS):
+    for answers in islice(pending, work_limits.MAX_READINGS):
         reading = Reading(formula, comparison, setting, answers)
         try:
             if reading.view:
@@ -114,8 +114,8 @@ def readings(formula: Formula, comparison: Comparison, setting: Setting) -> Iter
 class Attempt:
     """Two readings, side by side."""
 
-    comparison: Comparison
-    bench: Bench
+    comparison: Check
+    bench: SamplePool
     given: list[Relation]
     old: Reading
     new: Reading
@@ -141,7 +141,7 @@ class Attempt:
         return replace(self, old=old, new=new, is_rounded=True)
 
     def views(self, new: View) -> tuple[View, View]:
-        if self.comparison.kind is not Kind.POINT:
+        if self.comparison.kind is not Agreement.POINT:
             return self.old.view, new
         x: dict[Expr, Expr] = {names.point(): new[0], names.point("1"): new[0]}
         difference = w.substitute(w.minus(*self.old.view), x)
@@ -162,7 +162,7 @@ class Attempt:
     def is_alike(self) -> bool:
         """Whether neither formula has numbers, or names of its own, where the other has symbols."""
         old, new = self.roles
-        spare: set[str] = {Role.POINT} if self.comparison.kind is Kind.POINT else set()
+        spare: set[str] = {Role.POINT} if self.comparison.kind is Agreement.POINT else set()
         if Role.MEAN in old & new:
             spare |= {Role.POINT, Role.COVARIANCE, Role.PRIOR, Role.DIMENSION, "N"}
         return old ^ new <= spare
@@ -199,7 +199,7 @@ class Attempt:
     def look(self, new: View, samples: int = 3) -> Outcome:
         """AGREE if the `new` view is all that the comparison asks for."""
         comparison = self.comparison
-        if comparison.kind is Kind.POINT and self._is_an_identity:
+        if comparison.kind is Agreement.POINT and self._is_an_identity:
             return Outcome.UNKNOWN
         outcome = self.screen.compare(self.views(new)[1], self.is_rounded, samples)
         if len(new) == 1 or outcome in (Outcome.DIFFER, Outcome.UNKNOWN):
@@ -249,30 +249,31 @@ def _looks_rounded(digits: str) -> bool:
     return len(significant) > 2 or (len(digits.partition(".")[2]) > 1 and digits[-1] != "5")
 
 
-def _orders(setting: Setting, env: Environment, comparison: Comparison) -> list[Relation]:
+def _orders(setting: Conditions, env: Environment, comparison: Check) -> list[Relation]:
     """Those that the passage has stated, where they could settle the sign of a divisor."""
     given = []
     is_signed = (
-        comparison.kind is Kind.SOLUTIONS and comparison.old.direction * comparison.new.direction
+        comparison.kind is Agreement.SOLUTIONS
+        and comparison.old.direction * comparison.new.direction
     )
     if is_signed or comparison.new.notes.unknowns:
         for greater, smaller in env.orders:
             order = Formula(t.Sides(greater, smaller), env)
             if order.problem or order.notes.has_x or order.notes.has_probability:
                 continue
-            view = Reading(order, replace(comparison, kind=Kind.SOLUTIONS), setting, {}).view
+            view = Reading(order, replace(comparison, kind=Agreement.SOLUTIONS), setting, {}).view
             if w.free_names(w.Sum(view)) and all(shape(side) is Shape.SCALAR for side in view):
                 given.append(Relation(view[0], ">", view[1]))
     return given
 
 
-def attempts(comparison: Comparison, env: Environment, setting: Setting) -> Iterator[Attempt]:
+def attempts(comparison: Check, env: Environment, setting: Conditions) -> Iterator[Attempt]:
     """Every admissible pair of readings, taken exactly and then to the digits shown."""
     given = _orders(setting, env, comparison)
     labels = comparison.old.notes.labels | comparison.new.notes.labels
-    bench = Bench(setting.dimension, {*labels, *(k + "′" for k in labels)}, given)
+    bench = SamplePool(setting.dimension, {*labels, *(k + "′" for k in labels)}, given)
     before, after = (readings(f, comparison, setting) for f in (comparison.old, comparison.new))
-    for pair in islice(_pairs(before, after), limits.MAX_READINGS):
+    for pair in islice(_pairs(before, after), work_limits.MAX_READINGS):
         yield (attempt := Attempt(comparison, bench, given, *pair))
         if any(reading.notes.has_decimals for reading in pair):
             yield attempt.to_the_digits()

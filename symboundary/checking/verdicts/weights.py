@@ -7,15 +7,15 @@ from itertools import chain
 
 from flint import arb, arb_mat
 
-from symboundary.algebra.evaluation import PRECISION
-from symboundary.algebra.precision import working_precision
-from symboundary.algebra.rational import Undecidable
-from symboundary.algebra.written import ShapeError
-from symboundary.checking.limits import Unreadable
-from symboundary.checking.reading import syntax as t
-from symboundary.checking.reading.source import Span
 from symboundary.checking.verdicts import edits as e
 from symboundary.checking.verdicts.screening import Screen, Table, View
+from symboundary.exact.precision import working_precision
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions.written import ShapeError
+from symboundary.proof.evaluation import PRECISION
+from symboundary.reading import syntax as t
+from symboundary.reading.source import Span
+from symboundary.reading.work_limits import Unreadable
 
 # The factors that get lost, by their size.
 _FACTORS = {1.0: (t.Numeral("1"), ""), 2.0: (t.Numeral("2"), "2"), 0.5: (t.HALVES[0], r"\frac12 ")}
@@ -38,7 +38,7 @@ class _Term:
         is_number = latex and isinstance(t.factors_of(self.node)[0], t.Numeral)
         changes = [(self.node.span.before, latex + r"\cdot " * bool(is_number))] * bool(latex)
         if weight < 0:
-            result = t.Bracket("(", (t.Terms(("-",), (result,)),))
+            result = t.Bracket("(", (t.SignedTerms(("-",), (result,)),))
             changes.insert(0, (self.place, "+" if self.sign == "-" else "-"))
         return e.Edit(e.SIGNS_AND_FACTORS, self.node, result, tuple(changes))
 
@@ -46,7 +46,7 @@ class _Term:
 def _terms(node: t.Node) -> Iterator[_Term]:
     """Those in which it is linear: a term with one sum among its factors stands for that sum's."""
     node = t.bare(node)
-    places = node.places if isinstance(node, t.Terms) else (node.span.before,)
+    places = node.places if isinstance(node, t.SignedTerms) else (node.span.before,)
     for (sign, term), place in zip(t.terms_of(node), places, strict=False):
         factors = t.factors_of(term)
         tops = (t.children(x)[0] if t.is_form(x, "fraction", "transpose") else x for x in factors)

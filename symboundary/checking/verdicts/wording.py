@@ -6,41 +6,44 @@ from fractions import Fraction
 import sympy as sp
 from flint import arb
 
-from symboundary.algebra import names
-from symboundary.algebra import written as w
-from symboundary.algebra.evaluation import evaluate
-from symboundary.algebra.samples import Sample
-from symboundary.algebra.written import Relation, Role, Shape
-from symboundary.checking.claims.types import Comparison, Kind
+from symboundary.checking.claims.claim import Agreement, Check
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.reading import typeset
 from symboundary.checking.verdicts.trials import Attempt
-from symboundary.notation import symbols
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.samples import Sample
+from symboundary.expressions.written import Relation, Role, Shape
+from symboundary.notation import notations
 from symboundary.notation.spelling import Spelling
-from symboundary.notation.unicode import UnicodePrinter
+from symboundary.notation.unicode_printer import UnicodePrinter
+from symboundary.proof.evaluation import evaluate
+from symboundary.reading import respelling
 
 # What is said where a comparison holds, and where it fails.
 _SENTENCES = {
-    Kind.EQUAL: ("equal to {}", "not equal to {}"),
-    Kind.CLASS_TERM: (
+    Agreement.EQUAL: ("equal to {}", "not equal to {}"),
+    Agreement.CLASS_TERM: (
         "equal to {}, but for terms that are the same for every class",
         "it differs from {} by more than terms that are the same for every class",
     ),
-    Kind.CLASS_FACTOR: (
+    Agreement.CLASS_FACTOR: (
         "equal to {}, but for a factor that is the same for every class",
         "it differs from {} by more than a factor that is the same for every class",
     ),
-    Kind.X_TERM: (
+    Agreement.X_TERM: (
         "equal to {}, but for terms without x",
         "it differs from {} by more than a constant",
     ),
-    Kind.X_FACTOR: ("equal to {}, but for a factor without x", "it is no constant multiple of {}"),
-    Kind.RANKING: (
+    Agreement.X_FACTOR: (
+        "equal to {}, but for a factor without x",
+        "it is no constant multiple of {}",
+    ),
+    Agreement.RANKING: (
         "it tells the classes apart as {} does",
         "it does not rank the classes as {} does",
     ),
-    Kind.SOLUTIONS: ("equivalent to {}", "not equivalent to {}"),
-    Kind.POINT: ("it is one of the solutions of {}", "it is no solution of {}"),
+    Agreement.SOLUTIONS: ("equivalent to {}", "not equivalent to {}"),
+    Agreement.POINT: ("it is one of the solutions of {}", "it is no solution of {}"),
 }
 _QUANTITIES = {v.DENSITY: "the normal density", v.POSTERIOR: "the posterior by Bayes' rule"}
 _LETTERS: dict[str, str] = {
@@ -54,7 +57,7 @@ _LETTERS: dict[str, str] = {
 _LOWERED = str.maketrans("0123456789-aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ")
 
 
-def earlier_line(comparison: Comparison) -> int | None:
+def earlier_line(comparison: Check) -> int | None:
     """Where the old formula stands; for a name, where it was defined."""
     old = comparison.old
     is_beside = old.span and comparison.new.span and old.span.line == comparison.new.span.line
@@ -63,7 +66,7 @@ def earlier_line(comparison: Comparison) -> int | None:
     return old.span.line if old.span else None
 
 
-def old_name(comparison: Comparison) -> str:
+def old_name(comparison: Check) -> str:
     old, new = comparison.old, comparison.new.span
     head = v.head_of(old.node) if old.notes.has_densities and not old.notes.definitions else None
     line = earlier_line(comparison)
@@ -71,13 +74,11 @@ def old_name(comparison: Comparison) -> str:
     return comparison.title or _QUANTITIES.get(head.symbol.letter if head else "", place)
 
 
-def sentence(comparison: Comparison, holds: bool) -> str:
+def sentence(comparison: Check, holds: bool) -> str:
     return _SENTENCES[comparison.kind][not holds].format(old_name(comparison))
 
 
-def acceptance(
-    comparison: Comparison, is_rounded: bool, given: list[str], needed: list[str]
-) -> str:
+def acceptance(comparison: Check, is_rounded: bool, given: list[str], needed: list[str]) -> str:
     parts = [sentence(comparison, holds=True)]
     if is_rounded:
         parts.append("to the digits shown")
@@ -93,7 +94,7 @@ def undefined(names: list[str]) -> str:
     return f"the text does not say what {', '.join(names)} {verb} for"
 
 
-def doubt(comparison: Comparison) -> str:
+def doubt(comparison: Check) -> str:
     return f"it could not be shown to agree with {old_name(comparison)}, and no slip was found"
 
 
@@ -145,7 +146,7 @@ def counterexample(attempt: Attempt, sample: Sample) -> str:
         if not (name.feature and not name.feature.isdecimal() and name.shape is not Shape.SCALAR)
     )
     old, new = attempt.views(attempt.new.view)
-    if attempt.comparison.kind is Kind.POINT:
+    if attempt.comparison.kind is Agreement.POINT:
         found = f"the two sides differ there by {value(new[0])}"
     elif len(new) == 1:
         found = f"it should be {value(old[0])}, and is {value(new[0])}"
@@ -163,9 +164,9 @@ def condition(relation: Relation, dimension: int | None) -> str:
             return replace(
                 node, spelling=node.role + "".join(f"{{}}_{{{i}}}" for i in indices if i)
             )
-        return replace(node, spelling=typeset.symbol(_LETTERS[node.role], *indices))
+        return replace(node, spelling=respelling.symbol(_LETTERS[node.role], *indices))
 
     relation = relation.mapped(spelled)
-    printer = UnicodePrinter(Spelling(symbols.load("esl")))
+    printer = UnicodePrinter(Spelling(notations.load("esl")))
     left, right = (printer.box(side).text for side in (relation.left, relation.right))
     return f"{left} {relation.comparison.replace('!=', '≠')} {right}"

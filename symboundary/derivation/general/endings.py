@@ -5,30 +5,32 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symboundary.algebra import names
-from symboundary.algebra import written as w
-from symboundary.algebra.written import Expr, Relation, Shape
-from symboundary.derivation import rules
-from symboundary.derivation.document import ANY, FEATURE, FIRST
-from symboundary.derivation.general import witnesses
-from symboundary.derivation.general.setting import ONE, OTHER, Setting, of_pair
-from symboundary.derivation.quantities import ZERO, discriminant, is_zero, named
+from symboundary.derivation import rewrites
+from symboundary.derivation.general import general_witnesses
+from symboundary.derivation.general.opening import ONE, OTHER, GeneralDerivation, of_pair
 from symboundary.derivation.terms import Term, merged, transposed
+from symboundary.document.blocks import ANY, FEATURE, FIRST
+from symboundary.document.quantities import ZERO, discriminant, is_zero, named
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Relation, Shape
 
 X = names.point()
 
 
-def conclude(setting: Setting, difference: Expr, result: Expr, parts: Sequence[w.Named]) -> None:
+def conclude(
+    setting: GeneralDerivation, difference: Expr, result: Expr, parts: Sequence[w.Named]
+) -> None:
     """Box `result` = 0, and define the coefficients that it names."""
     writer = setting.writer
     writer.kernel.equal(difference, result)
-    witnesses.constant_coefficients(writer, parts)
+    general_witnesses.constant_coefficients(writer, parts)
     writer.show(writer.equivalent(is_zero(difference), is_zero(result)), boxed=True)
     writer.where(*parts, key=True)
     writer.say("Points that make the left side positive go to ", ONE, ".", key=True)
 
 
-def sigmoid(setting: Setting, full: w.Named, difference: Expr, result: Expr) -> None:
+def sigmoid(setting: GeneralDerivation, full: w.Named, difference: Expr, result: Expr) -> None:
     """`full` is the discriminant with nothing dropped: the logarithm of the joint density."""
     first, second = map(w.Exp, of_pair(full))
     posterior = named("posterior", w.Fraction(first, w.add(first, second)), of_class=FIRST)
@@ -42,7 +44,7 @@ def sigmoid(setting: Setting, full: w.Named, difference: Expr, result: Expr) -> 
     setting.writer.show(setting.writer.equal(posterior, logistic), end=".")
 
 
-def minimum_distance(setting: Setting, score: w.Named) -> None:
+def minimum_distance(setting: GeneralDerivation, score: w.Named) -> None:
     """With equal priors, all that is left of the discriminant is a multiple of a distance."""
     writer, terms = setting.writer, setting.terms
     scale = sp.Integer(-2)
@@ -81,25 +83,25 @@ def minimum_distance(setting: Setting, score: w.Named) -> None:
     writer.show(writer.definition(simplest), end=".")
 
 
-def quadric_remarks(setting: Setting, result: Expr, constant: w.Named) -> None:
-    witnesses.degenerate_boundaries()
+def quadric_remarks(setting: GeneralDerivation, result: Expr, constant: w.Named) -> None:
+    general_witnesses.degenerate_boundaries()
     setting.writer.say(
         "The boundary can be degenerate, such as a pair of lines in two dimensions"
         + ("." if setting.equal_priors else ", or empty: a class need not win anywhere."),
         fresh=True,
     )
     if not setting.equal_priors:
-        witnesses.free_of_priors(setting.writer, w.minus(result, constant))
+        general_witnesses.free_of_priors(setting.writer, w.minus(result, constant))
         setting.writer.say("The priors change only the constant ", constant, ".")
 
 
-def _sphere(setting: Setting, size: Expr) -> tuple[Expr, Expr]:
+def _sphere(setting: GeneralDerivation, size: Expr) -> tuple[Expr, Expr]:
     """The centre and the squared radius, by completing the square in the difference."""
     terms, write = setting.terms, setting.terms.scribe.write
-    line = w.add(rules.log_density(setting.density, terms), w.Log(setting.prior))
-    score = rules.rewritten(line, setting.inverse_and_determinant(), terms)
+    line = w.add(rewrites.log_density(setting.density, terms), w.Log(setting.prior))
+    score = rewrites.rewritten(line, setting.inverse_and_determinant(), terms)
     score = w.substitute(score, {names.DIMENSION: size})
-    difference = w.minus(*of_pair(rules.without_struck(rules.strike_shared(score))))
+    difference = w.minus(*of_pair(rewrites.without_struck(rewrites.strike_shared(score))))
     parts = merged(terms.expand(difference))
     curvature = next(part.coefficient for part in parts if part.degree == 2)
     near, far = (terms.scalar(deviation) ** 2 for deviation in of_pair(names.deviation(ANY)))
@@ -124,7 +126,7 @@ def _sphere(setting: Setting, size: Expr) -> tuple[Expr, Expr]:
     return centre, w.times(scale, w.add(over_gap(distance), logs))
 
 
-def hypersphere(setting: Setting, polynomial: Expr, size: int | None = None) -> None:
+def hypersphere(setting: GeneralDerivation, polynomial: Expr, size: int | None = None) -> None:
     writer = setting.writer
     place, squared = _sphere(setting, names.DIMENSION if size is None else w.number(size))
     centre, radius = named("origin", place, Shape.COLUMN), named("squared radius", squared)
@@ -135,7 +137,7 @@ def hypersphere(setting: Setting, polynomial: Expr, size: int | None = None) -> 
         fresh=True,
     )
     sphere = Relation(w.square(w.Norm(w.minus(X, centre))), "=", radius)
-    with writer.assuming(witnesses.narrower(writer)):
+    with writer.assuming(general_witnesses.narrower(writer)):
         writer.kernel.equivalent(Relation(polynomial, ">", ZERO), replace(sphere, comparison="<"))
     writer.show(writer.equivalent(is_zero(polynomial), sphere), boxed=True)
     writer.say("with centre ", centre, " and radius ", w.Name("radius"), " given by", key=True)

@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from symboundary.algebra import matrices, names
-from symboundary.algebra import written as w
-from symboundary.algebra.theorems import Theorem
-from symboundary.algebra.written import Expr
-from symboundary.derivation.document import Quote, Text, listed
-from symboundary.derivation.quantities import named
-from symboundary.derivation.subject import Subject, fits, matrix_fits
-from symboundary.derivation.writer import Writer
+from symboundary.derivation.worked_model import WorkedModel, fits, matrix_fits
+from symboundary.document.blocks import Quote, Text, listed
+from symboundary.document.quantities import named
+from symboundary.document.writer import Writer
+from symboundary.exact import matrices
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr
 from symboundary.model.parameters import REJECT
+from symboundary.proof.theorems import Theorem
 
 _MOST_FEATURE_NAMES = 30
 _LARGEST_MATRIX = 5
@@ -30,7 +31,7 @@ _COVARIANCES = {
 }
 
 
-def title(subject: Subject) -> Text:
+def title(subject: WorkedModel) -> Text:
     if len(subject.pairs) > 1:
         ending = "" if subject.parameters.reject is None else ", with a reject option"
         return (f"The decision boundaries of {len(subject.classes)} classes{ending}",)
@@ -40,14 +41,14 @@ def title(subject: Subject) -> Text:
     return "The decision boundary between ", first, " and ", second
 
 
-def declare(writer: Writer, subject: Subject) -> None:
+def declare(writer: Writer, subject: WorkedModel) -> None:
     """Tell `check` what the page assumes."""
     assumed = "shared" if subject.shares_covariance else "full"
     priors = ", equal priors" if subject.has_equal_priors else ""
-    writer.direct(f"assume {assumed}{priors}")
+    writer.checker_directive(f"assume {assumed}{priors}")
 
 
-def set_out(writer: Writer, subject: Subject) -> None:
+def set_out(writer: Writer, subject: WorkedModel) -> None:
     """The means, covariances, priors and conditions, and nothing that follows from them."""
     if not subject.is_readable:
         return _set_out_in_decimals(writer, subject)
@@ -60,12 +61,12 @@ def set_out(writer: Writer, subject: Subject) -> None:
     writer.state_conditions()
 
 
-def _opening(subject: Subject) -> str:
+def _opening(subject: WorkedModel) -> str:
     they = "The classes" if subject.parameters.has_named_features else "They"
     return f"{they} have equal priors and" if subject.has_equal_priors else f"{they} have"
 
 
-def _own_parameters(subject: Subject, index: int) -> list[Expr]:
+def _own_parameters(subject: WorkedModel, index: int) -> list[Expr]:
     mean, covariance = subject.mean(index), subject.covariance(index)
     own = [] if subject.shares_covariance else [covariance]
     if isinstance(mean, w.Named):
@@ -73,7 +74,7 @@ def _own_parameters(subject: Subject, index: int) -> list[Expr]:
     return [named("likelihood", subject.density(index), of_class=subject.labels[index]), *own]
 
 
-def _set_out_in_decimals(writer: Writer, subject: Subject) -> None:
+def _set_out_in_decimals(writer: Writer, subject: WorkedModel) -> None:
     classes = subject.parameters.classes
     values: list[Expr] = [
         subject.prior(k, rounded=not fits([classes[k].prior], _SHORT_PRIOR))
@@ -100,21 +101,21 @@ def _set_out_in_decimals(writer: Writer, subject: Subject) -> None:
             writer.say("What is left out is too large to print; it is in the model file.")
 
 
-def is_long(subject: Subject, *rows: matrices.Vector) -> bool:
+def is_long(subject: WorkedModel, *rows: matrices.Vector) -> bool:
     """Whether to round them. Decimals as short as a person types are shown as they were."""
     scaled = (value * _TYPED for row in rows for value in row)
     are_short = all(value.is_Integer and abs(value) < _TYPED**2 for value in scaled)
     return not (subject.parameters.typed_in_decimals and are_short)
 
 
-def is_printable(subject: Subject, matrix: matrices.Matrix) -> bool:
+def is_printable(subject: WorkedModel, matrix: matrices.Matrix) -> bool:
     """Whether a page in decimals has room for it."""
     if subject.parameters.symbols:
         return matrix_fits(matrix)
     return len(matrix) <= (_LONGEST_VECTOR if matrices.is_diagonal(matrix) else _LARGEST_MATRIX)
 
 
-def set_out_costs(writer: Writer, subject: Subject) -> None:
+def set_out_costs(writer: Writer, subject: WorkedModel) -> None:
     """The loss matrix and the cost of rejecting, where the model has them."""
     parameters, scribe, kernel = subject.parameters, subject.weight_scribe, writer.kernel
     if parameters.loss is not None and len(parameters.loss) > _MOST_LOSS_COLUMNS:
@@ -131,7 +132,7 @@ def set_out_costs(writer: Writer, subject: Subject) -> None:
         writer.say("Rejecting a point costs ", cost.result, ".", key=True)
 
 
-def name_classes(writer: Writer, subject: Subject) -> None:
+def name_classes(writer: Writer, subject: WorkedModel) -> None:
     parameters = subject.parameters
     classes: list[Text] = [
         (replace(subject.ref(k, with_name=True), bare=True),) for k in subject.classes
@@ -157,7 +158,7 @@ def too_long(how: str) -> str:
     )
 
 
-def describe_covariances(subject: Subject) -> str:
+def describe_covariances(subject: WorkedModel) -> str:
     covariances = [subject.parameters.classes[k].covariance for k in subject.classes]
     if subject.parameters.dimension == 1:
         return "The variance is shared." if subject.shares_covariance else "The variances differ."

@@ -5,17 +5,17 @@ from math import lcm
 
 import sympy as sp
 
-from symboundary.algebra import matrices
-from symboundary.algebra import written as w
-from symboundary.derivation.decimals import as_decimal
-from symboundary.derivation.subject import Subject, checkable
-from symboundary.derivation.writer import Writer
+from symboundary.derivation.worked_model import WorkedModel, checkable
+from symboundary.document.decimal_scribe import as_decimal
+from symboundary.document.writer import Writer
+from symboundary.exact import matrices
+from symboundary.expressions import written as w
 from symboundary.model.parameters import Covariance
 
 _LARGEST_INVERSE = 3
 
 
-def show_inverses(writer: Writer, subject: Subject) -> None:
+def show_inverses(writer: Writer, subject: WorkedModel) -> None:
     """A sentence and a display; nothing in one dimension, or where they are too long."""
     parameters, scribe, rounded = subject.parameters, subject.scribe, not subject.is_readable
     if parameters.dimension == 1 or (rounded and parameters.symbols):
@@ -37,7 +37,7 @@ def show_inverses(writer: Writer, subject: Subject) -> None:
         writer.show(*facts, end=".", packed=True)
 
 
-def written_inverse(subject: Subject, covariance: Covariance) -> w.Expr:
+def written_inverse(subject: WorkedModel, covariance: Covariance) -> w.Expr:
     """Its inverse, with a common denominator in front: ⅓[[2, −1], [−1, 2]]."""
     scribe = subject.scribe
     inverse, in_decimals = covariance.inverse, subject.parameters.typed_in_decimals

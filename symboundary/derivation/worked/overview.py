@@ -3,27 +3,27 @@
 import sympy as sp
 
 from symboundary import progress
-from symboundary.algebra import written as w
-from symboundary.derivation.document import Text
-from symboundary.derivation.geometric.plane import decisions
-from symboundary.derivation.geometric.witness import Witness
-from symboundary.derivation.subject import Subject
-from symboundary.derivation.worked.matrix import InMatrixForm
-from symboundary.derivation.writer import Writer
-from symboundary.geometry.arrangement import Pair
-from symboundary.geometry.catalogue import MAX_EXACT_DIMENSION
+from symboundary.derivation.geometry.junctions import decisions
+from symboundary.derivation.geometry.point_witnesses import Witness
+from symboundary.derivation.worked.rounded_matrices import InMatrixForm
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.blocks import Text
+from symboundary.document.writer import Writer
+from symboundary.expressions import written as w
+from symboundary.regions.arrangement import Pair
+from symboundary.regions.catalogue import MAX_EXACT_DIMENSION
 
 # More than a reader can ask for.
 _DIGITS = 45
 
 
-def suits(subject: Subject) -> bool:
+def suits(subject: WorkedModel) -> bool:
     parameters = subject.parameters
     is_large = parameters.dimension > MAX_EXACT_DIMENSION and not subject.is_readable
     return is_large and not (parameters.symbols or subject.has_costs)
 
 
-def write(writer: Writer, subject: Subject, algebra: InMatrixForm) -> None:
+def write(writer: Writer, subject: WorkedModel, algebra: InMatrixForm) -> None:
     """`algebra` has been introduced."""
     classes = progress.track(subject.classes, "evaluating discriminants")
     at_origin = {k: _at_origin(writer, subject, k) for k in classes}
@@ -47,7 +47,7 @@ def write(writer: Writer, subject: Subject, algebra: InMatrixForm) -> None:
         writer.table([("Between",), (algebra.constant,), ("Shape",)], rows, key=True)
 
 
-def _at_origin(writer: Writer, subject: Subject, index: int) -> sp.Rational:
+def _at_origin(writer: Writer, subject: WorkedModel, index: int) -> sp.Rational:
     """A class's discriminant at x = 0, in decimals. Two of them differ by the pair's constant."""
     witness = Witness(writer, subject)
     formula = witness.score(index, witness.point((sp.S.Zero,) * subject.parameters.dimension))
@@ -56,7 +56,7 @@ def _at_origin(writer: Writer, subject: Subject, index: int) -> sp.Rational:
     return value
 
 
-def _shape(writer: Writer, subject: Subject, pair: Pair) -> str:
+def _shape(writer: Writer, subject: WorkedModel, pair: Pair) -> str:
     with writer.optional("the shape of a boundary"):
         return subject.shapes.name(pair) or "undecided"
     return "undecided"

@@ -1,33 +1,33 @@
 """The boundary of each pair of decisions: its equation, and then its shape."""
 
 from symboundary import progress
-from symboundary.algebra.written import Expr, Relation
-from symboundary.derivation.geometric import shapes
-from symboundary.derivation.geometric.account import Account
-from symboundary.derivation.geometric.plane import decisions
-from symboundary.derivation.subject import Subject
+from symboundary.derivation.geometry import shape_passage
+from symboundary.derivation.geometry.boundary_writer import BoundaryWriter
+from symboundary.derivation.geometry.junctions import decisions
 from symboundary.derivation.worked import overview
-from symboundary.derivation.worked.exact import Exact
-from symboundary.derivation.worked.linear import InDecimals
-from symboundary.derivation.worked.matrix import InMatrixForm
-from symboundary.derivation.worked.risks import Risks
-from symboundary.derivation.worked.scalar import OneFeatureInDecimals
-from symboundary.derivation.writer import Writer
-from symboundary.geometry import quadric
-from symboundary.geometry.arrangement import Pair
+from symboundary.derivation.worked.conditional_risks import Risks
+from symboundary.derivation.worked.exact_numbers import ExactWorking
+from symboundary.derivation.worked.linear_weights import InDecimals
+from symboundary.derivation.worked.rounded_matrices import InMatrixForm
+from symboundary.derivation.worked.rounded_scalars import OneFeatureInDecimals
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.writer import Writer
+from symboundary.expressions.written import Expr, Relation
+from symboundary.regions import quadric
+from symboundary.regions.arrangement import Pair
 
-Algebra = Exact | InMatrixForm
+Algebra = ExactWorking | InMatrixForm
 
 
-def algebra_for(writer: Writer, subject: Subject, *, brief: bool = False) -> Algebra:
+def algebra_for(writer: Writer, subject: WorkedModel, *, brief: bool = False) -> Algebra:
     if subject.is_readable:
-        return Exact(writer, subject, brief=brief)
+        return ExactWorking(writer, subject, brief=brief)
     is_scalar = subject.parameters.dimension == 1 and not subject.parameters.symbols
     return (OneFeatureInDecimals if is_scalar else InMatrixForm)(writer, subject, brief=brief)
 
 
 class Boundaries:
-    def __init__(self, writer: Writer, subject: Subject, algebra: Algebra) -> None:
+    def __init__(self, writer: Writer, subject: WorkedModel, algebra: Algebra) -> None:
         self._writer, self._subject = writer, subject
         self._algebra: Algebra | InDecimals = algebra
         if isinstance(algebra, InMatrixForm) and not algebra.has_discriminants:
@@ -52,8 +52,8 @@ class Boundaries:
                 )
             self.prove(pair)
             if pair in self.differences:
-                account = Account(writer, subject, pair, self.differences[pair])
-                if equation := shapes.describe(account):
+                account = BoundaryWriter(writer, subject, pair, self.differences[pair])
+                if equation := shape_passage.describe(account):
                     self.equations[pair] = equation
         return None
 

@@ -1,1 +1,0 @@
-"""Written expressions, exact constants and the prover."""

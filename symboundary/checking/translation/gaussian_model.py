@@ -1,0 +1,175 @@
+"""The quantities of the Gaussian model, under the assumptions of one trial."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from symboundary.checking.passages import vocabulary as v
+from symboundary.checking.passages.environment import POINT, Key, Value, Values
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.shapes import shape_of
+from symboundary.expressions.written import Expr, Shape, ShapeError
+from symboundary.model.assumptions import Assumption
+
+# The indices of the sums that the author did not write.
+FEATURE, CLASS = "ȷ", "ℓ"
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What is taken to hold while a claim is tried. With no `dimension`, it is any."""
+
+    assumption: Assumption = Assumption.FULL
+    dimension: int | None = None
+    has_unit_covariance: bool = False
+    has_equal_priors: bool = False
+    # All the classes, where they are known.
+    classes: tuple[str, ...] = ()
+    values: Values | None = None
+    # x is the point that the passage has given.
+    is_at_point: bool = False
+    # The densities are positive and no more, which is all that Bayes' rule needs.
+    has_any_density: bool = False
+
+
+def shape(expression: Expr) -> Shape | None:
+    """None where the operands do not fit."""
+    try:
+        return shape_of(expression)
+    except ShapeError:
+        return None
+
+
+@dataclass
+class GaussianQuantities:
+    """`read` translates a value, given its key and the class that it is wanted for."""
+
+    setting: Conditions
+    read: Callable[[Value, Key, str | None], Expr]
+    # The values being read, since one may mention itself.
+    _open: set[Key] = field(default_factory=set)
+    _found: dict[Key, Expr | None] = field(default_factory=dict)
+
+    def _value(self, role: str, label: str | None, feature: str | None = None) -> Expr | None:
+        """The value for this class, or else for any class, or else for them all."""
+        if self.setting.values is None:
+            return None
+        if self._open:
+            return self._looked_up(role, label, feature)
+        if (role, label, feature) not in self._found:
+            self._found[role, label, feature] = self._looked_up(role, label, feature)
+        return self._found[role, label, feature]
+
+    def _looked_up(self, role: str, label: str | None, feature: str | None) -> Expr | None:
+        known = self.setting.values.known if self.setting.values else {}
+        keys = [key for key in known if (key[0], key[2]) == (role, feature)]
+        fitting = [key for key in keys if key[1] == label]
+        if label:
+            fitting += [key for key in keys if key[1] and v.is_variable(key[1])]
+        if role in v.SPREADS:
+            fitting += [key for key in keys if key[1] is None]
+            if label is None and len({known[key].node for key in keys}) == 1 < len(keys):
+                fitting += keys
+        key = next((key for key in fitting if key not in self._open), None)
+        if key is None:
+            return None
+        self._open.add(key)
+        try:
+            return self.read(known[key], key, label)
+        finally:
+            self._open.discard(key)
+
+    def _entry(self, whole: Expr, feature: str | None) -> Expr:
+        return (
+            whole if feature is None or self.setting.dimension == 1 else w.Component(whole, feature)
+        )
+
+    def _feature(self, feature: str | None) -> str | None:
+        return "1" if self.setting.dimension == 1 else feature
+
+    def point(self, feature: str | None = None) -> Expr:
+        if self.setting.is_at_point:
+            if feature and (entry := self._value(POINT[0], None, feature)):
+                return entry
+            if whole := self._value(POINT[0], None):
+                return self._entry(self._column(whole), feature)
+        return names.point(self._feature(feature))
+
+    def _column(self, value: Expr) -> Expr:
+        if value == w.number(0) and self.setting.dimension != 1:
+            return w.Column(FEATURE, value)
+        return w.Transpose(value) if shape(value) is Shape.ROW else value
+
+    def mean(self, label: str | None, feature: str | None = None) -> Expr:
+        if feature and (entry := self._value(v.MEAN, label, feature)):
+            return entry
+        if whole := self._value(v.MEAN, label):
+            return self._entry(self._column(whole), feature)
+        feature = self._feature(feature)
+        return w.Name(w.Role.MEAN, Shape.SCALAR if feature else Shape.COLUMN, label, feature)
+
+    def deviation(self, label: str | None, feature: str | None = None) -> Expr:
+        given = feature and self._value(v.DEVIATION, label, feature)
+        if given := given or self._value(v.DEVIATION, label):
+            return given
+        if matrix := self._value(v.COVARIANCE, label):
+            is_scalar = shape(matrix) is Shape.SCALAR
+            return w.Sqrt(matrix if is_scalar else self._entry(matrix, feature or "1"))
+        if self.setting.has_unit_covariance:
+            return w.number(1)
+        assumption = self.setting.assumption
+        is_round = assumption.is_spherical or self.setting.dimension == 1
+        return names.deviation(
+            None if assumption.is_shared else label, None if is_round else feature
+        )
+
+    def covariance(self, label: str | None) -> Expr:
+        is_line = self.setting.dimension == 1
+        if given := self._value(v.COVARIANCE, label):
+            is_scalar = shape(given) is Shape.SCALAR
+            return w.times(given, w.Identity()) if is_scalar and not is_line else given
+        assumption = self.setting.assumption
+        if is_line:
+            return w.square(self.deviation(label))
+        is_round = assumption.is_spherical or self.setting.has_unit_covariance
+        if is_round or self._value(v.DEVIATION, label):
+            return w.times(w.square(self.deviation(label)), w.Identity())
+        if assumption.is_diagonal:
+            return w.Diag(FEATURE, w.square(self.deviation(label, FEATURE)))
+        return names.covariance(None if assumption.is_shared else label)
+
+    def prior(self, label: str) -> Expr:
+        classes = self.setting.classes
+        if self.setting.has_equal_priors:
+            return w.number(1, len(classes)) if classes else w.Name("common prior", positive=True)
+        if given := self._value(v.PRIOR, label):
+            return given
+        if label in classes:
+            unknown = [k for k in classes if not self._value(v.PRIOR, k)]
+            if label == unknown[-1]:
+                return w.minus(w.number(1), w.add(*(self.prior(k) for k in classes if k != label)))
+        return names.prior(label)
+
+    @property
+    def total(self) -> Expr:
+        """How many observations there are."""
+        counts = [self._value(v.COUNT, k) for k in self.setting.classes]
+        return (
+            w.add(*filter(None, counts)) if counts and all(counts) else w.Name("N", positive=True)
+        )
+
+    def count(self, label: str) -> Expr:
+        """How many observations a class has. Their share is its prior."""
+        return self._value(v.COUNT, label) or w.times(self.prior(label), self.total)
+
+    def density(self, label: str | None, x: Expr, feature: str | None = None) -> Expr:
+        if self.setting.has_any_density and x == self.point(feature):
+            return w.Name(v.DENSITY, Shape.SCALAR, label, feature, positive=True)
+        if feature is None:
+            return w.Density(x, self.mean(label), self.covariance(label))
+        return w.Density(x, self.mean(label, feature), w.square(self.deviation(label, feature)))
+
+    def over_classes(self, term: Callable[[str], Expr], index: str = CLASS) -> Expr:
+        if self.setting.classes:
+            return w.Sum(tuple(map(term, self.setting.classes)))
+        return w.ClassSum(index, term(index))

@@ -1,0 +1,116 @@
+"""The named functions, and the quantities that a formula can be compared with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from symboundary.checking.translation.context import LOG_BASE, OtherTopic
+from symboundary.checking.translation.gaussian_model import GaussianQuantities
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr
+from symboundary.proof.evaluation import Interval
+from symboundary.reading import syntax as t
+
+_ONE, _TWO, _HALF = w.number(1), w.number(2), w.number(1, 2)
+
+
+def _sigmoid(a: Expr) -> Expr:
+    return w.Fraction(_ONE, w.add(_ONE, w.Exp(w.Neg(a))))
+
+
+_FUNCTIONS: dict[str, Callable[[Expr], Expr]] = {
+    "log": w.Log,
+    "exp": w.Exp,
+    "det": w.Det,
+    "tr": w.Trace,
+    "sqrt": w.Sqrt,
+    "abs": w.Abs,
+    "arctan": w.Arctan,
+    "sigmoid": _sigmoid,
+    "logit": lambda p: w.Log(w.Fraction(p, w.minus(_ONE, p))),
+    "tanh": lambda a: w.minus(w.times(_TWO, _sigmoid(w.times(_TWO, a))), _ONE),
+    "Φ": w.NormalCdf,
+    "Q": lambda z: w.NormalCdf(w.Neg(z)),
+    "erf": lambda z: w.minus(w.times(_TWO, w.NormalCdf(w.times(w.Sqrt(_TWO), z))), _ONE),
+    "erfc": lambda z: w.times(_TWO, w.NormalCdf(w.Neg(w.times(w.Sqrt(_TWO), z)))),
+}
+# From the power at which a name or a value is given, to the thing itself.
+POWERS: dict[str, Callable[[Expr], Expr]] = {
+    "2": w.Sqrt,
+    "1/2": w.Sqrt,
+    "-1": w.inverse,
+    "T": w.Transpose,
+}
+_BASES = ("e", "10", "2")
+
+
+def apply(function: t.Function, operand: Expr, choose: Callable[[str, int], int]) -> Expr:
+    if function.name not in _FUNCTIONS:
+        raise OtherTopic(f"it takes '{function.name}'")
+    base = function.indices[0] if function.indices else "e"
+    if (
+        function == t.Function("log")
+        and isinstance(operand, w.Number | w.Fraction | Interval)
+        and not w.free_names(operand)
+    ):
+        base = _BASES[choose(LOG_BASE, len(_BASES))]
+    if base != "e" and not base.isdecimal():
+        raise OtherTopic("it takes a logarithm to another base")
+    value = _FUNCTIONS[function.name](operand)
+    return value if base == "e" else w.Fraction(value, w.Log(w.number(int(base))))
+
+
+@dataclass(frozen=True)
+class Truth(t.Node):
+    """One of the `TRUTHS` for a class, or the difference of two classes' values of it."""
+
+    quantity: str
+    labels: tuple[str | None, ...]
+
+
+def _distance(model: GaussianQuantities, k: str, x: Expr) -> Expr:
+    offset = w.minus(x, model.mean(k))
+    return w.Product((w.Transpose(offset), w.inverse(model.covariance(k)), offset))
+
+
+def _weight(model: GaussianQuantities, k: str, _: Expr) -> Expr:
+    return w.Product((w.inverse(model.covariance(k)), model.mean(k)))
+
+
+def _offset(model: GaussianQuantities, k: str, x: Expr) -> Expr:
+    """The constant of a linear discriminant."""
+    square = w.Product((_HALF, w.Transpose(model.mean(k)), _weight(model, k, x)))
+    return w.minus(w.Log(model.prior(k)), square)
+
+
+def _constant(model: GaussianQuantities, k: str, x: Expr) -> Expr:
+    """The constant of a quadratic discriminant."""
+    return w.minus(_offset(model, k, x), w.times(_HALF, w.Log(w.Det(model.covariance(k)))))
+
+
+def _log_joint(model: GaussianQuantities, k: str, x: Expr) -> Expr:
+    return w.add(w.Log(model.prior(k)), w.Log(model.density(k, x)))
+
+
+def least_error(model: GaussianQuantities, first: str, second: str) -> Expr:
+    """Of two classes that share their covariance."""
+    if model.setting.values and model.covariance(first) != model.covariance(second):
+        raise OtherTopic("the error rate has a simple form only for a shared covariance")
+    gap = w.Sqrt(_distance(model, first, model.mean(second)))
+
+    def mistaken(own: str, other: str) -> Expr:
+        odds = w.Log(w.Fraction(model.prior(other), model.prior(own)))
+        tail = w.NormalCdf(w.minus(w.Fraction(odds, gap), w.times(_HALF, gap)))
+        return w.times(model.prior(own), tail)
+
+    return w.add(mistaken(first, second), mistaken(second, first))
+
+
+TRUTHS: dict[str, Callable[[GaussianQuantities, str, Expr], Expr]] = {
+    "discriminant": _log_joint,
+    "density": lambda model, k, x: model.density(k, x),
+    "squared distance": _distance,
+    "distance": lambda model, k, x: w.Sqrt(_distance(model, k, x)),
+    "weight": _weight,
+    "offset": _offset,
+    "constant": _constant,
+}

@@ -1,0 +1,353 @@
+"""Sums, products, powers and functions, as written expressions."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import sympy as sp
+
+from symboundary.checking import rounding
+from symboundary.checking.passages import vocabulary as v
+from symboundary.checking.passages.environment import Environment, Given
+from symboundary.checking.translation import named_functions
+from symboundary.checking.translation.calls import Call, Calls
+from symboundary.checking.translation.context import Bindings, Notes, OtherTopic
+from symboundary.checking.translation.definitions import Definitions
+from symboundary.checking.translation.gaussian_model import Conditions, shape
+from symboundary.checking.translation.symbols import Symbols
+from symboundary.checking.translation.usage import usage_of
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Shape
+from symboundary.proof.evaluation import Interval
+from symboundary.reading import ellipses, work_limits
+from symboundary.reading import syntax as t
+from symboundary.reading.work_limits import Unreadable
+
+# A factor, and the sign that stands before it.
+Factor = tuple[str, t.Node]
+_VECTORS = (Shape.COLUMN, Shape.ROW)
+
+
+class Translator:
+    """Translates formulas under one `setting` and one `reading`, which answers each ambiguity.
+
+    Decimals for which `is_rounded` holds become intervals. `edited` replaces forms of definitions.
+    """
+
+    def __init__(
+        self,
+        env: Environment,
+        setting: Conditions,
+        reading: Mapping[str, int],
+        is_rounded: Callable[[str], bool] | None = None,
+        edited: Mapping[int, t.Node] | None = None,
+    ) -> None:
+        self.env, self.setting, self.notes = env, setting, Notes()
+        self.edited = edited or {}
+        self._reading, self._is_rounded = reading, is_rounded
+        self.definitions = Definitions(self)
+        self.symbols = Symbols(self)
+        self._calls, self.model = Calls(self), self.symbols.model
+        # By identity, so that the variants of a formula share all that they have in common.
+        self._done: dict[tuple[int, Bindings], tuple[t.Node, Expr]] = {}
+
+    def scope_of(self, formula: t.Node) -> Bindings:
+        known = self.env.vocabulary.memo
+        if id(formula) not in known:
+            known[id(formula)] = formula, Bindings(usage_of(formula, self.env.vocabulary))
+        return known[id(formula)][1]
+
+    def choose(self, question: str, count: int = 2) -> int:
+        self.notes.questions[question] = count
+        return self._reading.get(question, 0)
+
+    def expression(self, node: t.Node, scope: Bindings) -> Expr:
+        if (id(node), scope) not in self._done:
+            if len(self._done) > work_limits.MAX_FORMULA_NODES:
+                raise Unreadable(f"it has more than {work_limits.MAX_FORMULA_NODES:,} parts")
+            self._done[id(node), scope] = node, self._translate(node, scope)
+        return self._done[id(node), scope][1]
+
+    def _translate(self, node: t.Node, scope: Bindings) -> Expr:
+        match node:
+            case t.Numeral(digits):
+                return self._number(digits, scope)
+            case Call():
+                return self._calls.value(node, scope)
+            case t.Symbol():
+                return self.symbols.symbol(node, scope)
+            case t.SignedTerms():
+                return self._sum(ellipses.of_terms(node), scope)
+            case t.Factors():
+                whole = ellipses.of_factors(node)
+                joins = whole.joins if isinstance(whole, t.Factors) else ("",)
+                return self._product(list(zip(joins, t.factors_of(whole), strict=True)), scope)
+            case t.Raised(base, exponent):
+                return self._power(base, exponent, scope)
+            case t.Bracket(opener, items):
+                return self._bracket(opener, items, scope)
+            case t.Cells():
+                return self._table(node, scope)
+            case t.Form():
+                return self._form(node, scope)
+            case t.Indexed(t.Numeral()):
+                raise OtherTopic("it has an indicator")
+            case t.Indexed(base, (index,)) if index in scope.usage.features or index.isdecimal():
+                return w.Component(self.expression(base, scope), scope.indices.get(index, index))
+            case t.Function("∑", indices, None):
+                return self.symbols.symbol(t.Symbol("Σ", indices), scope)
+            case Given(expression):
+                return expression
+            case named_functions.Truth():
+                return self._calls.truth(node, scope)
+        raise OtherTopic("it is not plain algebra")
+
+    def _number(self, digits: str, scope: Bindings) -> Expr:
+        if len(digits) > work_limits.MAX_DIGITS:
+            raise Unreadable(f"a number may have at most {work_limits.MAX_DIGITS:,} digits")
+        value = sp.Rational(*Fraction(digits).as_integer_ratio())
+        self.notes.has_decimals |= "." in digits
+        if "." in digits and not scope.is_exact and self._is_rounded and self._is_rounded(digits):
+            radius = rounding.tolerance(digits) or Fraction(1, 2)
+            return Interval(value, sp.Rational(*radius.as_integer_ratio()))
+        return w.Number(value)
+
+    def _sum(self, terms: list[tuple[str, t.Node]], scope: Bindings) -> Expr:
+        parts: list[Expr] = []
+        while terms:
+            (sign, term), *terms = terms
+            factors = t.factors_of(term)
+            if isinstance(big := factors[0], t.Function) and big.name == "∑" and big.indices:
+                # A sum with no brackets takes in the terms that go on using its index.
+                reach = next(
+                    (k for k, (_, x) in enumerate(terms) if not _uses(x, big.indices[0])),
+                    len(terms),
+                )
+                if reach and sign == "+" and big.indices[0] in scope.usage.features:
+                    first = t.Factors(("",) * (len(factors) - 1), factors[1:])
+                    signs, rest = zip(("+", first), *terms[:reach], strict=True)
+                    term = t.Factors(("", ""), (big, t.Bracket("(", (t.SignedTerms(signs, rest),))))
+                    terms = terms[reach:]
+            if len(parts) + len(terms) and self.symbols.is_constant(term, scope):
+                continue
+            value = self.expression(term, scope)
+            is_lower = sign in "±∓" and self.choose("the sign of ±")
+            parts.append(w.Neg(value) if (sign in "-∓") != bool(is_lower) else value)
+        return w.Sum(tuple(parts)) if len(parts) > 1 else w.add(*parts)
+
+    def _product(self, factors: Sequence[Factor], scope: Bindings) -> Expr:
+        units = self._calls.joined(factors, scope)
+        values: list[Expr] = []
+        while units:
+            join, node = units[0]
+            length = 1
+            if isinstance(node, t.Function) and len(units) > 1:
+                value, length = self._applied(node, units[1:], scope)
+            elif join == "/":
+                length = self._divisor_length(units)
+                value = self._product([("", node), *units[1:length]], scope)
+            else:
+                value = self.expression(node, scope)
+            units = units[length:]
+            if join == "/":
+                value = self._quotient(w.number(1), value)
+            elif join == "·" and shape(value) is Shape.COLUMN:
+                values = self._dotted(values)
+            values.append(value)
+        return w.Product(tuple(values)) if len(values) > 1 else values[0]
+
+    def _dotted(self, values: list[Expr]) -> list[Expr]:
+        left = w.Product(tuple(values))
+        return [w.Transpose(left)] if shape(left) is Shape.COLUMN else values
+
+    def _divisor_length(self, units: list[Factor]) -> int:
+        """a/2σ²(x − μ) may divide by all that follows, by 2, or by 2σ²."""
+        ends = (k for k, (join, x) in enumerate(units) if k and (join or isinstance(x, t.Function)))
+        whole = next(ends, len(units))
+        small = (k for k, (_, x) in enumerate(units[:whole]) if k and not _is_coefficient(x))
+        lengths = list(dict.fromkeys((next(small, whole), 1, whole)))
+        return lengths[self.choose("the reach of /", 3) % len(lengths)] if lengths[1:] else 1
+
+    def _applied(
+        self, function: t.Function, rest: list[Factor], scope: Bindings
+    ) -> tuple[Expr, int]:
+        """The value of a function, and how many factors it takes up, itself included."""
+        name, first = function.name, rest[0][1]
+        if name in ("∑", "∏"):
+            # The p(y) of ∏ p(xⱼ | y) p(y) is taken once.
+            using = [k for k, (_, x) in enumerate(rest, 1) if _mentions(x, function.indices[:1])]
+            is_shorter = name == "∏" and using and using[-1] < len(rest)
+            if is_shorter and not self.choose("the reach of ∏"):
+                rest = rest[: using[-1]]
+            return self._over(function, rest, scope), len(rest) + 1
+        if name == "diag":
+            return self._diagonal(first, scope), 2
+        if isinstance(first, t.Function):
+            operand, length = self._applied(first, rest[1:], scope) if rest[1:] else (None, 0)
+            if operand is None:
+                raise Unreadable(f"something is missing after '{first.name}'")
+        else:
+            later = (
+                k for k, (_, x) in enumerate(rest) if isinstance(x, t.Function) and x.name != "exp"
+            )
+            longest = next(later, len(rest))
+            side_by_side = next(
+                (k for k, (join, _) in enumerate(rest[:longest]) if k and join), longest
+            )
+            is_closed = isinstance(first, t.Bracket) or t.is_form(first, "fraction", "bars")
+            lengths = [1, side_by_side, longest] if is_closed else [longest, side_by_side, 1]
+            if isinstance(first, t.Bracket) and not any(join == "/" for join, _ in rest[1:2]):
+                lengths = [1]
+            lengths = list(dict.fromkeys(lengths))
+            length = (
+                lengths[self.choose("the reach of a function", 3) % len(lengths)]
+                if lengths[1:]
+                else 1
+            )
+            match first:
+                case t.Raised(t.Bracket() as base, exponent) if length == 1:
+                    if self.choose("a power after a function"):
+                        inner, _ = self._applied(function, [("", base)], scope)
+                        return w.Power(inner, self.expression(exponent, scope)), 2
+            operand = self._product([("", first), *rest[1:length]], scope)
+        self.notes.has_exponential |= name in ("exp", "sigmoid")
+        value = named_functions.apply(function, operand, self.choose)
+        return w.Power(
+            value, self.expression(function.upper, scope)
+        ) if function.upper else value, length + 1
+
+    def _over(self, big: t.Function, body: list[Factor], scope: Bindings) -> Expr:
+        """A sum or product over the features or the classes."""
+        node = t.Factors(("", *(join for join, _ in body[1:])), tuple(x for _, x in body))
+        used = [i for x in t.symbols(node) for i in (*x.indices, x.letter) if v.is_variable(i)]
+        free = [i for i in used if i in scope.usage.features] or [i for i in used if i in "ljikc"]
+        index = big.indices[0] if big.indices else next(iter(free), "")
+        if len(big.indices) > 1 and (big.indices[1] != "0" or index in scope.usage.features):
+            raise OtherTopic("it sums over a part of a range")
+        if index in scope.usage.features or index == ellipses.INDEX:
+            self.notes.has_vectors = self.notes.has_products = True
+            if isinstance(big.upper, t.Numeral) and big.upper.digits.isdecimal():
+                self.notes.sizes.add(int(big.upper.digits))
+            bound = index + "″" * (index in scope.indices.values())
+            usage = replace(scope.usage, features=scope.usage.features | {index})
+            inner = replace(scope, usage=usage, indices={**scope.indices, index: bound})
+            kind = w.FeatureSum if big.name == "∑" else w.FeatureProduct
+            return kind(bound, self.expression(node, inner))
+        is_on_x = any(v.is_point(x) and index in x.indices for x in t.symbols(node))
+        if big.name == "∏" or is_on_x or index not in used:
+            raise OtherTopic("it runs over a sample")
+        self.notes.counts_classes = True
+        labels, means = set(self.notes.labels), set(self.notes.means)
+        total = self.model.over_classes(
+            lambda k: self.expression(node, replace(scope, indices={**scope.indices, index: k})),
+            index + "″",
+        )
+        if self.notes.labels == labels and not self.setting.classes:
+            raise OtherTopic("it runs over something other than features or classes")
+        self.notes.labels, self.notes.means = labels, means
+        return total
+
+    def _diagonal(self, node: t.Node, scope: Bindings) -> Expr:
+        items = node.items if isinstance(node, t.Bracket) else ()
+        if general := ellipses.general_term(items):
+            return self._form(t.Form("diagonal", (general,)), scope)
+        if len(items) < 2:
+            raise OtherTopic("it takes a diagonal")
+        size, zero = len(items), t.Numeral("0")
+        entries = (items[i] if i == j else zero for i in range(size) for j in range(size))
+        return self._table(t.Cells(size, tuple(entries)), scope)
+
+    def _power(self, base: t.Node, exponent: t.Node, scope: Bindings) -> Expr:
+        power = self.expression(exponent, scope)
+        if base == t.Symbol("e"):
+            self.notes.has_exponential = True
+            return w.Exp(power)
+        if isinstance(power, w.Number) and power.value > work_limits.MAX_EXPONENT:
+            raise Unreadable(f"an exponent may be at most {work_limits.MAX_EXPONENT:,}")
+        if exponent == t.MINUS_ONE and isinstance(base, Call):
+            return self._calls.inverse_of(base, scope)
+        value = self.expression(base, scope)
+        if power == w.number(2) and scope.usage.has_vectors and shape(value) in _VECTORS:
+            value = w.Norm(value)
+        return w.Power(value, power)
+
+    def _bracket(self, opener: str, items: tuple[t.Node, ...], scope: Bindings) -> Expr:
+        if len(items) == 1:
+            return self.expression(items[0], scope)
+        if opener in ("⟨", "(") and len(items) == 2:
+            left, right = (self.expression(item, scope) for item in items)
+            if shape(left) is Shape.MATRIX:
+                raise OtherTopic("it has a pair of matrices")
+            has_products = scope.usage.has_vectors and shape(left) is Shape.COLUMN is shape(right)
+            if opener == "⟨" or has_products:
+                self.notes.has_vectors = True
+                return w.Product((w.Transpose(left), right))
+        if opener == "{":
+            raise OtherTopic("it is a set")
+        return self._table(
+            t.Cells(len(items) if self.choose("a list as a row") else 1, items), scope
+        )
+
+    def _table(self, node: t.Cells, scope: Bindings) -> Expr:
+        if general := ellipses.of_table(node):
+            return self.expression(general, scope)
+        entries = [self.expression(entry, scope) for entry in node.entries]
+        rows = tuple(tuple(entries[k : k + node.width]) for k in range(0, len(entries), node.width))
+        if max(len(rows), node.width) > work_limits.MAX_DIMENSION:
+            raise Unreadable(f"at most {work_limits.MAX_DIMENSION} features can be written out")
+        self.notes.has_vectors = True
+        self.notes.sizes.add(max(len(rows), node.width))
+        return w.Grid(rows)
+
+    def _quotient(self, top: Expr, bottom: Expr) -> Expr:
+        names = (factor for factor in w.factors_of(bottom) if isinstance(factor, w.Name))
+        if any(name.shape is Shape.MATRIX for name in names) and shape(bottom) is Shape.MATRIX:
+            raise Unreadable("it divides by a matrix")
+        return w.Fraction(top, bottom)
+
+    def _form(self, node: t.Form, scope: Bindings) -> Expr:
+        name, first = node.name, node.parts[0]
+        if name in ("column", "diagonal"):
+            self.notes.has_vectors = True
+            usage = replace(scope.usage, features=scope.usage.features | {ellipses.INDEX})
+            entry = self.expression(first, replace(scope, usage=usage))
+            return (w.Column if name == "column" else w.Diag)(ellipses.INDEX, entry)
+        if name == "transpose" and t.is_tuple(first) and isinstance(first, t.Bracket):
+            return self._table(t.Cells(1, first.items), scope)
+        if name == "exceeds":
+            raise OtherTopic("it is about an event")
+        value = self.expression(first, scope)
+        other = node.parts[1] if node.parts[1:] and name not in ("labelled", "struck") else None
+        second = self.expression(other, scope) if other else None
+        match name:
+            case "fraction" if second:
+                return self._quotient(value, second)
+            case "root":
+                return w.Power(value, w.Fraction(w.number(1), second)) if second else w.Sqrt(value)
+            case "transpose":
+                self.notes.has_vectors = self.notes.has_products = True
+                return w.Transpose(value)
+            case "guessed":
+                self.notes.is_guessed = True
+            case "norm" if second:
+                if shape(second) is not Shape.MATRIX:
+                    raise OtherTopic("it is another norm")
+                return w.Sqrt(w.Product((w.Transpose(value), second, value)))
+            case "bars" | "norm":
+                self.notes.has_vectors |= name == "norm"
+                return w.Det(value) if shape(value) is Shape.MATRIX else w.Norm(value)
+        return value
+
+
+def _uses(node: t.Node, index: str) -> bool:
+    binds = any(isinstance(part, t.Function) and index in part.indices for part in t.walk(node))
+    return not binds and any(index in symbol.indices for symbol in t.symbols(node))
+
+
+def _mentions(node: t.Node, indices: tuple[str, ...]) -> bool:
+    return any(set(indices) & set(symbol.indices) for symbol in t.symbols(node))
+
+
+def _is_coefficient(node: t.Node) -> bool:
+    core = t.core(node)
+    return not isinstance(core, t.Bracket) and not v.is_point(core)

@@ -1,0 +1,148 @@
+"""`symboundary plot`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from symboundary import files
+from symboundary.api.model import load, parameters_of
+from symboundary.cli.model_options import assignments
+from symboundary.cli.table_options import table_options
+from symboundary.errors import SymboundaryError, located
+
+if TYPE_CHECKING:
+    from symboundary.figures.scene import Scene
+
+_FORMATS = {".png": "png", ".svg": "svg", ".pdf": "pdf", ".tex": "latex", ".html": "html"}
+# TeX runs out of memory on many more.
+_MAX_TIKZ_POINTS = 3000
+
+
+@click.command("plot")
+@click.argument("model")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    required=True,
+    help=".png, .svg, .pdf, .tex, or .html with sliders.",
+)
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(list(_FORMATS.values()), case_sensitive=False),
+    help="Overrides the extension.",
+)
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="p=VALUES",
+    help="A symbol's value (p=0.9), a boundary for each of several (p=0.1,0.5,0.9), or the range "
+    "of its slider (p=0.05..0.95); may be repeated.",
+)
+@click.option("--data", metavar="DATA.csv", help="Points to draw; misclassified ones are crossed.")
+@click.option("--label", metavar="COLUMN", help="The column of true classes, if it is not evident.")
+@table_options
+@click.option("--features", metavar="A,B", help="The features on the axes.")
+@click.option(
+    "--slice",
+    "places",
+    multiple=True,
+    metavar="x3=7",
+    help="The value of a feature that is on no axis; may be repeated.",
+)
+@click.option("--surface", is_flag=True, help="Three features in perspective.")
+@click.option("--limits", metavar="L,R,B,T", help="Left, right, bottom and top; in 1-D, L,R.")
+@click.option("--posterior", is_flag=True, help="Add the contours 0.5, 0.7 and 0.9.")
+@click.option("--notation", metavar="NAME", help="Label the classes as `derive` does in it.")
+@click.option("--fragment", is_flag=True, help="For .tex: the TikZ picture without a document.")
+def command(
+    model: str,
+    output: str,
+    kind: str | None,
+    settings: tuple[str, ...],
+    data: str | None,
+    label: str | None,
+    header: bool | None,
+    skip_missing: bool,
+    features: str | None,
+    places: tuple[str, ...],
+    surface: bool,
+    limits: str | None,
+    posterior: bool,
+    notation: str | None,
+    fragment: bool,
+) -> None:
+    """Draw the regions and boundaries of MODEL."""
+    from symboundary.api.plot_request import PlotRequest  # `--help` has no need of numpy
+    from symboundary.data.table_points import read_points
+    from symboundary.figures.overlays import Data
+
+    kind = kind or _FORMATS.get(Path(output).suffix.lower())
+    if kind is None:
+        raise SymboundaryError(f"{output}: unknown format; end it in {', '.join(_FORMATS)}")
+    given = assignments(settings)
+    ranges = {name: text.split("..") for name, text in given.items() if ".." in text}
+    sweep = {n: text.split(",") for n, text in given.items() if "," in text and n not in ranges}
+    if data is None and (label is not None or header is not None or skip_missing):
+        raise SymboundaryError("--label, --header and --skip-missing need a table; give --data too")
+    if fragment and kind != "latex":
+        raise SymboundaryError("--fragment is for TikZ; write a .tex file, or leave it out")
+    if ranges and kind != "html":
+        raise SymboundaryError("a range is for a slider; write an .html file, or list the values")
+    if kind == "html" and (surface or posterior):
+        raise SymboundaryError("HTML has no --surface or --posterior; write another format")
+    files.refuse_overwriting(output, model, data, notation)
+    loaded, fixed = load(model), {n: text for n, text in given.items() if n not in ranges | sweep}
+    with located(model):
+        parameters = parameters_of(loaded.substitute(**fixed))
+    points = None
+    if data is not None:
+        points = Data(
+            *read_points(data, parameters, label, header=header, skip_missing=skip_missing)
+        )
+    if kind == "latex" and points is not None and len(points.points) > _MAX_TIKZ_POINTS:
+        raise SymboundaryError(
+            f"{data}: TikZ takes {_MAX_TIKZ_POINTS:,} points, not {len(points.points):,}; "
+            "write a .pdf"
+        )
+    request = PlotRequest(
+        _split(features), _places(places), _split(limits), notation, sweep, surface
+    )
+    with located(model):
+        if kind == "html":
+            content: str | bytes = request.page(parameters, points, ranges)[0]
+        else:
+            content = _picture(request.scene(parameters, points, posterior), kind, fragment)
+    files.write(output, content)
+
+
+def _picture(scene: "Scene", kind: str, fragment: bool) -> str | bytes:
+    from symboundary.figures import svg, tikz
+
+    if kind == "latex":
+        return (tikz.draw(scene) if fragment else tikz.document(scene)) + "\n"
+    if kind == "svg":
+        return svg.document(scene)
+    from symboundary.figures import images  # matplotlib is slow to import
+
+    return images.saved(scene, kind)
+
+
+def _split(listed: str | None) -> list[str] | None:
+    return None if listed is None else listed.split(",")
+
+
+def _places(given: Iterable[str]) -> dict[str, str]:
+    """From each feature's name to the text of its value. One flag may list several."""
+    found: dict[str, str] = {}
+    for flag in given:
+        for place in flag.split(",") if flag.count("=") > 1 else [flag]:
+            name, _, value = map(str.strip, place.rpartition("="))
+            if not name or not value or name in found:
+                raise SymboundaryError(f"--slice {flag}: give each feature one value, as in x3=7")
+            found[name] = value
+    return found

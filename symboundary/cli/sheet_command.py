@@ -1,0 +1,51 @@
+"""`symboundary sheet`."""
+
+from typing import Any
+
+import click
+
+from symboundary import files
+from symboundary.api.model import Model, load, parameters_of
+from symboundary.api.sheet import sheet
+from symboundary.cli.derive_command import ask_option, brief_option, write
+from symboundary.cli.document_options import chosen_format, document_options
+from symboundary.cli.model_options import assignments, set_option
+from symboundary.errors import SymboundaryError, located
+from symboundary.model.given_values import printed_parts
+
+
+@click.command("sheet")
+@click.argument("models", nargs=-1, required=True, metavar="MODEL...")
+@click.option("--solutions", is_flag=True, help="Follow each problem with its working.")
+@click.option("--title", help="The title of the sheet.")
+@ask_option
+@set_option
+@brief_option
+@document_options
+def command(
+    models: tuple[str, ...],
+    settings: tuple[str, ...],
+    output: str | None,
+    format: str | None,
+    **options: Any,
+) -> None:
+    """Set each model as a numbered problem, with a lettered part for each question."""
+    format = chosen_format(format, output, None)
+    files.refuse_overwriting(output, *models)
+    content = {key: options.pop(key) for key in ("solutions", "title", "ask", "pair")}
+    write(sheet(_loaded(models, assignments(settings)), **content), output, format, options)
+
+
+def _loaded(paths: tuple[str, ...], values: dict[str, str]) -> list[Model]:
+    """Each value goes to the models that have its symbol, and some model must."""
+    models, unused = [], set(values)
+    for path in paths:
+        model = load(path)
+        own = {printed_parts(symbol.name) for symbol in parameters_of(model).symbols}
+        chosen = {name: value for name, value in values.items() if printed_parts(name) in own}
+        unused -= chosen.keys()
+        with located(path):
+            models.append(model.substitute(**chosen))
+    if unused:
+        raise SymboundaryError(f"--set {min(unused)}: no model of the sheet has that symbol")
+    return models

@@ -1,0 +1,85 @@
+"""Class labels in data: which of them are one class, and which only look like two."""
+
+import unicodedata
+import warnings
+from collections.abc import Callable, Hashable, Sequence
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from symboundary.classifier.columns import folded
+from symboundary.data.cells import SKIPPING, is_missing, is_number
+from symboundary.errors import SymboundaryError, SymboundaryWarning
+from symboundary.model import limits
+
+
+def _cleaned(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _key(label: Hashable) -> Decimal | str:
+    """Equal for labels that a reader could take for the same: Setosa and setosa, 1 and 1.0."""
+    text = folded(str(label))
+    return Decimal(text) if is_number(text) and text.isascii() and "," not in text else text
+
+
+def position(cell: str, names: Sequence[str]) -> int | None:
+    """Which of a model's classes the cell names."""
+    for same in (_cleaned, _key):
+        found = [k for k, name in enumerate(names) if same(name) == same(cell)]
+        if len(found) == 1:
+            return found[0]
+    return None
+
+
+def in_order(labels: Sequence[Any]) -> list[Any]:
+    """Numbers by value and then words, so that the order of the rows does not matter."""
+    return sorted(
+        labels, key=lambda v: (0, k) if isinstance(k := _key(v), Decimal) else (1, str(v))
+    )
+
+
+class Labels:
+    """The classes met so far."""
+
+    def __init__(self, skip_missing: bool) -> None:
+        self.classes: list[Hashable] = []
+        self._skip_missing = skip_missing
+        self._classes: dict[Decimal | str, tuple[Hashable, str]] = {}
+
+    def positions(self, labels: list[Any], place: Callable[[int], str]) -> np.ndarray:
+        """Each label's position in `classes`, or −1 to skip it. `place` describes a row."""
+        first_rows = dict(zip(reversed(labels), reversed(range(len(labels))), strict=True))
+        rows = sorted(first_rows.values())
+        found = {labels[row]: self._position(labels[row], place(row)) for row in rows}
+        return np.fromiter(map(found.__getitem__, labels), int, len(labels))
+
+    def _position(self, label: Any, place: str) -> int:
+        if isinstance(label, str):
+            label = _cleaned(label)
+        elif label is None or str(label) in ("nan", "NaT", "<NA>"):
+            label = ""
+        key = _key(label)
+        if self._skip_missing and is_missing(str(label), among_words=True):
+            return -1
+        if key == "":
+            raise SymboundaryError(f"{place}: the label is missing; fill it in, or {SKIPPING}")
+        known, first_place = self._classes.setdefault(key, (label, place))
+        if known != label:
+            raise SymboundaryError(
+                f"{place}: the label {label!r} differs from {known!r} ({first_place}) only in "
+                "case, spacing or form; spell them alike, or rename one if they are two classes"
+            )
+        if len(self._classes) > limits.MAX_CLASSES:
+            raise SymboundaryError(
+                f"{place}: there are more than {limits.MAX_CLASSES} different labels; "
+                "is this the column that holds the classes?"
+            )
+        if len(self.classes) < len(self._classes):
+            self.classes.append(known)
+            if is_missing(str(label)):
+                # It may be a name too, as NA is for North America.
+                message = f"{place}: {label!r} was taken as a class; {SKIPPING}"
+                warnings.warn(message, SymboundaryWarning, stacklevel=2)
+        return self.classes.index(known)

@@ -1,0 +1,178 @@
+"""Model files: TOML, or JSON of the same structure."""
+
+import json
+import re
+import tomllib
+from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import sympy as sp
+import tomli_w
+from sympy.printing.str import sstr
+
+from symboundary import files
+from symboundary.errors import SymboundaryError, located, unknown
+from symboundary.exact import matrices
+from symboundary.exact.constants import decimal
+from symboundary.model.gaussian import Gaussian
+from symboundary.model.parameters import ClassParameters, Covariance, Parameters
+from symboundary.model.validation import validate
+
+MAX_BYTES = 20_000_000
+# Format 2 only adds to format 1, so one reader opens both, and the `format` key may be left out.
+FORMATS = (1, 2)
+
+_FORMAT_1_KEYS = ("features", "covariance", "loss", "classes", "format")
+_MODEL_KEYS = (*_FORMAT_1_KEYS, "reject", "ask", "assume", "unbiased", "coding")
+_CLASS_KEYS = ("name", "mean", "covariance", "std", "points", "prior")
+
+
+def load(path: files.PathLike) -> Parameters:
+    text = files.read_text(path, max_bytes=MAX_BYTES)
+    with located(path):
+        table = _known_keys(_decode(text, Path(path).suffix.lower()), _MODEL_KEYS)
+        table.pop("format", None)
+        classes = table.pop("classes", None)
+        if not isinstance(classes, list):
+            raise SymboundaryError("it lists no classes; start each one with a line [[classes]]")
+        return validate([_gaussian(entry, k) for k, entry in enumerate(classes, 1)], **table)
+
+
+def _decode(text: str, suffix: str) -> Any:
+    """Decimals are kept as typed, since a float would round them."""
+    try:
+        if suffix == ".json":
+            return json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
+        return tomllib.loads(text, parse_float=Decimal)
+    except (tomllib.TOMLDecodeError, json.JSONDecodeError) as error:
+        raise SymboundaryError(
+            f"{_with_line(str(error), text)}; check the brackets and commas, and put names and "
+            'formulas in quotes, as in "1/2"'
+        ) from None
+    except SymboundaryError:
+        raise
+    except (ValueError, ArithmeticError, RecursionError):
+        raise SymboundaryError("a number is too long, or lists are nested too deep") from None
+
+
+def _with_line(message: str, text: str) -> str:
+    """Quote the line, in a form that shows a no-break space or any other invisible character."""
+    lines = text.rstrip("\n").split("\n")
+    message = message.replace("at end of document", f"at the end, line {len(lines)}")
+    named = re.search(r"line (\d+)", message)
+    return f"{message}: {lines[min(int(named[1]), len(lines)) - 1][:80]!r}" if named else message
+
+
+def _without_repeats(pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise SymboundaryError(f"the key {key!r} is given twice; remove one")
+        table[key] = value
+    return table
+
+
+def _known_keys(table: Any, known: tuple[str, ...]) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise SymboundaryError(f"expected a table with the keys {', '.join(known)}")
+    folded = _without_repeats([(key.strip().lower(), value) for key, value in table.items()])
+    if folded.get("format", FORMATS[0]) not in FORMATS:
+        raise SymboundaryError(f"formats up to {FORMATS[-1]} can be read; upgrade symboundary")
+    for key in folded:
+        if key not in known:
+            if key in _MODEL_KEYS:
+                raise SymboundaryError(f"move {key!r} above the first [[classes]] line")
+            raise unknown("key", key, known)
+    return folded
+
+
+def _gaussian(entry: Any, position: int) -> Gaussian:
+    name = entry.get("name", position) if isinstance(entry, dict) else position
+    with located(f"class {str(name)!r}"):
+        return Gaussian(**_known_keys(entry, _CLASS_KEYS))
+
+
+def dumps(parameters: Parameters, *, as_json: bool = False, comment: str = "") -> str:
+    """The file's text. `comment` heads a TOML file; JSON has no place for it."""
+    head: dict[str, Any] = {"ask": list(parameters.ask)} if parameters.ask else {}
+    if parameters.has_named_features:
+        head["features"] = list(parameters.features)
+    if parameters.codings:
+        head["coding"] = {name: words for name, *words in parameters.codings}
+    shared = parameters.assumption.is_shared
+    if method := parameters.estimation:
+        head |= {"assume": method.assumption.value} | (
+            {"unbiased": True} if method.unbiased else {}
+        )
+    elif shared:
+        head["covariance"] = _covariance(parameters.classes[0].covariance)
+    if parameters.loss is not None:
+        head["loss"] = _value(parameters.loss)
+    if parameters.reject is not None:
+        head["reject"] = _value(parameters.reject)
+    classes = [_class(c, shared) for c in parameters.classes]
+    # Earlier releases go on opening every file that needs nothing new.
+    has_wide_loss = parameters.loss is not None and len(classes) > 2
+    if set(head) - set(_FORMAT_1_KEYS) or has_wide_loss or any(c["prior"] == 0 for c in classes):
+        head = {"format": 2} | head
+    if as_json:
+        return json.dumps(head | {"classes": classes}, indent=2, ensure_ascii=False, default=str)
+    blocks = ["".join(f"# {line}\n" for line in comment.splitlines()), _toml(head)]
+    blocks += ["[[classes]]\n" + _toml(entry) for entry in classes]
+    return "\n".join(block for block in blocks if block)
+
+
+def _class(own: ClassParameters, shared: bool) -> dict[str, Any]:
+    entry = {"name": own.label if type(own.label) in (int, bool) else own.name}
+    if own.points:
+        entry["points"] = _value(own.points)
+    else:
+        entry["mean"] = _value(own.mean)
+        if not shared:
+            entry["covariance"] = _covariance(own.covariance)
+    return entry | {"prior": _value(own.prior)}
+
+
+def save(parameters: Parameters, path: files.PathLike, *, comment: str = "") -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".toml", ".json"):
+        raise SymboundaryError(f"{path}: a model file's name ends in .toml or .json")
+    files.write(path, dumps(parameters, as_json=suffix == ".json", comment=comment))
+
+
+def _toml(table: dict[str, Any]) -> str:
+    return "".join(f"{key} = {_toml_value(value)}\n" for key, value in table.items())
+
+
+def _toml_value(value: Any) -> str:
+    """A vector on one line and a matrix by rows; tomli_w gives every number a line of its own."""
+    if isinstance(value, dict):
+        pairs = (f"{_toml_value(key)} = {_toml_value(entry)}" for key, entry in value.items())
+        return "{ " + ", ".join(pairs) + " }"
+    if not isinstance(value, list):
+        return tomli_w.dumps({"v": value}).removeprefix("v = ").strip()
+    if isinstance(value[0], list):
+        return "[\n" + "".join(f"    {_toml_value(row)},\n" for row in value) + "]"
+    return "[" + ", ".join(map(_toml_value, value)) + "]"
+
+
+def _covariance(covariance: Covariance) -> Any:
+    if covariance.is_spherical:
+        return _value(covariance.matrix[0][0])
+    diagonal = matrices.diagonal_of(covariance.matrix)
+    return _value(diagonal if covariance.is_diagonal else covariance.matrix)
+
+
+def _value(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(map(_value, value))
+    if value.is_Integer and abs(value) < 2**53:
+        return int(value)
+    if (
+        value.is_Rational
+        and sp.Rational(*(short := decimal(value, 40)).as_integer_ratio()) == value
+    ):
+        return short
+    return sstr(value)

@@ -1,0 +1,72 @@
+"""Choosing and titling the general derivation."""
+
+from symboundary.derivation.general import feature_form, matrix_form
+from symboundary.derivation.general.opening import GeneralDerivation
+from symboundary.document.blocks import ANY, FIRST, SECOND, Document, Text
+from symboundary.document.writer import Writer
+from symboundary.errors import SymboundaryError, unknown
+from symboundary.expressions import names
+from symboundary.model.assumptions import Assumption
+from symboundary.proof.prover import Prover
+
+FORMS = ("matrix", "sum")
+# Written out in full, six dimensions already take several pages.
+MAX_COMPONENTS = 8
+
+
+def general(
+    assumption: Assumption,
+    *,
+    equal_priors: bool = False,
+    form: str = "matrix",
+    dimension: int | None = None,
+) -> Document:
+    _validate(assumption, form, dimension)
+    if dimension == 1:
+        assumption = Assumption.SHARED_SPHERICAL if assumption.is_shared else Assumption.SPHERICAL
+    writer = Writer(Prover(1 if dimension == 1 else None))
+    writer.checker_directive(f"assume {assumption.value}" + ", equal priors" * equal_priors)
+    setting = GeneralDerivation(assumption, equal_priors, writer)
+    if dimension == 1:
+        feature_form.in_one_dimension(setting)
+    elif dimension is not None:
+        feature_form.in_components(setting, dimension)
+    elif form == "sum":
+        feature_form.as_sum(setting)
+    else:
+        matrix_form.derive(setting)
+    own_variances = assumption.is_diagonal and not assumption.is_spherical
+    return writer.document(
+        _title(setting, form, dimension),
+        (FIRST, SECOND),
+        one_dimensional=dimension == 1,
+        indexes_features=dimension is None and (form == "sum" or own_variances),
+    )
+
+
+def _validate(assumption: Assumption, form: str, dimension: int | None) -> None:
+    if form not in FORMS:
+        raise unknown("form", form, FORMS)
+    if form == "sum" and not assumption.is_diagonal:
+        raise SymboundaryError(
+            f"the sum form needs independent features, which {assumption.value!r} does not "
+            "assume; use a diagonal or spherical assumption, or the matrix form"
+        )
+    if dimension is not None and not (type(dimension) is int and 1 <= dimension <= MAX_COMPONENTS):
+        raise SymboundaryError(
+            f"components are written out in 1 to {MAX_COMPONENTS} dimensions, not {dimension!r}; "
+            "leave the dimension out for a derivation that holds in all"
+        )
+
+
+def _title(setting: GeneralDerivation, form: str, dimension: int | None) -> Text:
+    ending = (", with equal priors",) if setting.equal_priors else ()
+    if dimension == 1:
+        variances = "a shared variance" if setting.assumption.is_shared else "different variances"
+        return f"The decision boundary in one dimension, for {variances}", *ending
+    manner = ", feature by feature," if form == "sum" else ""
+    opening = f"The decision boundary{f' in {dimension} dimensions' if dimension else manner} when "
+    if setting.assumption is Assumption.FULL:
+        return opening + "each class has its own ", names.covariance(ANY), *ending
+    assumed = setting.writer.suppose(names.covariance(ANY), "=", setting.structure)
+    return opening, assumed, *ending

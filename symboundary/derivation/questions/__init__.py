@@ -1,1 +1,0 @@
-"""The questions that can be asked of a model: one module for each, listed in `table`."""

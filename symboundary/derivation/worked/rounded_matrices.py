@@ -1,0 +1,172 @@
+"""The worked derivation in matrix form and decimals, where exact numbers are too long."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from symboundary.derivation import rewrites
+from symboundary.derivation.general.matrix_form import coefficients
+from symboundary.derivation.general.opening import GeneralDerivation
+from symboundary.derivation.worked import conditional_risks, introduction
+from symboundary.derivation.worked.inverses import show_inverses
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.blocks import ANY, FIRST, SECOND
+from symboundary.document.quantities import affine, named, quadric
+from symboundary.document.writer import Writer
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Shape
+from symboundary.model.assumptions import Assumption
+from symboundary.proof.kernel import Kernel
+from symboundary.proof.prover import Prover
+from symboundary.proof.theorems import Theorem
+from symboundary.regions.arrangement import Pair
+from symboundary.regions.quadric import discriminant
+
+_LONGEST_VECTOR = 30
+_MOST_TERMS = 31
+_MOST_EXPANDED = 4
+
+
+class InMatrixForm:
+    """With `brief`, the steps in symbols are proved all the same, on a page that is not kept."""
+
+    def __init__(self, writer: Writer, subject: WorkedModel, *, brief: bool = False) -> None:
+        self._writer, self._subject, self._parameters = writer, subject, subject.parameters
+        self._shared, self._brief = subject.shares_covariance, brief
+        assumption = Assumption.SHARED if self._shared else Assumption.FULL
+        self._setting = GeneralDerivation(assumption, False, Writer(Prover()) if brief else writer)
+        self._general = Kernel(Prover())
+        self._formulas: list[w.Named] = []
+        self.has_discriminants = False
+        if brief:
+            self.discriminants()
+
+    @contextmanager
+    def _in_any_dimension(self) -> Iterator[Writer]:
+        writer = self._setting.writer
+        numeric, writer.kernel = writer.kernel, self._general
+        try:
+            yield writer
+        finally:
+            writer.kernel = numeric
+
+    def discriminants(self) -> None:
+        subject, setting, dimension = self._subject, self._setting, self._parameters.dimension
+        how = "in matrix form" + ("" if self._parameters.symbols else " and in decimals")
+        self._writer.say(introduction.too_long(how), key=True)
+        with self._in_any_dimension() as writer:
+            size = writer.suppose(names.DIMENSION, "=", w.number(dimension))
+            noun = (
+                " dimensions" if dimension > 1 else " dimension, where a covariance is a variance"
+            )
+            full = setting.write_out_density(size, noun)
+            writer.say(introduction.describe_covariances(subject))
+            line = w.substitute(full.value, {setting.covariance: setting.structure})
+            self._score = setting.drop_shared(full, line)
+        self.has_discriminants = True
+        if self._brief or dimension > _LONGEST_VECTOR:
+            return
+        show_inverses(writer, subject)
+        if dimension <= _MOST_EXPANDED and not self._parameters.symbols:
+            writer.say("With the values put in,", key=True)
+            with writer.unchecked():
+                writer.show(*map(self._with_numbers, subject.classes), end=".", key=True)
+
+    def _with_numbers(self, index: int) -> Theorem:
+        [score] = self._with_values([self._score], {ANY: index})
+        monomials = discriminant(self._parameters, index, not self._shared).monomials()
+        polynomial = self._subject.scribe.polynomial(monomials, rounded=True)
+        return self._writer.equal(score, polynomial, dropped=True)
+
+    def introduce(self) -> None:
+        """The boundary of any two classes, proved for every dimension."""
+        setting, score = self._setting, self._score
+        with self._in_any_dimension() as writer:
+            fate = "cancel" if self._shared else "do not cancel"
+            self._difference, collected = setting.subtract(
+                score,
+                rewrites.open_squares(score.value, setting.terms),
+                f"The quadratic terms {fate}:",
+            )
+            quadratic, linear, constant = coefficients(setting.terms, collected)
+            self._formulas = [named("weight", linear, Shape.COLUMN), named("bias", constant)]
+            if not self._shared:
+                self._formulas = [
+                    named("quadratic", quadratic, Shape.MATRIX),
+                    named("linear", linear, Shape.COLUMN),
+                    named("constant", constant),
+                ]
+            writer.say("Naming the coefficients gives", key=True)
+            writer.show(writer.equal(self._difference, self._form(self._formulas)), key=True)
+            writer.where(*self._formulas, key=True)
+
+    def _form(self, parts: list[w.Named]) -> Expr:
+        return affine(*parts) if self._shared else quadric(*parts)
+
+    def general_form(self) -> Theorem:
+        """gᵢ − gⱼ = xᵀAx + bᵀx + c. Its last name is the constant."""
+        return self._general.equal(self._difference, self._form(self._formulas))
+
+    @property
+    def constant(self) -> w.Named:
+        return self._formulas[-1]
+
+    def difference(self, pair: Pair, classes: Pair, shift: Expr | None) -> Expr:
+        """Show the log-odds of the two classes, plus any `shift`, and return their name."""
+        writer, subject, scribe = self._writer, self._subject, self._subject.scribe
+        boundary, places = (
+            subject.shapes.quadric(pair),
+            dict(zip((FIRST, SECOND), classes, strict=True)),
+        )
+        labels = {place: subject.labels[k] for place, k in places.items()}
+        odds = w.relabel(self._difference, labels)
+        formulas = [w.Named(f.name, w.relabel(f.value, labels)) for f in self._formulas]
+        if shift is None:
+            first, second = map(subject.ref, classes)
+            writer.say("For ", first, " against ", second, ", the values give", key=True)
+        else:
+            odds = conditional_risks.margin(writer, odds, shift)
+            formulas[-1] = w.Named(self.constant.name, w.add(formulas[-1].value, shift))
+        difference, *filled = self._with_values([odds, *formulas], places)
+        values = [scribe.column(boundary.linear, True), scribe.rounded(boundary.constant)]
+        values = values if self._shared else [scribe.matrix(boundary.quadratic, True), *values]
+        monomials = list(boundary.monomials())
+        with writer.unchecked():
+            if len(monomials) <= _MOST_TERMS and not self._parameters.symbols:
+                start = (
+                    writer.definition(difference) if isinstance(difference, w.Named) else difference
+                )
+                theorem = writer.equal(start, scribe.polynomial(monomials, rounded=True))
+                writer.show(theorem, end=".", key=True)
+            else:
+                general = Kernel(Prover(positive=self._parameters.conditions))
+                start = general.definition(odds) if isinstance(odds, w.Named) else odds
+                facts = [writer.equal(*fact) for fact in zip(filled, values, strict=True)]
+                self._show(pair, general.equal(start, self._form(formulas)), facts)
+        return difference
+
+    def _show(self, pair: Pair, form: Theorem, facts: list[Theorem]) -> None:
+        writer, subject, shown = self._writer, self._subject, []
+        *matrix, vector, constant = facts
+        if not self._parameters.symbols:
+            fits = introduction.is_printable(subject, subject.shapes.quadric(pair).quadratic)
+            shown += matrix if fits else []
+            shown += [vector] if self._parameters.dimension <= _LONGEST_VECTOR else []
+            shown.append(constant)
+        writer.show(form, *shown, end=".", key=True)
+        if len(shown) < len(facts):
+            writer.say(
+                "The coefficients that are too large to print are in the JSON output.", key=True
+            )
+
+    def _with_values(self, formulas: list[Expr], places: dict[str, int]) -> list[Expr]:
+        """`places` says which class each label of the general formulas stands for."""
+        subject = self._subject
+        values: dict[Expr, Expr] = {}
+        for k in places.values():
+            label = subject.labels[k]
+            values[names.mean(label)] = subject.mean(k)
+            values[names.covariance(None if self._shared else label)] = subject.covariance(k)
+            values[names.prior(label)] = subject.prior(k)
+        labels = {place: subject.labels[k] for place, k in places.items()}
+        return [w.substitute(w.relabel(formula, labels), values) for formula in formulas]

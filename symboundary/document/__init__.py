@@ -1,0 +1,1 @@
+"""A derivation as data: blocks, sentences and results, and the writer that collects them."""

@@ -1,0 +1,187 @@
+"""A derivation as data, in no notation or format.
+
+A block refuses any formula that is not the kernel's theorem, or a mere mention of named things.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypedDict
+
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Relation
+from symboundary.model.parameters import Parameters
+from symboundary.proof.prover import Verdict
+from symboundary.proof.theorems import Basis, Theorem
+
+# The class labels of a general derivation: any class, and the two that are compared.
+ANY, FIRST, SECOND = "i", "a", "b"
+FEATURE = "j"
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A user's own text, which must stay text in every format."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class ClassRef:
+    """A class in prose: "ω₁" or "class 1", then its name if the symbol does not show it."""
+
+    label: str
+    name: str | None = None
+    # The sentence has already said "class".
+    bare: bool = False
+
+
+Span = str | Expr | Theorem | Quote | ClassRef
+Text = tuple[Span, ...]
+
+_RELATION_SIGNS = frozenset("=<>≤≥≈≠")
+
+
+def _admit(texts: Iterable[Text]) -> None:
+    for span in (span for text in texts for span in text):
+        match span:
+            case Theorem() | Quote() | ClassRef() | w.Parameter():
+                continue
+            case str() if _RELATION_SIGNS.isdisjoint(span):
+                continue
+            case Expr() if any(isinstance(node, w.Name | w.Named) for node in w.shown(span)):
+                continue
+        raise TypeError(f"a sentence states only theorems, and this {type(span).__name__} is none")
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: Text
+    level: int = 1
+
+    def __post_init__(self) -> None:
+        _admit([self.text])
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+    # It starts a new thought; otherwise it runs on from the display before it.
+    fresh: bool = False
+
+    def __post_init__(self) -> None:
+        _admit([self.text])
+
+
+@dataclass(frozen=True)
+class Display:
+    statements: tuple[Theorem, ...]
+    boxed: bool = False
+    # Short statements may share a line.
+    packed: bool = False
+    punctuation: str = ""
+
+    def __post_init__(self) -> None:
+        _admit([(self.punctuation,)])
+        for statement in self.statements:
+            if not isinstance(statement, Theorem) or statement.kind == Basis.SUPPOSITION:
+                raise TypeError("a display states only theorems")
+            if self.boxed and statement.kind == Basis.DEFINITION:
+                raise TypeError("a box holds a result, and a definition is one only with a witness")
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[Text, ...]
+    rows: tuple[tuple[Text, ...], ...]
+
+    def __post_init__(self) -> None:
+        _admit(cell for row in (self.header, *self.rows) for cell in row)
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A lettered list."""
+
+    items: tuple[tuple["Block", ...], ...]
+
+
+@dataclass(frozen=True)
+class CurvePlot:
+    """A plot through `points`, in order. `diagonal` adds the line of chance."""
+
+    points: tuple[tuple[float, float], ...]
+    x_label: Text
+    y_label: Text
+    marks: tuple[tuple[float, float, Text], ...] = ()
+    diagonal: bool = False
+
+    def __post_init__(self) -> None:
+        _admit([self.x_label, self.y_label, *(text for _, _, text in self.marks)])
+
+
+@dataclass(frozen=True)
+class Figure:
+    parameters: Parameters
+    labels: tuple[str, ...]
+    pair: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class Directive:
+    """A comment for the checker, such as "assume shared"."""
+
+    words: str
+
+
+@dataclass(frozen=True)
+class Scope:
+    """It prints nothing. What follows is about another model, with these classes."""
+
+    labels: tuple[str, ...]
+    one_dimensional: bool
+
+
+Block = Heading | Paragraph | Display | Table | Parts | Figure | CurvePlot | Directive | Scope
+
+
+class Answer(TypedDict):
+    """A question, such as "classify=3,2", and its results, ready for JSON."""
+
+    ask: str
+    values: dict[str, object]
+
+
+@dataclass(frozen=True)
+class ProvedStep:
+    """`formula` is the new part or relation, and `link` is that with what it was joined to."""
+
+    formula: Expr | Relation
+    link: Theorem
+    reason: Text
+    verdict: Verdict
+    # None where the step was proved for every dimension.
+    dimension: int | None
+
+
+@dataclass(frozen=True)
+class Document:
+    title: Text
+    blocks: tuple[Block, ...]
+    brief: tuple[Block, ...]
+    steps: tuple[ProvedStep, ...]
+    labels: tuple[str, ...]
+    one_dimensional: bool = False
+    # A feature index is in use, so no class may take its letter.
+    indexes_features: bool = False
+    answers: tuple[Answer, ...] = ()
+
+    def __post_init__(self) -> None:
+        _admit([self.title])
+
+
+def listed(items: Sequence[Text], conjunction: str = "and") -> Iterator[Span]:
+    """The spans of "a, b and c"."""
+    for position, item in enumerate(items):
+        if position:
+            yield f" {conjunction} " if position == len(items) - 1 else ", "
+        yield from item

@@ -1,0 +1,120 @@
+"""Blocks in order, with the conditions that their theorems need added to them."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+import sympy as sp
+
+from symboundary.document.blocks import (
+    Block,
+    Display,
+    Heading,
+    Paragraph,
+    Parts,
+    Scope,
+    Span,
+    Table,
+    Text,
+    listed,
+)
+from symboundary.document.quantities import ZERO
+from symboundary.document.scribe import Scribe
+from symboundary.expressions.written import Relation
+from symboundary.proof.kernel import Kernel
+from symboundary.proof.prover import Prover, Verdict
+from symboundary.proof.theorems import Basis, Theorem
+
+
+@dataclass
+class Page:
+    """A condition is printed where the sentence ends, unless the page has said it already."""
+
+    blocks: list[Block] = field(default_factory=list)
+    # Suppositions that sentences have spelt out, and conditions that the page has accepted.
+    _spoken: list[Relation] = field(default_factory=list)
+    _granted: list[Relation] = field(default_factory=list)
+    _needed: list[Relation] = field(default_factory=list)
+    # What the model assumes to be positive, each with whether that has been printed.
+    _positive: dict[sp.Expr, bool] = field(default_factory=dict)
+
+    def copy(self) -> "Page":
+        return Page(*(value.copy() for value in vars(self).values()))
+
+    def add(self, block: Block, dimension: int | None) -> None:
+        if isinstance(block, Heading | Scope):
+            self.state_needs(dimension)
+        if isinstance(block, Scope):
+            self.state_assumptions()
+            self._spoken, self._granted, self._positive = [], [], {}
+        self._append(block)
+        for theorem in (span for span in _spans(block) if isinstance(span, Theorem)):
+            self._needed += theorem.conditions
+            self._positive = dict.fromkeys(theorem.positive, False) | self._positive
+            if theorem.kind == Basis.SUPPOSITION:
+                self._spoken += theorem.relations
+        if _ends_a_sentence(block):
+            self.state_needs(dimension)
+
+    @contextmanager
+    def part(self, dimension: int | None) -> Iterator[None]:
+        """What is added in the block becomes one item of a lettered list."""
+        self.state_needs(dimension)
+        outer, self.blocks = self.blocks, []
+        yield
+        self.state_needs(dimension)
+        item, self.blocks = tuple(self.blocks), outer
+        self._append(Parts((item,)))
+
+    def state_needs(self, dimension: int | None) -> None:
+        """Print the conditions that are owed, except those that follow from the others."""
+        needs = [need for need in dict.fromkeys(self._needed) if need not in self._granted]
+        self._granted += [need for need in needs if need in self._spoken]
+        new, self._needed = [need for need in needs if need not in self._spoken], []
+        for need in new[::-1]:
+            given = [*self._granted, *(other for other in new if other != need)]
+            prover = Prover(dimension, self._positive, given)
+            if prover.holds(need, search=False).verdict == Verdict.PROVED:
+                new.remove(need)
+        self._granted += new
+        self._assume("Here we assume that ", new, dimension)
+
+    def state_assumptions(self, positive: Iterable[sp.Expr] = ()) -> None:
+        known = dict.fromkeys(positive, False) | self._positive
+        self._positive = dict.fromkeys(known, True)
+        # 2s² > 0 says no more than s² > 0.
+        new = (v.primitive()[1] if v.is_Mul else v for v, printed in known.items() if not printed)
+        relations = [Relation(Scribe().write(value), ">", ZERO) for value in dict.fromkeys(new)]
+        self._assume("We assume that ", relations, None)
+
+    def _assume(self, opening: str, relations: list[Relation], dimension: int | None) -> None:
+        if relations:
+            kernel = Kernel(Prover(dimension))
+            each: list[Text] = [(kernel.suppose(r.left, r.comparison, r.right),) for r in relations]
+            self._append(Paragraph((opening, *listed(each), ".")))
+
+    def _append(self, block: Block) -> None:
+        last = self.blocks[-1] if self.blocks else None
+        if isinstance(block, Paragraph) and isinstance(last, Paragraph) and not block.fresh:
+            self.blocks[-1] = replace(last, text=(*last.text, " ", *block.text))
+        elif isinstance(block, Parts) and isinstance(last, Parts):
+            self.blocks[-1] = Parts(last.items + block.items)
+        else:
+            self.blocks.append(block)
+
+
+def _spans(block: Block) -> Iterator[Span]:
+    match block:
+        case Heading(text) | Paragraph(text):
+            yield from text
+        case Display(statements):
+            yield from statements
+        case Table(header, rows):
+            yield from (span for row in (header, *rows) for cell in row for span in cell)
+
+
+def _ends_a_sentence(block: Block) -> bool:
+    match block:
+        case Paragraph((*_, str(last))) | Display(punctuation=last):
+            return last.endswith(".")
+    return isinstance(block, Table)

@@ -1,0 +1,250 @@
+"""Writing a derivation: the kernel proves each line, and the writer sets it on the page."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from symboundary.document.blocks import (
+    Answer,
+    Block,
+    CurvePlot,
+    Directive,
+    Display,
+    Document,
+    Figure,
+    Heading,
+    Paragraph,
+    ProvedStep,
+    Scope,
+    Span,
+    Table,
+    Text,
+)
+from symboundary.document.conditions import Page
+from symboundary.document.scribe import has_decimals
+from symboundary.errors import SymboundaryWarning
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Comparison, Expr, Relation
+from symboundary.proof.kernel import Kernel, Real
+from symboundary.proof.prover import Prover, Verdict
+from symboundary.proof.theorems import Theorem, Unproved
+
+
+@dataclass
+class OptionalPassage:
+    left_out: bool = False
+
+
+class Writer:
+    """Collects the full derivation and, from whatever is marked `key`, the brief one.
+
+    The methods that return a theorem are the kernel's, and also record a step. For a witness,
+    which is no step, ask `kernel` itself.
+    """
+
+    def __init__(self, prover: Prover) -> None:
+        self.kernel = Kernel(prover)
+        self._full, self._brief = Page(), Page()
+        self.steps: list[ProvedStep] = []
+        self.answers: list[Answer] = []
+        self._reason: Text = ()
+        self._checked = True
+
+    @property
+    def prover(self) -> Prover:
+        return self.kernel.prover
+
+    @prover.setter
+    def prover(self, prover: Prover) -> None:
+        self.kernel = Kernel(prover)
+
+    def equal(self, first: Expr | Theorem, *others: Expr, dropped: bool = False) -> Theorem:
+        return self._recorded(first, self.kernel.equal(first, *others, dropped=dropped))
+
+    def decimal(self, first: Expr | Theorem) -> Theorem:
+        return self._recorded(first, self.kernel.decimal(first))
+
+    def compare(self, first: Expr | Theorem, comparison: Comparison, other: Expr) -> Theorem:
+        theorem = self.kernel.compare(first, comparison, other)
+        self._record(theorem.relations[-1], theorem.only(-2, -1))
+        return theorem
+
+    def definition(self, named: w.Named, *others: Expr, witness: Theorem | None = None) -> Theorem:
+        return self._recorded(named, self.kernel.definition(named, *others, witness=witness))
+
+    def dropping(self, score: w.Named, struck: Expr) -> Theorem:
+        return self._recorded(score, self.kernel.dropping(score, struck))
+
+    def equivalent(self, old: Relation, new: Relation) -> Theorem:
+        theorem = self.kernel.equivalent(old, new, conditional=True)
+        self._record(new, theorem)
+        return theorem
+
+    def close(self, first: Expr | Theorem, other: Expr, digits: int = 12) -> Theorem:
+        return self.kernel.close(first, other, digits)
+
+    def value(self, value: Expr, *others: Expr, witness: Theorem) -> Theorem:
+        return self.kernel.value(value, *others, witness=witness)
+
+    def solve(
+        self, name: w.Name, equation: Relation, low: Real, high: Real
+    ) -> tuple[w.Named, Theorem]:
+        return self.kernel.solve(name, equation, low, high)
+
+    def estimate(self, name: w.Name, value: Real, error: Real, *, check: Real) -> Theorem:
+        return self.kernel.estimate(name, value, error, check=check)
+
+    def suppose(self, left: Expr | Theorem, comparison: Comparison, right: Expr) -> Theorem:
+        return self.kernel.suppose(left, comparison, right)
+
+    @contextmanager
+    def assuming(self, supposition: Theorem) -> Iterator[None]:
+        """The theorems made in the block may use it, and have it as a condition."""
+        before = self.kernel
+        self.prover = self.prover.assuming(*supposition.relations)
+        try:
+            yield
+        finally:
+            self.kernel = before
+
+    def heading(self, *text: Span, level: int = 1) -> None:
+        self._add(Heading(text, level), key=True)
+
+    def say(self, *text: Span, key: bool = False, fresh: bool = False) -> None:
+        """A sentence, which is also the reason for the steps that follow it."""
+        self._reason = text
+        self._add(Paragraph(text, fresh), key)
+
+    def say_briefly(self, *text: Span) -> None:
+        """A sentence for the brief form alone, in place of the ones that it leaves out."""
+        self._brief.add(Paragraph(text), self.prover.dimension)
+
+    def because(self, *text: Span) -> None:
+        """The reason for the next steps, where no sentence before them gives it."""
+        self._reason = text
+
+    def where(self, *names: w.Named, key: bool = False, packed: bool = False) -> None:
+        """Define the names that the last display used."""
+        self.say("where", key=key)
+        self.because("This defines a name that the line before uses.")
+        self.show(*map(self.definition, names), end=".", key=key, packed=packed)
+
+    def show(
+        self,
+        *theorems: Theorem,
+        end: str = "",
+        key: bool = False,
+        boxed: bool = False,
+        packed: bool = False,
+    ) -> None:
+        """Display theorems. `end` is the punctuation. A boxed display is a key one."""
+        display = Display(theorems, boxed, packed, end)
+        self._add(display, key=False)
+        if key or boxed:
+            ends = theorems if packed else tuple(map(_ends, theorems))
+            self._brief.add(replace(display, statements=ends), self.prover.dimension)
+
+    def show_briefly(self, theorem: Theorem, end: str = "") -> None:
+        self._brief.add(Display((theorem,), punctuation=end), self.prover.dimension)
+
+    def table(
+        self, header: Iterable[Text], rows: Iterable[Iterable[Text]], *, key: bool = False
+    ) -> None:
+        self._add(Table(tuple(header), tuple(map(tuple, rows))), key)
+
+    def figure(self, figure: Figure | CurvePlot) -> None:
+        self._add(figure, key=True)
+
+    def checker_directive(self, words: str) -> None:
+        self._add(Directive(words), key=True)
+
+    def scope(self, labels: tuple[str, ...], one_dimensional: bool) -> None:
+        """Turn to another model."""
+        self._add(Scope(labels, one_dimensional), key=True)
+
+    def answer(self, ask: str, values: dict[str, object]) -> None:
+        self.answers.append(Answer(ask=ask, values=values))
+
+    def state_conditions(self) -> None:
+        """Say what the model assumes of its symbols, unless that has been said."""
+        for page in self._pages:
+            page.state_assumptions(self.prover.positive)
+
+    @contextmanager
+    def part(self) -> Iterator[None]:
+        """One item of a lettered list. Items that follow each other share the list."""
+        with self._full.part(self.prover.dimension), self._brief.part(self.prover.dimension):
+            yield
+
+    @contextmanager
+    def unchecked(self) -> Iterator[None]:
+        """Proved here, but not from the page alone, so `check` is told to pass over it."""
+        if not self._checked:
+            yield
+            return
+        self.checker_directive("off")
+        self._checked = False
+        yield
+        self._checked = True
+        self.checker_directive("on")
+
+    @contextmanager
+    def optional(self, what: str) -> Iterator[OptionalPassage]:
+        """A passage that is taken back whole, with a warning, if it cannot be decided."""
+        before = {k: v.copy() if isinstance(v, list | Page) else v for k, v in vars(self).items()}
+        passage = OptionalPassage()
+        try:
+            yield passage
+        except (Unproved, Undecidable) as error:
+            vars(self).update(before)
+            passage.left_out = True
+            warnings.warn(f"left out {what}: {error}", SymboundaryWarning, stacklevel=3)
+
+    def document(
+        self,
+        title: Text,
+        labels: tuple[str, ...],
+        *,
+        one_dimensional: bool = False,
+        indexes_features: bool = False,
+    ) -> Document:
+        """All that has been written, with any condition that has not yet been stated."""
+        for page in self._pages:
+            page.state_needs(self.prover.dimension)
+            page.state_assumptions()
+        return Document(
+            title,
+            tuple(self._full.blocks),
+            tuple(self._brief.blocks),
+            tuple(self.steps),
+            labels,
+            one_dimensional,
+            indexes_features,
+            tuple(self.answers),
+        )
+
+    def _recorded(self, start: Expr | Theorem, theorem: Theorem) -> Theorem:
+        for k in range(len(start.parts) if isinstance(start, Theorem) else 1, len(theorem.parts)):
+            self._record(theorem.parts[k], theorem.only(k - 1, k))
+        return theorem
+
+    def _record(self, formula: Expr | Relation, link: Theorem) -> None:
+        self.steps.append(
+            ProvedStep(formula, link, self._reason, Verdict.PROVED, self.prover.dimension)
+        )
+
+    @property
+    def _pages(self) -> tuple[Page, Page]:
+        return self._full, self._brief
+
+    def _add(self, block: Block, key: bool) -> None:
+        for page in self._pages if key else [self._full]:
+            page.add(block, self.prover.dimension)
+
+
+def _ends(theorem: Theorem) -> Theorem:
+    """The start and the result of a chain; where that is in decimals, the exact one too."""
+    count = min(len(theorem.links), 2 if has_decimals(theorem.parts[-1]) else 1)
+    return theorem.only(0, *range(-count, 0))

@@ -1,0 +1,1 @@
+"""Exact and certified numbers: constants, matrices, roots and spectra."""

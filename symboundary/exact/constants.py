@@ -1,0 +1,182 @@
+"""Exact scalars: their certain sign and their decimals.
+
+sympy's own answers are not safe here: it rounds the logarithm of a rational near 1 to zero.
+Zero is decided algebraically, and any other sign by intervals.
+"""
+
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from functools import reduce
+from math import prod
+from operator import add, mul
+
+import sympy as sp
+from flint import arb
+
+from symboundary.exact import rational
+from symboundary.exact.integers import Held
+from symboundary.exact.opaque import Cdf, Exponential, Quantile
+from symboundary.exact.precision import decimal_context, working_precision
+from symboundary.exact.rational import Undecidable
+
+PRECISIONS = (128, 512, 4096, 32768, 262144)
+
+
+def normal_cdf(z: arb) -> arb:
+    return (-z / arb(2).sqrt()).erfc() / 2
+
+
+def normal_quantile(probability: arb) -> arb:
+    return -(2 * probability).erfcinv() * arb(2).sqrt()
+
+
+_FUNCTIONS = {
+    Cdf: normal_cdf,
+    Quantile: normal_quantile,
+    Exponential: arb.exp,
+    Held: arb,
+    sp.log: arb.log,
+    sp.exp: arb.exp,
+    sp.atan: arb.atan,
+    sp.erfc: arb.erfc,
+    sp.Abs: abs,
+}
+
+
+def ball(number: sp.Expr) -> arb:
+    """An interval around a real constant, at flint's working precision."""
+    if number.is_Rational:
+        # Not through a fraction, whose gcd is slow on thousands of long numbers.
+        return arb(number.p) / arb(number.q)
+    if number is sp.pi:
+        return arb.pi()
+    if number is sp.E:
+        return arb.const_e()
+    if number.is_Add or number.is_Mul:
+        return reduce(add if number.is_Add else mul, map(ball, number.args))
+    if number.is_Pow:
+        base, exponent = ball(number.base), number.exp
+        if exponent.is_Integer:
+            power = reduce(mul, [base] * abs(int(exponent)))
+            return power if exponent > 0 else 1 / power
+        return base ** ball(exponent)
+    if type(number) in _FUNCTIONS:
+        return _FUNCTIONS[type(number)](ball(number.args[0]))
+    raise Undecidable(f"{number.func.__name__} has no numerical value")
+
+
+def _enclosures(number: sp.Expr) -> Iterator[arb]:
+    """Ever narrower intervals; an exact zero is recognised, which no interval could do."""
+    for bits in PRECISIONS:
+        with working_precision(bits):
+            value = ball(number)
+        if bits == PRECISIONS[0] and value.contains(0) and rational.is_zero(number):
+            value = arb(0)
+        yield value
+
+
+def sign(expression: sp.Expr, positive: Iterable[sp.Expr] = ()) -> int | None:
+    """-1, 0 or 1 where that is certain, and otherwise None.
+
+    Symbols are real. `positive` lists expressions in them that are known to be above zero.
+    """
+    if expression.is_Rational:
+        return (expression.p > 0) - (expression.p < 0)
+    try:
+        if expression.free_symbols:
+            return _symbolic_sign(expression, [p for p in positive if p.free_symbols])
+        for value in _enclosures(expression):
+            if value > 0 or value < 0 or value.is_zero():
+                return int(value > 0) - int(value < 0)
+    except Undecidable:
+        pass
+    return None
+
+
+def _symbolic_sign(expression: sp.Expr, positive: list[sp.Expr]) -> int | None:
+    coefficient, found = rational.factors(expression)
+    result = sign(coefficient)
+    if not result:
+        return 0
+    nonzero, products = _facts(positive)
+    signs = {next(iter(odd)): known for odd, known in products if len(odd) == 1}
+    unsigned: set[sp.Expr] = set()
+    for factor, power in found:
+        if power % 2 == 0 and (power < 0 or factor in nonzero):
+            continue
+        own = sign(factor) if factor.is_number else signs.get(factor)
+        own = own or _evident_sign(factor, signs, nonzero)
+        if own:
+            result *= own ** abs(power)
+        elif factor in nonzero:
+            unsigned.add(factor)
+        else:
+            return None
+    # Factors such as 1 − ρ and 1 + ρ can have a known sign together, though neither has alone.
+    for odd, known in products:
+        if odd - signs.keys() <= unsigned and len(odd) > 1:
+            unsigned -= odd
+            result *= known * prod(signs.get(factor, 1) for factor in odd)
+    return None if unsigned else result
+
+
+def _facts(positive: list[sp.Expr]) -> tuple[set[sp.Expr], list[tuple[set[sp.Expr], int]]]:
+    """The factors that cannot be zero, and sets of factors with the sign of their product."""
+    nonzero: set[sp.Expr] = set()
+    products = []
+    pending = list(positive)
+    while pending:
+        known = pending.pop()
+        scale, parts = rational.factors(known)
+        # A root that is not zero is the root of something positive.
+        roots = [part.base for part, _ in parts if part.is_Pow and not part.is_number]
+        pending += roots
+        nonzero.update(part for part, _ in parts)
+        odd = {part for part, power in parts if power % 2 and part.free_symbols}
+        if own := sign(sp.Mul(scale, *(part**power for part, power in parts if part.is_number))):
+            products.append((odd, own))
+    return nonzero, products
+
+
+def _evident_sign(factor: sp.Expr, signs: dict[sp.Expr, int], nonzero: set[sp.Expr]) -> int | None:
+    """The sign of a sum whose terms all lean the same way."""
+
+    def stand_in(symbol: sp.Symbol) -> sp.Expr:
+        if known := signs.get(symbol):
+            return known * sp.Dummy(positive=True)
+        if symbol.is_positive or symbol.is_negative:
+            return symbol
+        return sp.Dummy(real=True, **({"zero": False} if symbol in nonzero else {}))
+
+    real = {symbol: stand_in(symbol) for symbol in factor.free_symbols}
+    coefficients: dict[sp.Expr, sp.Expr] = {}
+    for term in sp.Add.make_args(factor):
+        number, rest = term.as_independent(*real, as_Add=False)
+        coefficients[rest] = coefficients.get(rest, 0) + number
+    leanings, strict = set(), False
+    for monomial, number in coefficients.items():
+        rest = monomial.xreplace(real)
+        if rest.has(sp.log) or not (rest.is_nonnegative or rest.is_nonpositive):
+            return None
+        leanings.add((sign(number) or 0) * (1 if rest.is_nonnegative else -1))
+        strict = strict or rest.is_zero is False
+    return (leanings.pop() or None) if strict and len(leanings) == 1 else None
+
+
+def decimal(number: sp.Expr, digits: int) -> Decimal:
+    """A constant rounded to significant digits. A short exact decimal keeps no trailing zeros."""
+    context = decimal_context(digits)
+    if number.is_Rational:
+        return context.divide(Decimal(number.p), Decimal(number.q))
+    for value in _enclosures(number):
+        if value.is_zero():
+            return Decimal(0)
+        if value.is_finite() and value.rel_accuracy_bits() > 4 * digits + 40:
+            middle, _, exponent = value.mid_rad_10exp(digits + 12)
+            return context.scaleb(Decimal(int(middle)), int(exponent))
+    raise Undecidable("its value is too close to zero to round")
+
+
+def to_float(number: sp.Expr) -> float:
+    """The nearest float, whatever cancels inside the constant."""
+    return float(decimal(number, 25))

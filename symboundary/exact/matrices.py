@@ -1,0 +1,131 @@
+"""Exact matrices as tuples of sympy entries: flint for rationals, sympy's domains otherwise."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+import sympy as sp
+from flint import arb_mat, fmpq_mat
+from sympy.polys.matrices import DomainMatrix
+
+from symboundary import progress
+from symboundary.exact.integers import to_fmpq, to_rational
+from symboundary.exact.precision import working_precision
+from symboundary.exact.tidy import tidy
+
+Vector = tuple[sp.Expr, ...]
+Matrix = tuple[Vector, ...]
+
+_LARGEST_AT_ONCE = 48
+
+
+def diagonal(entries: Sequence[sp.Expr]) -> Matrix:
+    size = range(len(entries))
+    return tuple(tuple(entries[i] if i == j else sp.S.Zero for j in size) for i in size)
+
+
+def diagonal_of(matrix: Matrix) -> Vector:
+    return tuple(row[i] for i, row in enumerate(matrix))
+
+
+def is_diagonal(matrix: Matrix) -> bool:
+    return all(v is sp.S.Zero for i, row in enumerate(matrix) for j, v in enumerate(row) if i != j)
+
+
+def is_rational(*rows: Vector) -> bool:
+    return all(entry.is_Rational for entry in chain(*rows))
+
+
+def to_flint(matrix: Matrix) -> fmpq_mat:
+    return fmpq_mat([[to_fmpq(entry) for entry in row] for row in matrix])
+
+
+def from_flint(matrix: fmpq_mat) -> Matrix:
+    return tuple(tuple(map(to_rational, row)) for row in matrix.tolist())
+
+
+def dot(left: Vector, right: Vector) -> sp.Expr:
+    if is_rational(left, right):
+        return to_rational(sum(to_fmpq(a) * to_fmpq(b) for a, b in zip(left, right, strict=True)))
+    return sp.Add(*(a * b for a, b in zip(left, right, strict=True)))
+
+
+def apply(matrix: Matrix, vector: Vector) -> Vector:
+    return tuple(dot(row, vector) for row in matrix)
+
+
+def combine(a: sp.Rational, left: Vector, b: sp.Rational, right: Vector) -> Vector:
+    """The vector a·left + b·right, tidied."""
+    pairs = zip(left, right, strict=True)
+    if is_rational(left, right):
+        p, q = to_fmpq(a), to_fmpq(b)
+        return tuple(to_rational(p * to_fmpq(u) + q * to_fmpq(v)) for u, v in pairs)
+    return tuple(tidy(a * u + b * v) for u, v in pairs)
+
+
+def determinant(matrix: Matrix, tidy: Callable[[sp.Expr], sp.Expr] = tidy) -> sp.Expr:
+    if is_rational(*matrix):
+        return to_rational(to_flint(matrix).det())
+    if is_diagonal(matrix):
+        return tidy(sp.Mul(*diagonal_of(matrix)))
+    exact, roots = _in_domain(matrix)
+    return tidy(exact.domain.to_sympy(exact.det()).xreplace(roots))
+
+
+def inverse(matrix: Matrix, tidy: Callable[[sp.Expr], sp.Expr] = tidy) -> Matrix:
+    if is_diagonal(matrix):
+        return diagonal([tidy(1 / entry) for entry in diagonal_of(matrix)])
+    if is_rational(*matrix):
+        return _rational_inverse(matrix)
+    exact, roots = _in_domain(matrix)
+    rows = exact.to_field().inv().to_Matrix().tolist()
+    return tuple(tuple(tidy(entry.xreplace(roots)) for entry in row) for row in rows)
+
+
+def _rational_inverse(matrix: Matrix) -> Matrix:
+    """A large one row by row, since nothing can interrupt a call to flint."""
+    if len(matrix) <= _LARGEST_AT_ONCE:
+        return from_flint(to_flint(matrix).inv())
+    transposed, identity = to_flint(matrix).transpose(), diagonal([sp.S.One] * len(matrix))
+    return tuple(
+        from_flint(transposed.solve(to_flint((unit,)).transpose(), "dixon").transpose())[0]
+        for unit in progress.track(identity, "inverting a covariance")
+    )
+
+
+def leading_minors(matrix: Matrix) -> list[sp.Expr]:
+    sizes = range(1, len(matrix) + 1)
+    return [determinant(tuple(row[:size] for row in matrix[:size])) for size in sizes]
+
+
+def is_positive_definite(matrix: fmpq_mat) -> bool:
+    """For a symmetric matrix: its leading minors, the pivots of one elimination, are positive."""
+    if _certainly_positive_definite(matrix):
+        return True
+    swaps, _, _, upper = matrix.numer_denom()[0].fflu()
+    return bool(swaps.is_one()) and all(upper[i, i] > 0 for i in range(matrix.nrows()))
+
+
+def _certainly_positive_definite(matrix: fmpq_mat) -> bool:
+    """The same elimination in intervals, far quicker, and enough for all but near cases."""
+    with working_precision(128 + 4 * matrix.nrows()):
+        rows = arb_mat(matrix).tolist()
+        while rows:
+            (pivot, *top), *rest = rows
+            if not pivot > 0:
+                return False
+            column = [entry / pivot for entry in top]
+            rows = [[v - row[0] * c for v, c in zip(row[1:], column, strict=True)] for row in rest]
+    return True
+
+
+def roots_in(matrix: Matrix) -> set[sp.Expr]:
+    powers = set().union(*(entry.atoms(sp.Pow) for entry in chain(*matrix)))
+    return {power for power in powers if not power.exp.is_Integer}
+
+
+def _in_domain(matrix: Matrix) -> tuple[DomainMatrix, dict[sp.Expr, sp.Expr]]:
+    """Roots stand in as unknowns: sympy's algebraic fields are far slower than polynomials."""
+    unknowns = {root: sp.Dummy() for root in roots_in(matrix)}
+    rows = [[entry.xreplace(unknowns) for entry in row] for row in matrix]
+    exact = DomainMatrix.from_list_sympy(len(rows), len(rows), rows)
+    return exact, {unknown: root for root, unknown in unknowns.items()}

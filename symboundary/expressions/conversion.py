@@ -1,0 +1,164 @@
+"""Written expressions as plain sympy, for users to compute with."""
+
+from collections.abc import Callable
+from typing import final
+
+import sympy as sp
+
+from symboundary.exact.integers import held
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions import written as w
+from symboundary.expressions.interpreter import Array, Interpreter, Leaf, Value
+from symboundary.expressions.names import DIMENSION
+from symboundary.expressions.written import Role, Shape
+
+_LETTERS: dict[str, str] = {
+    Role.MEAN: "mu",
+    Role.COVARIANCE: "Sigma",
+    Role.DEVIATION: "sigma",
+    Role.PRIOR: "P",
+}
+_RELATIONS = {"=": sp.Eq, "!=": sp.Ne, "<": sp.Lt, ">": sp.Gt, "<=": sp.Le, ">=": sp.Ge}
+_FUNCTIONS: dict[type[w.Unary], Callable[[sp.Expr], sp.Expr]] = {
+    w.Log: sp.log,
+    w.Exp: sp.exp,
+    w.Abs: sp.Abs,
+    w.Arctan: sp.atan,
+    w.NormalCdf: lambda z: sp.erfc(-z / sp.sqrt(2)) / 2,
+    w.NormalQuantile: lambda p: sp.sqrt(2) * sp.erfinv(2 * p - 1),
+}
+_FOUND_DIGITS = 30
+
+
+def to_sympy(formula: w.Expr | w.Relation, dimension: int | None = None) -> sp.Basic:
+    """In a known dimension entries are symbols, such as x1. Otherwise arrays are MatrixSymbols.
+
+    sympy cannot add a 1×1 matrix to a scalar, so xᵀx becomes its trace.
+    """
+    converter = _Converter(dimension)
+    if isinstance(formula, w.Relation):
+        sides = map(converter.convert, (formula.left, formula.right))
+        return _RELATIONS[formula.comparison](*sides, evaluate=False)
+    return converter.convert(formula)
+
+
+def _array(matrix: sp.MatrixExpr) -> Value[sp.Expr]:
+    if matrix.shape != (1, 1):
+        return _Matrix(matrix)
+    return matrix[0, 0] if isinstance(matrix, sp.MatrixBase) else sp.Trace(matrix)
+
+
+@final
+class _Matrix(Array[sp.Expr]):
+    def __init__(self, matrix: sp.MatrixExpr) -> None:
+        self.matrix, self.shape = matrix, Shape.of_size(*matrix.shape)
+        self._is_explicit = isinstance(matrix, sp.MatrixBase)
+        self.length = w.number(matrix.rows) if self._is_explicit else DIMENSION
+
+    def scaled(self, factor: sp.Expr) -> "_Matrix":
+        return _Matrix(factor * self.matrix)
+
+    def plus(self, other: "_Matrix") -> "_Matrix":
+        return _Matrix(self.matrix + other.matrix)
+
+    def times(self, other: "_Matrix") -> Value[sp.Expr]:
+        return _array(self.matrix * other.matrix)
+
+    def transposed(self) -> "_Matrix":
+        return _Matrix(self.matrix.T)
+
+    def power(self, exponent: sp.Rational) -> "_Matrix":
+        return _Matrix(self.matrix**exponent)
+
+    def determinant(self) -> sp.Expr:
+        return self.matrix.det() if self._is_explicit else sp.Determinant(self.matrix)
+
+    def trace(self) -> sp.Expr:
+        return self.matrix.trace() if self._is_explicit else sp.Trace(self.matrix)
+
+    def component(self, feature: str) -> sp.Expr:
+        place = _index(feature) - 1
+        return self.matrix[place, 0 if self.shape == Shape.COLUMN else place]
+
+
+class _Arithmetic:
+    def constant(self, number: sp.Expr) -> sp.Expr:
+        return number
+
+    def total(self, values: list[sp.Expr]) -> sp.Expr:
+        return sp.Add(*values)
+
+    def power(self, base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+        return (held(base) if exponent == sp.S.Half else base) ** exponent
+
+    def apply(self, function: type[w.Unary], argument: sp.Expr) -> sp.Expr:
+        return _FUNCTIONS[function](argument)
+
+    def rational(self, value: sp.Expr) -> sp.Rational | None:
+        return value if value.is_Rational else None
+
+
+class _Converter(Interpreter[sp.Expr]):
+    def __init__(self, dimension: int | None) -> None:
+        super().__init__(_Arithmetic())
+        self._known = dimension is not None
+        self._size = sp.Symbol("d", integer=True, positive=True) if dimension is None else dimension
+
+    def convert(self, node: w.Expr) -> sp.Expr:
+        value = self.value(node)
+        return value.matrix if isinstance(value, _Matrix) else value
+
+    def leaf(self, node: Leaf) -> Value[sp.Expr]:
+        match node:
+            case w.Parameter(symbol):
+                return symbol
+            case w.Found(_, low, high):
+                return sp.Float((low + high) / 2, _FOUND_DIGITS)
+            case w.Name():
+                return self._name(node)
+        return self.over_features(w.Diag("j", w.number(1)))
+
+    def _name(self, name: w.Name) -> Value[sp.Expr]:
+        if name == DIMENSION:
+            return sp.S(self._size)
+        stem = _LETTERS.get(name.role, name.role) + (f"_{name.of_class}" if name.of_class else "")
+        if name.shape == Shape.SCALAR and name.feature is None:
+            return sp.Symbol(stem, positive=name.positive or None)
+        if not self._known:
+            columns = self._size if name.shape == Shape.MATRIX else 1
+            array = _Matrix(sp.MatrixSymbol(stem, self._size, columns))
+            return array if name.feature is None else array.component(name.feature)
+        stem += "" if name.role == Role.POINT else "_"
+        if name.feature is not None:
+            return sp.Symbol(stem + name.feature, positive=name.positive or None)
+        size = range(1, int(self._size) + 1)
+        if name.shape == Shape.COLUMN:
+            return self.grid([[sp.Symbol(f"{stem}{j}")] for j in size])
+        return self.grid([[sp.Symbol(f"{stem}{min(i, j)}{max(i, j)}") for j in size] for i in size])
+
+    def grid(self, rows: list[list[Value[sp.Expr]]]) -> Value[sp.Expr]:
+        return _array(sp.ImmutableMatrix(rows))
+
+    def over_features(self, node: w.OverFeatures) -> Value[sp.Expr]:
+        if self._known:
+            features = map(str, range(1, int(self._size) + 1))
+            values = [self.value(w.reindex(node.body, node.index, j)) for j in features]
+            if isinstance(node, w.Diag):
+                return self.grid(sp.diag(*values).tolist())
+            return self.total(values) if isinstance(node, w.FeatureSum) else self.product(values)
+        body, index = self.scalar(node.body), _index(node.index)
+        if not isinstance(node, w.Diag):
+            operation = sp.Sum if isinstance(node, w.FeatureSum) else sp.Product
+            return operation(body, (index, 1, self._size))
+        if not body.has(index):
+            return _Matrix(body * sp.Identity(self._size))
+        row, column = sp.symbols("row column", integer=True)
+        entry = body.subs(index, row + 1) * sp.KroneckerDelta(row, column)
+        return _Matrix(sp.FunctionMatrix(self._size, self._size, sp.Lambda((row, column), entry)))
+
+    def over_classes(self, node: w.ClassSum) -> Value[sp.Expr]:
+        raise Undecidable("a sum over all classes has no form in sympy")
+
+
+def _index(feature: str) -> sp.Expr:
+    return sp.Integer(feature) if feature.isdecimal() else sp.Symbol(feature, integer=True)

@@ -1,0 +1,119 @@
+"""The quantities of a Gaussian classifier, and the definitions of its density and of Φ."""
+
+from collections.abc import Sequence
+
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Name, Role, Shape
+
+DIMENSION = Name(Role.DIMENSION, positive=True)
+
+
+def _shape(feature: str | None) -> Shape:
+    return Shape.COLUMN if feature is None else Shape.SCALAR
+
+
+def point(feature: str | None = None) -> Name:
+    """The column x, or one entry of it."""
+    return Name(Role.POINT, _shape(feature), feature=feature)
+
+
+def mean(of_class: str, feature: str | None = None) -> Name:
+    return Name(Role.MEAN, _shape(feature), of_class, feature)
+
+
+def covariance(of_class: str | None = None) -> Name:
+    return Name(Role.COVARIANCE, Shape.MATRIX, of_class, positive=True)
+
+
+def deviation(of_class: str | None = None, feature: str | None = None) -> Name:
+    """A standard deviation σ; without a class or a feature it is shared by them all."""
+    return Name(Role.DEVIATION, Shape.SCALAR, of_class, feature, positive=True)
+
+
+def prior(of_class: str) -> Name:
+    return Name(Role.PRIOR, Shape.SCALAR, of_class, positive=True)
+
+
+def is_point(node: Expr) -> bool:
+    """Whether the node is x or an entry of x."""
+    operand = node.operand if isinstance(node, w.Component) else node
+    return isinstance(operand, Name) and operand.role == Role.POINT
+
+
+def depends_on_x(expression: Expr) -> bool:
+    return any(map(is_point, w.free_names(expression)))
+
+
+def at(expression: Expr, place: Expr | Sequence[Expr]) -> Expr:
+    """The expression where x is this column, or the point with these entries."""
+    entries = () if isinstance(place, Expr) else place
+    if isinstance(place, Expr):
+        column = place
+    else:
+        column = w.Grid(tuple((entry,) for entry in place)) if len(place) > 1 else place[0]
+
+    def placed(node: Expr) -> Expr:
+        match node:
+            case Name(role=Role.POINT, feature=None):
+                return column
+            case Name(role=Role.POINT, feature=str(j)):
+                return entries[int(j) - 1] if entries and j.isdecimal() else w.Component(column, j)
+            case w.Integral(variable, body, lower, upper) if is_point(variable):
+                return w.Integral(variable, body, placed(lower), placed(upper))
+        return w.map_children(node, placed)
+
+    return placed(expression)
+
+
+def density_formula(density: w.Density, *, scalar: bool, size: Expr = DIMENSION) -> Expr:
+    """The definition of the normal density, which the prover takes as given."""
+    offset, spread = w.minus(density.point, density.mean), density.covariance
+    two, half = w.number(2), w.number(1, 2)
+    two_pi = w.times(two, w.Pi())
+    if scalar:
+        exponent: Expr = w.Fraction(w.square(offset), w.times(two, spread))
+        scale: Expr = w.Sqrt(w.times(two_pi, spread))
+    else:
+        exponent = w.times(half, w.Transpose(offset), w.inverse(spread), offset)
+        scale = w.times(w.Power(two_pi, w.Fraction(size, two)), w.Power(w.Det(spread), half))
+    return w.times(w.Fraction(w.number(1), scale), w.Exp(w.Neg(exponent)))
+
+
+def integral_formula(integral: w.Integral) -> Expr:
+    """An integral of normal densities in terms of Φ, which the prover takes as given."""
+
+    def varies(node: Expr) -> bool:
+        return any(w.overlap(integral.variable, name) for name in w.free_names(node))
+
+    def integrated(node: Expr) -> Expr:
+        match node:
+            case w.Named(_, inner) | w.Group(inner):
+                return integrated(inner)
+            case w.Sum() | w.Neg():
+                return w.map_children(node, integrated)
+            case w.Product(factors) if sum(map(varies, factors)) == 1:
+                return w.Product(tuple(integrated(f) if varies(f) else f for f in factors))
+            case w.Fraction(top, bottom) if not varies(bottom):
+                return w.Fraction(integrated(top), bottom)
+            case w.Density(integral.variable, centre, spread) if not varies(w.add(centre, spread)):
+                return _mass(node, _limit(integral.lower), _limit(integral.upper))
+        raise Undecidable("only normal densities can be integrated")
+
+    return integrated(integral.body)
+
+
+def _limit(node: Expr) -> Expr:
+    return _limit(node.value) if isinstance(node, w.Named) else node
+
+
+def _mass(density: w.Density, lower: Expr, upper: Expr) -> Expr:
+    def tail(limit: Expr, side: int) -> Expr:
+        """The mass below the limit, or for the side −1 above it."""
+        if limit in (w.Infinity(), w.Neg(w.Infinity())):
+            return w.number(int((limit == w.Infinity()) == (side > 0)))
+        z = w.Fraction(w.Sum((limit, w.Neg(density.mean))), w.Sqrt(density.covariance))
+        return w.NormalCdf(z if side > 0 else w.Neg(z))
+
+    # As 1 − Φ(z), a far tail would lose all its digits.
+    return tail(lower, -1) if upper == w.Infinity() else w.minus(tail(upper, 1), tail(lower, 1))

@@ -1,0 +1,71 @@
+"""Small exact values for the leaves of an expression, drawn as they are asked for."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from symboundary.exact.matrices import Matrix
+from symboundary.expressions.written import Expr, Name, Parameter, Role
+
+
+@dataclass
+class Sample:
+    """One point at which to try a claim. Values already in `scalars` or `matrices` are kept.
+
+    Values are integers within ±`spread`, divided by `grain`. The priors of `classes` sum to 1,
+    and sums over the classes run over them. The leaves in `defined` are computed from the others.
+    """
+
+    dimension: int
+    seed: int
+    classes: tuple[str, ...] = ()
+    spread: int = 3
+    grain: int = 1
+    scalars: dict[Name | Parameter, sp.Rational] = field(default_factory=dict)
+    matrices: dict[Name, Matrix] = field(default_factory=dict)
+    defined: Mapping[Expr, Expr] = field(default_factory=dict)
+    # How many operations have been evaluated here, so that a search can be given a budget.
+    work: int = 0
+
+    def _random(self, *key: object) -> random.Random:
+        # Seeded by the leaf, so that the order in which leaves are met does not matter.
+        return random.Random(repr((self.seed, self.dimension, *key)))
+
+    def scalar(self, leaf: Name | Parameter) -> sp.Rational:
+        if leaf not in self.scalars:
+            self.scalars[leaf] = self._draw(leaf)
+        return self.scalars[leaf]
+
+    def _draw(self, leaf: Name | Parameter) -> sp.Rational:
+        if isinstance(leaf, Parameter):
+            source = self._random(leaf.symbol.name)
+            # Between 0 and 1, most priors and variances that users write are valid.
+            if source.random() < 0.5:
+                return sp.Rational(source.randint(1, self.spread), self.spread + 1)
+            lowest = 1 if leaf.symbol.is_nonnegative else -self.spread
+            return sp.Rational(source.randint(lowest, self.spread), self.grain)
+        if leaf.role == Role.PRIOR:
+            weights = {k: self._random("prior", k).randint(1, self.spread) for k in self.classes}
+            if leaf.of_class is not None and leaf.of_class in weights:
+                return sp.Rational(weights[leaf.of_class], sum(weights.values()))
+        source = self._random(leaf.role, leaf.of_class, leaf.feature)
+        value = source.randint(1 if leaf.positive else -self.spread, self.spread)
+        return sp.Rational(value, self.spread + 1 if leaf.role == Role.PRIOR else self.grain)
+
+    def matrix(self, leaf: Name) -> Matrix:
+        if leaf not in self.matrices:
+            source, size = self._random(leaf.role, leaf.of_class), range(self.dimension)
+            reach = max(1, self.spread // 2)
+            rows = [[source.randint(-reach, reach) for _ in size] for _ in size]
+            if leaf.positive:
+                # Symmetric with a dominant diagonal, hence positive definite.
+                rows = [[rows[min(i, j)][max(i, j)] for j in size] for i in size]
+                for i in size:
+                    rows[i][i] = sum(abs(v) for j, v in enumerate(rows[i]) if j != i)
+                    rows[i][i] += source.randint(1, self.spread)
+            self.matrices[leaf] = tuple(
+                tuple(sp.Rational(value, self.grain) for value in row) for row in rows
+            )
+        return self.matrices[leaf]

@@ -1,0 +1,105 @@
+"""Whether an expression is a scalar, a column, a row or a matrix, without computing it."""
+
+from typing import final
+
+import sympy as sp
+
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions import written as w
+from symboundary.expressions.interpreter import Array, Interpreter, Leaf, Value, shape_of_value
+from symboundary.expressions.written import Expr, Shape
+
+# Stands for any scalar. Numbers stay themselves, since a bare 0 also fits any array.
+_SCALAR = sp.Dummy()
+
+
+def shape_of(expression: Expr) -> Shape:
+    """Raises ShapeError where operands do not fit, by the very rules that the prover follows.
+
+    The sizes of written-out arrays are left to the prover.
+    """
+    return shape_of_value(_Shapes().value(expression))
+
+
+def require_scalar(expression: Expr) -> None:
+    _Shapes().scalar(expression)
+
+
+def _of_shape(shape: Shape) -> Value[sp.Expr]:
+    return _SCALAR if shape == Shape.SCALAR else _AnyArray(shape)
+
+
+@final
+class _AnyArray(Array[sp.Expr]):
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+
+    def scaled(self, factor: sp.Expr) -> "_AnyArray":
+        return self
+
+    def plus(self, other: "_AnyArray") -> "_AnyArray":
+        return self
+
+    def times(self, other: "_AnyArray") -> Value[sp.Expr]:
+        return _of_shape(self.shape.times(other.shape))
+
+    def transposed(self) -> "_AnyArray":
+        return _AnyArray(self.shape.transposed())
+
+    def power(self, exponent: sp.Rational) -> "_AnyArray":
+        return self
+
+    def determinant(self) -> sp.Expr:
+        return _SCALAR
+
+    def trace(self) -> sp.Expr:
+        return _SCALAR
+
+    def component(self, feature: str) -> sp.Expr:
+        return _SCALAR
+
+
+class _AnyScalars:
+    def constant(self, number: sp.Expr) -> sp.Expr:
+        return number
+
+    def total(self, values: list[sp.Expr]) -> sp.Expr:
+        return _SCALAR
+
+    def power(self, base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+        return _SCALAR
+
+    def apply(self, function: type[w.Unary], argument: sp.Expr) -> sp.Expr:
+        return _SCALAR
+
+    def rational(self, value: sp.Expr) -> sp.Rational:
+        return value if value.is_zero else sp.S.One
+
+
+class _Shapes(Interpreter[sp.Expr]):
+    def __init__(self) -> None:
+        super().__init__(_AnyScalars())
+
+    def _interpret(self, node: Expr) -> Value[sp.Expr]:
+        try:
+            return super()._interpret(node)
+        except Undecidable:
+            # What has no value, such as an integral that cannot be done, is a scalar.
+            return _SCALAR
+
+    def leaf(self, node: Leaf) -> Value[sp.Expr]:
+        if isinstance(node, w.Identity):
+            return _AnyArray(Shape.MATRIX)
+        return _of_shape(node.shape) if isinstance(node, w.Name) else _SCALAR
+
+    def grid(self, rows: list[list[Value[sp.Expr]]]) -> Value[sp.Expr]:
+        return _of_shape(Shape.of_size(len(rows), len(rows[0])))
+
+    def over_features(self, node: w.OverFeatures) -> Value[sp.Expr]:
+        body = self.value(node.body)
+        if isinstance(node, w.Diag | w.Column):
+            return _AnyArray(Shape.MATRIX if isinstance(node, w.Diag) else Shape.COLUMN)
+        return body
+
+    def over_classes(self, node: w.ClassSum) -> Value[sp.Expr]:
+        return self.value(node.body)

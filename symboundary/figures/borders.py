@@ -1,0 +1,152 @@
+"""Where the decision changes within a frame, traced from the exact conics."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, combinations
+
+from flint import arb
+
+from symboundary.exact import polynomials
+from symboundary.exact.reals import Imprecise, Real
+from symboundary.figures import paths
+from symboundary.figures.scale import Scale
+from symboundary.figures.scene import Path, Point
+from symboundary.progress import track
+from symboundary.regions import conics
+from symboundary.regions.arrangement import Arc, Arrangement, Pair
+from symboundary.regions.conics import Conic, Place
+from symboundary.regions.quadric import Quadric
+from symboundary.regions.surface import meeting_points
+
+# With more decisions, the hidden parts of all pairs would bury the figure.
+MAX_WITH_HIDDEN = 5
+# A closed curve below this share of the frame is ringed, or it would pass for a blot.
+_SPECK = 0.012
+
+
+@dataclass
+class Borders:
+    """`shown` run with the first of their pair on the left. `rim` is the frame, anticlockwise."""
+
+    shown: list[tuple[Pair, Path]]
+    rim: list[tuple[int, Path]]
+    junctions: list[Point]
+    hidden: list[Path] = field(default_factory=list)
+    ties: list[Path] = field(default_factory=list)
+    specks: list[Point] = field(default_factory=list)
+
+    def region(self, decision: int) -> list[Path]:
+        """Its closed outlines; holes run backwards."""
+        edges = [path for winner, path in self.rim if winner == decision]
+        edges += [path for (left, _), path in self.shown if left == decision]
+        edges += [paths.backwards(path) for (_, right), path in self.shown if right == decision]
+        return paths.loops(edges)
+
+
+class Frame:
+    """The rectangle that is traced, in exact numbers. It is used inside `reals.precisely`."""
+
+    def __init__(self, x: Scale, y: Scale) -> None:
+        self.x, self.y = x, y
+        (left, right), (bottom, top) = ([Real.of(s.value(end)) for end in s.bleed] for s in (x, y))
+        self.corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
+        zero, less = Real.of(0), Real.of(-1)
+        # Both are positive inside it.
+        self.strips = [
+            Conic(less, zero, zero, left + right, zero, -left * right),
+            Conic(zero, zero, less, zero, bottom + top, -bottom * top),
+        ]
+
+    def point(self, place: Place) -> Point:
+        return self.x.coordinate(place[0]), self.y.coordinate(place[1])
+
+
+def traced(boundaries: Mapping[Pair, Quadric], arrangement: Arrangement, frame: Frame) -> Borders:
+    if len(arrangement.classes) <= MAX_WITH_HIDDEN:
+        arcs = [arc for pair in arrangement.pairs for arc in arrangement.arcs(pair, frame.strips)]
+    else:
+        arcs = list(_unhidden_arcs(boundaries, arrangement, frame))
+    curved = _joined([arc for arc in arcs if not arc.curve.is_point], arrangement)
+    drawn = [(arc, _path(arc, arrangement, frame)) for arc in curved]
+    points = [arc.curve.at(arb(0)) for arc in arcs if arc.curve.is_point and not arc.hidden_by]
+    return Borders(
+        shown=[(arc.pair, path) for arc, path in drawn if arc.is_on_surface],
+        rim=list(_rim(arrangement, frame)),
+        junctions=[frame.point(place) for place, _ in meeting_points(arcs)],
+        hidden=[path for arc, path in drawn if arc.hidden_by],
+        ties=[path for arc, path in drawn if not arc.hidden_by and not arc.curve.separates],
+        specks=[frame.point(place) for place in points if place]
+        + [path[0][0] for arc, path in drawn if _is_speck(arc, path, frame)],
+    )
+
+
+def winners_anywhere(arrangement: Arrangement) -> set[int]:
+    """The decisions whose regions have a boundary, however far off."""
+    arcs = (arc for pair in arrangement.pairs for arc in arrangement.arcs(pair))
+    return {decision for arc in arcs if arc.is_on_surface for decision in arc.pair}
+
+
+def _unhidden_arcs(
+    boundaries: Mapping[Pair, Quadric], arrangement: Arrangement, frame: Frame
+) -> Iterator[Arc]:
+    """Each pair is tried against its neighbours alone, which saves most of the exact work.
+
+    An arc is cut wherever it can pass out of sight, so one point of it tells whether a class
+    further off hides it.
+    """
+    from symboundary.figures.neighbours import Neighbours  # numpy is slow to import
+
+    scales = (frame.x, frame.y)
+    neighbours = Neighbours({pair: boundaries[pair] for pair in arrangement.pairs}, *scales)
+    for pair in track(arrangement.pairs, "tracing boundaries"):
+        if not (near := neighbours.around(pair)):
+            continue
+        local = Arrangement({own: boundaries[own] for own in combinations(near, 2)})
+        for arc in local.arcs(pair, frame.strips):
+            if not arc.hidden_by and neighbours.may_meet(pair, frame.point(_within(arc))):
+                yield arc
+
+
+def _within(arc: Arc) -> Place:
+    if (place := arc.curve.at(polynomials.inside(arc.low, arc.high))) is None:
+        raise Imprecise
+    return place
+
+
+def _joined(arcs: Sequence[Arc], arrangement: Arrangement) -> list[Arc]:
+    """Neighbours that are drawn alike become one arc."""
+
+    def look(arc: Arc) -> tuple[bool, bool]:
+        return bool(arc.hidden_by), arc.is_on_surface and arrangement.has_first_on_left(arc)
+
+    found = list(arcs[:1])
+    for arc in arcs[1:]:
+        last = found[-1]
+        if arc.curve is last.curve and arc.low is last.high and look(arc) == look(last):
+            found[-1] = Arc(arc.pair, arc.curve, last.low, arc.high, arc.hidden_by)
+        else:
+            found.append(arc)
+    return found
+
+
+def _path(arc: Arc, arrangement: Arrangement, frame: Frame) -> Path:
+    path = paths.traced(arc.curve, arc.low, arc.high, frame.x, frame.y)
+    is_reversed = arc.is_on_surface and not arrangement.has_first_on_left(arc)
+    return paths.backwards(path) if is_reversed else path
+
+
+def _is_speck(arc: Arc, path: Path, frame: Frame) -> bool:
+    if arc.hidden_by or arc.low is not None or arc.high is not None:
+        return False
+    xs, ys = zip(*chain(*path), strict=True)
+    return max(xs) - min(xs) < _SPECK * frame.x.span and max(ys) - min(ys) < _SPECK * frame.y.span
+
+
+def _rim(arrangement: Arrangement, frame: Frame) -> Iterator[tuple[int, Path]]:
+    for start, end in zip(frame.corners, frame.corners[1:] + frame.corners[:1], strict=True):
+        side = conics.line(start, (end[0] - start[0], end[1] - start[1]))
+        for winner, low, high in arrangement.winners(side):
+            low = arb(0) if low is None else low.max(0)
+            high = arb(1) if high is None else high.min(1)
+            if low < high:
+                yield winner, paths.traced(side, low, high, frame.x, frame.y)

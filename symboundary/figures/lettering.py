@@ -1,0 +1,87 @@
+"""The words in a figure. A user's text stays apart from maths, so no back end can misread it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+import sympy as sp
+
+from symboundary.exact.constants import decimal, sign
+from symboundary.notation.escaping import legible
+
+# Longer names would push the legend off the page.
+_MAX_NAME = 28
+_SUBSCRIPT = re.compile(r"_(\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|.)")
+# Unicode's bold and italic letters are missing from most fonts.
+_FONTS = re.compile(r"\\(math(bf|sf|rm|it)|boldsymbol|bm|operatorname)\b")
+# Unicode has no capital subscripts, but its small capitals read as such.
+_LOWERED = str.maketrans(
+    "0123456789aehijklmnoprstuvxABCDEFGHIJKLMNOPRSTUVWYZ",
+    "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ",
+)
+
+
+@dataclass(frozen=True)
+class Maths:
+    latex: str
+
+    def parts(self) -> list[tuple[str, str]]:
+        """In Unicode: each run of symbols, and the subscript after it. `x_{1}` is [("x", "1")]."""
+        from pylatexenc.latex2text import LatexNodes2Text  # LaTeX output has no need of it
+
+        reader = LatexNodes2Text(strict_latex_spaces=True)
+        pieces = _SUBSCRIPT.split(_FONTS.sub("", self.latex).replace(r"\mid", "|"))
+        texts = [reader.latex_to_text(piece).replace("-", "−") for piece in (*pieces, "")]
+        return [run for run in zip(texts[::2], texts[1::2], strict=True) if any(run)]
+
+
+Lettering = tuple[str | Maths, ...]
+
+
+def plain(lettering: Lettering) -> str:
+    """As one line of Unicode."""
+
+    def read(maths: Maths) -> str:
+        return "".join(base + subscript.translate(_LOWERED) for base, subscript in maths.parts())
+
+    return "".join(read(word) if isinstance(word, Maths) else word for word in lettering)
+
+
+def joined(items: Iterable[Lettering], separator: str = ", ") -> Lettering:
+    return tuple(word for item in items for word in (separator, *item))[1:]
+
+
+def shortened(name: str) -> str:
+    """The end is kept, since that is where long names tend to differ."""
+    name, half = legible(name), _MAX_NAME // 2
+    return name if len(name) <= _MAX_NAME else f"{name[: half - 1]}...{name[2 - half :]}"
+
+
+def numeral(value: Decimal) -> str:
+    """Written out, or as 2.5e-9 if that is much shorter."""
+    digits = "".join(map(str, value.as_tuple().digits)).rstrip("0")
+    if not digits:
+        return "0"
+    written, brief = f"{value:f}", f"{value:.{len(digits) - 1}e}".replace("e+", "e")
+    written = written.rstrip("0").rstrip(".") if "." in written else written
+    return written if len(written) <= len(brief) + 4 else brief
+
+
+def signed(number: str) -> Lettering:
+    """A numeral, with true minus signs in every back end."""
+    return tuple(Maths(part) if part == "-" else part for part in re.split("(-)", number) if part)
+
+
+def equation(name: Lettering, value: sp.Expr) -> Lettering:
+    """ "p = 0.25" or "p = 1/3"; where the value has no short form, "p ≈ 0.1235"."""
+    is_negative = sign(value) == -1
+    relation, size = "=", -value if is_negative else value
+    written = decimal(size, 12)
+    if sign(size - sp.Rational(*written.as_integer_ratio())) == 0:
+        text = numeral(written)
+    elif size.is_Rational and size.p < 100 and size.q < 100:
+        text = str(size)
+    else:
+        relation, text = r"\approx", numeral(decimal(size, 4))
+    return (*name, " ", Maths(relation), " ", *signed(f"-{text}" if is_negative else text))

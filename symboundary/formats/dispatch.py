@@ -1,0 +1,85 @@
+"""The formats of a document, and which one a file name asks for."""
+
+from importlib import import_module
+from pathlib import Path
+
+from symboundary import files
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.blocks import Document
+from symboundary.errors import SymboundaryError, unknown
+from symboundary.formats.options import Options
+
+EXTENSIONS = {
+    "text": (".txt",),
+    "latex": (".tex",),
+    "mathml": (".mml",),
+    "html": (".html", ".htm"),
+    "markdown": (".md",),
+    "myst": (".myst",),
+    "quarto": (".qmd",),
+    "typst": (".typ",),
+    "json": (".json",),
+    "pdf": (".pdf",),
+    "docx": (".docx",),
+}
+BINARY = ("pdf", "docx")
+_MARKDOWN = ("markdown", "myst", "quarto")
+
+
+def choose(format: str | None, path: files.PathLike | None) -> str:
+    if format is not None:
+        if str(format).lower() not in EXTENSIONS:
+            raise unknown("format", format, EXTENSIONS)
+        return format.lower()
+    if path is None:
+        return "text"
+    for name, suffixes in EXTENSIONS.items():
+        if Path(path).suffix.lower() in suffixes:
+            return name
+    known = ", ".join(suffixes[0] for suffixes in EXTENSIONS.values())
+    raise SymboundaryError(
+        f"{path}: its extension names no format; use one of {known}, or give a format"
+    )
+
+
+def render_text(
+    document: Document, subject: WorkedModel | None, format: str, options: Options
+) -> str:
+    # Each format is imported when it is asked for, since some have slow dependencies.
+    if format in BINARY:
+        raise SymboundaryError(f"{format} is not a text format; write it to a file")
+    if format in _MARKDOWN:
+        from symboundary.formats import markdown
+
+        return markdown.DIALECTS[format](document, options).render()
+    if format != "json":
+        return str(import_module(f"symboundary.formats.{format}").render(document, options))
+    from symboundary.formats import boundaries_json, steps_json
+
+    report = boundaries_json.boundaries(subject, options) if subject else {}
+    return steps_json.dumps(report | steps_json.steps(document, options))
+
+
+def render(
+    document: Document, subject: WorkedModel | None, format: str, options: Options
+) -> str | bytes:
+    if format not in BINARY:
+        return render_text(document, subject, format, options)
+    return bytes(import_module(f"symboundary.formats.{format}").render(document, options))
+
+
+def save(
+    document: Document,
+    subject: WorkedModel | None,
+    path: files.PathLike,
+    format: str,
+    options: Options,
+) -> None:
+    """Write the document. The figures of a Markdown file go beside it."""
+    if format in _MARKDOWN and not files.is_stream(path):
+        from symboundary.formats import attachments, markdown
+
+        images = attachments.Attachments(path)
+        images.write(markdown.DIALECTS[format](document, options, images.add).render())
+    else:
+        files.write(path, render(document, subject, format, options))

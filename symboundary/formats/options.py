@@ -1,0 +1,102 @@
+"""How a document is to be set."""
+
+import re
+from dataclasses import dataclass, replace
+
+from symboundary import files
+from symboundary.document.blocks import Block, Document
+from symboundary.errors import SymboundaryError, unknown
+from symboundary.notation import notations
+from symboundary.notation.notations import Notation
+from symboundary.notation.printer import DEFAULT_DIGITS
+from symboundary.notation.spelling import Spelling
+
+MAX_DIGITS = 30
+# Line widths in em: the default article, a 4:3 beamer frame, and one of an article's two columns.
+WIDTHS = {"article": 34.5, "beamer": 28.0, "column": 22.9}
+HEADINGS = ("section", "subsection", "none")
+_POINTS = {"pt": 1, "mm": 2.845, "cm": 28.45, "in": 72.27, "em": 10}
+CHARACTERS_PER_EM = 80 / WIDTHS["article"]
+_NARROWEST = 15
+# The room that an equation's number needs.
+NUMBER_WIDTH = 3.0
+
+
+@dataclass(frozen=True)
+class Options:
+    notation: Notation
+    digits: int
+    fragment: bool
+    width: float
+    brief: bool
+    # Equations are numbered if there is a prefix for their labels.
+    label_prefix: str | None
+    # The level of the title, from HEADINGS; None leaves it to the format.
+    heading: str | None
+
+    @classmethod
+    def of(
+        cls,
+        notation: files.PathLike = "default",
+        digits: int = DEFAULT_DIGITS,
+        fragment: bool = False,
+        width: str | int = "article",
+        brief: bool = False,
+        number: str | None = None,
+        heading: str | None = None,
+    ) -> "Options":
+        """From the options as users give them."""
+        level = None if heading is None else str(heading).lower()
+        if level not in (None, *HEADINGS):
+            raise unknown("heading", heading, HEADINGS)
+        loaded = notations.load(notation)
+        return cls(loaded, digits, fragment, parse_width(width), brief, number, level)
+
+    def __post_init__(self) -> None:
+        if type(self.digits) is not int or not 1 <= self.digits <= MAX_DIGITS:
+            raise SymboundaryError(f"digits is a whole number from 1 to {MAX_DIGITS}")
+        prefix = self.label_prefix
+        if prefix is not None and not re.fullmatch(r"[A-Za-z][A-Za-z0-9:.-]{0,40}", str(prefix)):
+            raise SymboundaryError(
+                f"{prefix!r} is no label prefix; start with a letter, then use letters, digits, "
+                "':', '.' or '-'"
+            )
+
+    @property
+    def formula_width(self) -> float:
+        return self.width - NUMBER_WIDTH * (self.label_prefix is not None)
+
+    def blocks(self, document: Document) -> tuple[Block, ...]:
+        return document.brief if self.brief else document.blocks
+
+    def spelling(self, document: Document) -> Spelling:
+        return Spelling(
+            self.notation,
+            document.labels,
+            one_dimensional=document.one_dimensional,
+            indexes_features=document.indexes_features,
+        )
+
+    def without_macros(self) -> "Options":
+        return replace(self, notation=self.notation.expanded())
+
+    def for_web(self) -> "Options":
+        """For HTML and Markdown, where the top level is the title of the page around a fragment."""
+        heading = self.heading or ("subsection" if self.fragment else "section")
+        return replace(self.without_macros(), heading=heading)
+
+
+def parse_width(width: str | int) -> float:
+    """A named width, a length for 10-point type, or a number of characters; in em."""
+    text = str(width).strip().lower()
+    if text in WIDTHS:
+        return WIDTHS[text]
+    if given := re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?) *(pt|mm|cm|in|em|)", text):
+        size = float(given[1])
+        ems = size * _POINTS[given[2]] / 10 if given[2] else size / CHARACTERS_PER_EM
+        if ems >= _NARROWEST:
+            return ems
+    raise SymboundaryError(
+        f"{width!r} is no usable width; give {', '.join(WIDTHS)}, a length from 5.3cm up, or a "
+        "number of characters from 35 up"
+    )

@@ -1,0 +1,70 @@
+"""PDF, made by the user's own LaTeX or, where there is none, by Typst."""
+
+import shutil
+import subprocess
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from symboundary.document.blocks import Document
+from symboundary.errors import SymboundaryError
+from symboundary.formats import latex, typst
+from symboundary.formats.options import Options
+
+_ENGINES = ("pdflatex", "lualatex", "xelatex")
+_SECONDS = 300
+
+
+def render(document: Document, options: Options) -> bytes:
+    engine = next(filter(None, map(shutil.which, _ENGINES)), None)
+    whole = replace(options, fragment=False)
+    return _by_latex(engine, document, whole) if engine else _by_typst(document, whole)
+
+
+def _by_typst(document: Document, options: Options) -> bytes:
+    try:
+        import typst as compiler
+    except ImportError:
+        raise SymboundaryError(
+            "a PDF needs LaTeX or Typst, and neither was found; in symboundary's folder, run "
+            "pip install '.[typst]', or install TeX Live or MiKTeX (on Debian: apt install "
+            "texlive-latex-extra), or write a .tex or .html file instead"
+        ) from None
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "page.typ")
+        source.write_text(typst.render(document, options), "utf-8")
+        try:
+            return compiler.compile(source, format="pdf")
+        except compiler.TypstError as error:
+            raise SymboundaryError(
+                f"Typst failed: {error}; simplify the symbols of your notation, or install LaTeX"
+            ) from None
+
+
+def _by_latex(engine: str, document: Document, options: Options) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "page.tex")
+        source.write_text(latex.render(document, options), "utf-8")
+        words = [
+            engine,
+            "-no-shell-escape",
+            "-interaction=nonstopmode",
+            "-halt-on-error",
+            source.name,
+        ]
+        try:
+            done = subprocess.run(
+                words, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            raise SymboundaryError(
+                f"LaTeX did not finish in {_SECONDS} s; write a .tex file"
+            ) from None
+        if done.returncode:
+            log = done.stdout.decode(errors="replace").splitlines()
+            cause = next((line for line in log if line.startswith("!")), "it gave no reason")
+            raise SymboundaryError(
+                f"LaTeX failed: {cause.lstrip('! ')} Install any package that it names (on Debian: "
+                "apt install texlive-latex-extra), and define your own commands under [macros]"
+            )
+        return source.with_suffix(".pdf").read_bytes()

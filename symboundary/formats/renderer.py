@@ -1,0 +1,174 @@
+"""What all formats share: the walk through a document's blocks, with its headings and numbers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from itertools import count
+from string import ascii_lowercase
+from typing import ClassVar
+
+from symboundary.document.blocks import (
+    Block,
+    CurvePlot,
+    Directive,
+    Display,
+    Document,
+    Figure,
+    Heading,
+    Paragraph,
+    Parts,
+    Scope,
+    Table,
+    Text,
+)
+from symboundary.figures import document_figures as figures
+from symboundary.figures.lettering import Lettering, Maths
+from symboundary.figures.scene import Scene
+from symboundary.formats import table_fitting
+from symboundary.formats.options import Options
+from symboundary.notation import line_breaking
+from symboundary.notation.latex_printer import LatexPrinter
+from symboundary.notation.printer import Printer
+from symboundary.notation.prose import pieces, sentence
+from symboundary.notation.spelling import Spelling
+
+# Widths are estimates, so a little of the line is left free.
+_SAFETY = 0.985
+
+
+class Renderer(ABC):
+    """One document on its way into one format. A subclass says how each kind of block looks.
+
+    Its methods take prose that is already in the format, and return the text of a block.
+    """
+
+    printer_type: ClassVar[type[Printer]] = LatexPrinter
+    # How many levels of heading the format has. A deeper one is a line in bold.
+    heading_levels: ClassVar[int] = 3
+    metrics: ClassVar[table_fitting.Metrics] = table_fitting.EM
+
+    def __init__(self, document: Document, options: Options) -> None:
+        self.document, self.options = document, options
+        self.printer = self.printer_type(options.spelling(document), options.digits)
+        self._numbers = count(1)
+
+    @abstractmethod
+    def words(self, text: str) -> str:
+        """Plain text, made safe for the format."""
+
+    @abstractmethod
+    def maths(self, formula: str) -> str:
+        """A formula from the printer, within a sentence."""
+
+    @abstractmethod
+    def bold(self, text: str) -> str: ...
+
+    @abstractmethod
+    def heading(self, text: str, level: int) -> str:
+        """Level 0 is a section."""
+
+    @abstractmethod
+    def display(self, display: Display, number: int | None) -> str: ...
+
+    @abstractmethod
+    def table(self, panel: table_fitting.TablePanel) -> str: ...
+
+    def paragraph(self, text: str, *, fresh: bool = True) -> str:
+        return text
+
+    def bold_line(self, text: str) -> str:
+        return self.paragraph(self.bold(text))
+
+    def lettered(self, items: list[tuple[str, str]]) -> Iterator[str]:
+        """A list of sentences, each with its label, such as "(a)"."""
+        return (self.paragraph(f"{self.words(label)} {text}") for label, text in items)
+
+    def directive(self, words: str) -> str:
+        """A comment for `check`, in the formats that it reads."""
+        return ""
+
+    def figure(self, block: Figure | CurvePlot) -> str:
+        return ""
+
+    def prose(self, text: Text) -> str:
+        return sentence(self.printer, text, self.words, self.maths)
+
+    def lines(self, display: Display, width: float | None = None) -> line_breaking.Lines:
+        """The display broken to a width in em; by default that of the page."""
+        return line_breaking.arrange(
+            self.printer, display, _SAFETY * (width or self.options.formula_width)
+        )
+
+    def scene(self, block: Figure | CurvePlot) -> Scene | None:
+        if isinstance(block, Figure):
+            return figures.of_figure(block, self.printer.spelling)
+        printer = LatexPrinter(self.printer.spelling, self.options.digits)
+
+        def lettering(text: Text) -> Lettering:
+            return tuple(p if isinstance(p, str) else Maths(p.text) for p in pieces(printer, text))
+
+        marks = [(x, y, lettering(text)) for x, y, text in block.marks]
+        labels = lettering(block.x_label), lettering(block.y_label)
+        return figures.of_curve(block.points, *labels, marks, block.diagonal)
+
+    def body(self) -> list[str]:
+        """The title and then each block, in the format."""
+        titled = self.document.title and self.options.heading != "none"
+        title = [Heading(self.document.title, 0)] if titled else []
+        return list(filter(None, self._blocks([*title, *self.options.blocks(self.document)])))
+
+    def _blocks(self, blocks: Sequence[Block], label: str = "") -> Iterator[str]:
+        """`label` is the letter of a part, which opens its first sentence or heading."""
+        for block in blocks:
+            opening = ""
+            if label and not isinstance(block, Directive | Scope):
+                opening, label = self.words(label), ""
+                if not isinstance(block, Heading | Paragraph):
+                    yield self.bold_line(opening)
+            match block:
+                case Heading(text, level):
+                    yield self._heading(f"{opening} {self.prose(text)}".lstrip(), level)
+                case Paragraph(text) if opening:
+                    yield self.part(self.bold(opening), self.prose(text))
+                case Paragraph(text, fresh):
+                    yield self.paragraph(self.prose(text), fresh=fresh)
+                case Display():
+                    numbered = self.options.label_prefix is not None
+                    yield self.display(block, next(self._numbers) if numbered else None)
+                case Table():
+                    panels = table_fitting.panels(
+                        self.printer, block, self.options.width, self.metrics
+                    )
+                    yield from map(self.table, panels)
+                case Parts(items):
+                    yield from self._parts(items)
+                case Figure() | CurvePlot():
+                    yield self.figure(block)
+                case Directive(words):
+                    yield self.directive(words)
+                case Scope(labels, one_dimensional):
+                    spelling = Spelling(
+                        self.options.notation, labels, one_dimensional=one_dimensional
+                    )
+                    self.printer = self.printer_type(spelling, self.options.digits)
+                case _:
+                    raise TypeError(f"{type(block).__name__} cannot be set")
+
+    def part(self, label: str, text: str) -> str:
+        """The first paragraph of a lettered part."""
+        return self.paragraph(f"{label} {text}")
+
+    def _heading(self, text: str, level: int) -> str:
+        level += self.options.heading == "subsection"
+        if self.options.heading == "none" or level >= self.heading_levels:
+            return self.bold_line(text)
+        return self.heading(text, level)
+
+    def _parts(self, items: Sequence[Sequence[Block]]) -> Iterator[str]:
+        """Single sentences make a list. Longer parts keep the whole width, for their formulas."""
+        labels = [f"({ascii_lowercase[k % 26] * (1 + k // 26)})" for k in range(len(items))]
+        sentences = [i[0].text for i in items if len(i) == 1 and isinstance(i[0], Paragraph)]
+        if items and len(sentences) == len(items):
+            yield from self.lettered(list(zip(labels, map(self.prose, sentences), strict=True)))
+            return
+        for label, item in zip(labels, items, strict=True):
+            yield from self._blocks(item, label)

@@ -1,0 +1,72 @@
+"""A model's own numbers as tables, for a notebook to show."""
+
+from collections.abc import Iterable
+
+import sympy as sp
+
+from symboundary.derivation.worked_model import WorkedModel, fits
+from symboundary.document.blocks import Block, Document, Paragraph, Quote, Span, Table, Text, listed
+from symboundary.exact import matrices
+from symboundary.expressions.shapes import shape_of
+from symboundary.expressions.written import Expr, Name, Named
+from symboundary.model.parameters import ClassParameters, Parameters
+from symboundary.proof.kernel import Kernel
+from symboundary.proof.prover import Prover
+
+# Larger arrays and longer lists are left out, and longer values are given in decimals.
+_LARGEST_MATRIX = 4
+_LONGEST_LIST = 12
+_MOST_CLASSES = 30
+_CHARACTERS_PER_VALUE = 5
+_LEFT_OUT = "…"
+
+
+def of_model(parameters: Parameters) -> Document:
+    subject, classes = WorkedModel(parameters, []), parameters.classes
+    scribe, dimension = subject.scribe, parameters.dimension
+    kernel = Kernel(Prover(dimension))
+
+    def given(value: Expr) -> Span:
+        return kernel.definition(Named(Name("given", shape_of(value)), value)).result
+
+    def row(index: int, own: ClassParameters) -> tuple[Text, ...]:
+        mean: Span = _LEFT_OUT
+        spread: Span = _LEFT_OUT
+        matrix = own.covariance.matrix
+        if dimension <= _LONGEST_LIST:
+            mean = given(scribe.coordinates(own.mean, _is_long(own.mean)))
+            if dimension <= _LARGEST_MATRIX or matrices.is_diagonal(matrix):
+                spread = given(scribe.matrix(matrix, any(map(_is_long, matrix))))
+        prior = given(scribe.entry(own.prior, _is_long([own.prior])))
+        return (subject.ref(index, with_name=True),), (prior,), (mean,), (spread,)
+
+    header = "Class", "Prior", "Mean", "Covariance" if dimension > 1 else "Variance"
+    rows = [row(*item) for item in enumerate(classes[:_MOST_CLASSES])]
+    rows += [((_LEFT_OUT,),) * len(header)] * (len(classes) > _MOST_CLASSES)
+    blocks: list[Block] = [
+        Paragraph((f"A model of {len(classes)} normal classes on ", *_features(parameters), ".")),
+        Table(tuple((word,) for word in header), tuple(rows)),
+    ]
+    if parameters.loss is not None and len(classes) <= _LONGEST_LIST:
+        truths = [("Loss if ", subject.ref(k), " is true") for k in range(len(classes))]
+        losses = (
+            ((subject.ref(k),), *((given(scribe.write(loss)),) for loss in own))
+            for k, own in enumerate(parameters.loss)
+        )
+        blocks.append(Table((("Decision",), *truths), tuple(losses)))
+    if parameters.reject is not None:
+        blocks.append(
+            Paragraph(("Rejecting a point costs ", given(scribe.write(parameters.reject)), "."))
+        )
+    return Document((), tuple(blocks), (), (), subject.labels, one_dimensional=dimension == 1)
+
+
+def _features(parameters: Parameters) -> Text:
+    names = parameters.features
+    if parameters.has_named_features and len(names) <= _LONGEST_LIST:
+        return tuple(listed([(Quote(name),) for name in names]))
+    return ("one feature" if len(names) == 1 else f"{len(names)} features",)
+
+
+def _is_long(values: Iterable[sp.Expr]) -> bool:
+    return any(not fits([value], _CHARACTERS_PER_VALUE) and value.is_Rational for value in values)

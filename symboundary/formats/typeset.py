@@ -1,0 +1,198 @@
+"""An author's formula as MathML, drawn from what the checker read, with a slip marked in it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from symboundary.reading import spellings as s
+from symboundary.reading.marks import (
+    CELL,
+    GAP,
+    ROW,
+    Mark,
+    MarkKind,
+    Marks,
+    depth_change,
+    marks_of,
+    split_at,
+)
+from symboundary.reading.source import Span
+from symboundary.reading.tokens import supplied
+
+_ACCENTS = {"hat": "^", "bar": "‾", "tilde": "~"}
+_SHOWN = {"-": "−", "'": "′", "*": "∗", CELL: ""}
+_COMMANDS = {r"\int": "∫", r"\partial": "∂", r"\nabla": "∇", r"\cap": "∩", r"\cup": "∪"}
+_COMMANDS |= {r"\to": "→", r"\rightarrow": "→", r"\mapsto": "↦", r"\ll": "≪", r"\perp": "⊥"}
+_COMMANDS |= {r"\subset": "⊂", r"\subseteq": "⊆", r"\notin": "∉", r"\equiv": "≡", r"\succ": "≻"}
+_COMMANDS |= {r"\succeq": "⪰", r"\leftarrow": "←", r"\otimes": "⊗", r"\odot": "⊙"}
+_THIN, _WIDE = '<mspace width="0.167em"/>', '<mspace width="1em"/>'
+_GAP_IN_SLIP = '<mtext class="slip">□</mtext>'
+
+
+def line(marks: Marks, slips: Sequence[Span]) -> str:
+    """One row, in pieces between which a browser may break the line."""
+    pieces: list[list[Mark]] = [[]]
+    depth = 0
+    for mark in marks:
+        if (
+            depth <= 0
+            and pieces[-1]
+            and mark.sign in ("+", "-", *s.RELATIONS)
+            and not _is_operator(pieces[-1][-1])
+        ):
+            pieces.append([])
+        depth += depth_change(mark)
+        pieces[-1].append(mark)
+    writer = _Writer(slips)
+    return "<wbr/>".join(
+        f'<math displaystyle="true">{writer.row(piece, follows=k > 0)}</math>'
+        for k, piece in enumerate(pieces)
+    )
+
+
+def _is_operator(mark: Mark) -> bool:
+    return mark.sign in (*s.OPERATORS, *s.RELATIONS, *s.CONNECTIVES, *s.BRACKETS, ",", CELL, GAP)
+
+
+def _tag(name: str, *children: str, attributes: str = "") -> str:
+    return f"<{name}{' ' * bool(attributes)}{attributes}>{''.join(children)}</{name}>"
+
+
+def _bracketed(elements: list[str]) -> str:
+    """Brackets grow around a fraction or a table, but not for a mere script."""
+    if not any(
+        tall in element for element in elements for tall in ("<mfrac", "<mtable", "<munder")
+    ):
+        for end in (0, -1):
+            elements[end] = re.sub("<mo(?=[ >])", '<mo stretchy="false"', elements[end], count=1)
+    return _tag("mrow", *elements)
+
+
+class _Writer:
+    def __init__(self, slips: Sequence[Span]) -> None:
+        self._slips = [slip for slip in slips if slip.start < slip.end]
+        # Where something is missing. Each is shown once.
+        self._gaps = [slip for slip in slips if slip.start == slip.end]
+
+    def row(self, marks: Sequence[Mark], follows: bool = False) -> str:
+        """Each pair of brackets is a row of its own, so that it grows with what it holds."""
+        rows: list[list[str]] = [[]]
+        shown = [mark for mark in marks if mark.sign != CELL]
+        for place, mark in enumerate(shown):
+            is_sign = not follows if place == 0 else _is_operator(shown[place - 1])
+            if mark.kind is MarkKind.SCRIPT and place and shown[place - 1].kind is MarkKind.SCRIPT:
+                continue
+            if mark.kind is MarkKind.SCRIPT:
+                scripts = [m for m in shown[place : place + 2] if m.kind is MarkKind.SCRIPT]
+                base = rows[-1].pop() if rows[-1] else "<mrow/>"
+                is_sum = place > 0 and shown[place - 1].text in ("∑", "∏", "argmax", "argmin")
+                rows[-1].append(self._scripted(base, scripts, is_sum))
+                continue
+            if depth_change(mark) > 0:
+                rows.append([])
+            if mark.kind is MarkKind.FUNCTION and not is_sign:
+                rows[-1].append(_THIN)
+            if place and shown[place - 1].kind is MarkKind.FUNCTION and not depth_change(mark):
+                rows[-1].append(_THIN)
+            rows[-1].append(self._marked(mark, self._element(mark, is_sign)))
+            if depth_change(mark) < 0 and len(rows) > 1:
+                closed = _bracketed(rows.pop())
+                rows[-1].append(closed)
+        return _tag("mrow", *(element for row in rows for element in row))
+
+    def _marked(self, mark: Mark, element: str) -> str:
+        span = mark.span
+        for slip in self._slips:
+            if slip.source is span.source and slip.start <= span.start and span.end <= slip.end:
+                return element if element == _WIDE else element.replace(">", ' class="slip">', 1)
+        for gap in self._gaps:
+            if gap.source is span.source and gap.start in (span.start, span.end):
+                self._gaps.remove(gap)
+                parts = (
+                    (_GAP_IN_SLIP, element) if gap.start == span.start else (element, _GAP_IN_SLIP)
+                )
+                return _tag("mrow", *parts)
+        return element
+
+    def _scripted(self, base: str, scripts: list[Mark], is_sum: bool) -> str:
+        found = {m.text: self._marked(m, self.row(m.parts[0])) for m in scripts}
+        parts = [found[sign] for sign in "_^" if sign in found]
+        names = ("munder", "mover", "munderover") if is_sum else ("msub", "msup", "msubsup")
+        return _tag(names[2 if len(parts) == 2 else "^" in found], base, *parts)
+
+    def _element(self, mark: Mark, is_sign: bool) -> str:
+        typed = mark.span.text.strip()
+        match mark.kind:
+            case MarkKind.LETTER:
+                upright = 'mathvariant="normal"' * ("Α" <= mark.text <= "Ω")
+                look = f'{upright} style="font-weight:bold"'.strip() if mark.bold else upright
+                element = _tag("mi", escape(mark.text), attributes=look)
+            case MarkKind.NUMBER:
+                element = _tag("mn", escape(mark.text))
+            case MarkKind.FUNCTION:
+                element = _tag("mi", "ln" if typed.endswith("ln") else escape(mark.text))
+            case MarkKind.WORD:
+                element = self._words(mark.text)
+            case MarkKind.SIGN:
+                element = self._sign(
+                    mark, _COMMANDS.get(typed) or _COMMANDS.get(mark.text), is_sign
+                )
+            case MarkKind.GRID:
+                width, cells = int(mark.text), list(mark.parts)
+                element = self._table([cells[k : k + width] for k in range(0, len(cells), width)])
+                if typed.startswith((r"\begin{p", r"\begin{b", r"\binom")):
+                    element = _tag("mrow", "<mo>[</mo>", element, "<mo>]</mo>")
+            case _:
+                element = self._construct(mark)
+        if accent := _ACCENTS.get(mark.accent):
+            return _tag(
+                "mover",
+                element,
+                _tag("mo", accent, attributes='stretchy="false"'),
+                attributes='accent="true"',
+            )
+        return element
+
+    def _words(self, text: str) -> str:
+        """Words, which may have maths between dollars in them."""
+        parts = [
+            self.row(marks_of(supplied(part)))
+            if k % 2
+            else _tag("mtext", escape(part).replace(" ", "\u00a0"))
+            for k, part in enumerate(text.split("$"))
+        ]
+        return _tag("mrow", *parts)
+
+    def _sign(self, mark: Mark, typed: str | None, is_sign: bool) -> str:
+        if mark.sign in (GAP, ROW):
+            return _WIDE
+        text = escape(typed or _SHOWN.get(mark.text, mark.text))
+        if mark.sign in ("|", "‖", "/", "⊤") or (is_sign and mark.sign in s.OPERATORS):
+            return _tag("mo", text, attributes='lspace="0.05em" rspace="0.05em" stretchy="false"')
+        is_infix = mark.sign in (*s.OPERATORS, *s.RELATIONS, *s.CONNECTIVES)
+        element = _tag("mo", text, attributes='form="infix"' * is_infix)
+        if any(mark.parts):
+            return _tag("munderover", element, *map(self.row, mark.parts[::-1]))
+        return element
+
+    def _construct(self, mark: Mark) -> str:
+        if mark.text == "cases":
+            rows = [split_at(row, CELL) for row in split_at(mark.parts[0], ROW) if row]
+            return _tag("mrow", "<mo>{</mo>", self._table(rows))
+        parts = list(map(self.row, mark.parts))
+        match mark.text, len(list(filter(None, mark.parts))):
+            case "fraction", _:
+                return _tag("mfrac", *parts)
+            case "root", count:
+                return _tag("mroot", *parts) if count == 2 else _tag("msqrt", parts[0])
+            case "struck", _:
+                return _tag("mrow", _tag("mrow", parts[0], attributes='class="struck"'))
+            case "labelled", 2:
+                return _tag("munder", _tag("munder", parts[0], "<mo>⏟</mo>"), parts[1])
+        return _tag("mrow", *parts)
+
+    def _table(self, rows: Sequence[Sequence[Marks]]) -> str:
+        def cells(row: Sequence[Marks]) -> Iterator[str]:
+            return (_tag("mtd", self.row(cell)) for cell in row)
+
+        return _tag("mtable", *(_tag("mtr", *cells(row)) for row in rows))

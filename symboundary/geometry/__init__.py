@@ -1,1 +1,0 @@
-"""What a boundary is: its quadric, shape, regions and error rates."""

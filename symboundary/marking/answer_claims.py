@@ -1,0 +1,350 @@
+"""What an answer claims: a set of points, given by equations or by inequalities."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
+
+import sympy as sp
+
+from symboundary.marking import typed
+from symboundary.marking.answer_values import Choices, Reader, Value, key, times, total
+from symboundary.marking.typed_decimals import TypedDecimal, as_typed, is_result
+from symboundary.model.parameters import Parameters
+from symboundary.reading import grammar
+from symboundary.reading import spellings as s
+from symboundary.reading import syntax as t
+from symboundary.reading.marks import GAP, ROW, Mark, MarkKind, Marks, depth_change, marks_of
+from symboundary.reading.tokens import supplied
+from symboundary.reading.work_limits import Unreadable
+
+_MAX_PARTS = 12
+_LENGTH_FOR_A_TERM = 100
+# Without labels, ≷ does not say which class is on which side, and so gives only the boundary.
+_EQUAL = {"=", "≈", ":=", "≷", "≶"}
+_JOINERS = {",": "and", ";": "and", ROW: "and", "and": "and", "or": "or"}
+_JOINERS |= {"where": "and", "with": "and"}
+# The names under which the coefficients of a boundary are given.
+_ROLES = {
+    name: role
+    for role, names in {
+        "weights": "w θ β a weights normal",
+        "offset": "w0 θ0 β0 ω0 a0 b bias offset",
+        "level": "t τ c T η threshold",
+        "point": "x0",
+        "curvature": "W A",
+        "slope": "m slope gradient",
+        "intercept": "intercept",
+        "centre": "centre center",
+        "radius": "r radius",
+    }.items()
+    for name in names.split()
+}
+
+
+@dataclass(frozen=True)
+class AnswerRelation:
+    """left = right, or left > right if `direction` is 1, or left < right if it is −1."""
+
+    left: sp.Expr
+    right: sp.Expr
+    direction: int = 0
+
+    @property
+    def difference(self) -> sp.Expr:
+        return self.left - self.right
+
+
+@dataclass(frozen=True)
+class AnswerClaim:
+    """The points at which all the comparisons of some group hold; `owner` is said to win there."""
+
+    groups: tuple[tuple[AnswerRelation, ...], ...]
+    owner: int | None
+
+    @property
+    def comparisons(self) -> list[AnswerRelation]:
+        return [comparison for group in self.groups for comparison in group]
+
+    @property
+    def is_equation(self) -> bool:
+        return not self.comparisons[0].direction
+
+    def with_exact(self, numbers: set[sp.Expr]) -> "AnswerClaim":
+        """With each decimal that is one of these numbers taken at its word."""
+        decimals = {n for c in self.comparisons for n in c.difference.atoms(TypedDecimal)}
+        exact = {n: n.typed for n in decimals if n.typed in numbers}
+        groups = tuple(
+            tuple(replace(c, left=c.left.xreplace(exact), right=c.right.xreplace(exact)) for c in g)
+            for g in self.groups
+        )
+        return replace(self, groups=groups)
+
+
+@dataclass(frozen=True)
+class _Chain:
+    """Sides and the signs between them. None is infinity. `joiner` ties it to the chain before."""
+
+    sides: list[t.Node | None]
+    signs: list[str]
+    joiner: str
+
+
+def readings(text: str, parameters: Parameters) -> Iterator[list[AnswerClaim] | Unreadable]:
+    """The claims of the answer under each way to read it, the likeliest first."""
+    room = _LENGTH_FOR_A_TERM * (parameters.dimension + 2) ** 2
+    if len(re.sub(r"\d+", "0", text)) > room:
+        yield Unreadable("it is far longer than the equation of a boundary")
+        return
+    for spelling in typed.spellings(text):
+        try:
+            found = typed.clauses(spelling, parameters)
+            clauses = [(owner, marks_of(supplied(latex))) for owner, latex in found]
+        except Unreadable as error:
+            yield error
+            continue
+        for choices in _choices(spelling, parameters):
+            try:
+                reader = Reader(parameters, choices)
+                parsed = [(owner, _chains(marks, choices)) for owner, marks in clauses]
+                yield _claims(parsed, reader, choices, parameters)
+            except Unreadable as error:
+                yield error
+
+
+def _choices(text: str, parameters: Parameters) -> Iterator[Choices]:
+    """Only those that can make a difference."""
+    is_line = parameters.dimension == 1
+    matters = (not is_line, bool(parameters.symbols) or not text.isascii() or "sigma" in text)
+    vectors, reaches = ((True, False) if flag else (False,) for flag in matters)
+    for vector, far, parts, thresholds in product(vectors, reaches[::-1], *[(False, True)] * 2):
+        if (is_line or not thresholds) and (not parts or sum(map(text.count, "<>≤≥\\")) > 1):
+            yield Choices(vector, far, parts, thresholds)
+
+
+def _chains(marks: Marks, choices: Choices) -> list[_Chain]:
+    chains = []
+    for joiner, run in _runs(marks, lambda mark: _JOINERS.get(mark.text.strip())):
+        sides, signs = zip(
+            *((side, sign) for sign, side in _runs(_unwrapped(run), _relation)), strict=True
+        )
+        if strange := set(signs[1:]) - _EQUAL - set(s.INEQUALITIES) - {"∈"}:
+            raise Unreadable(f"cannot read '{strange.pop()}' in an answer")
+        chains += _listed(list(sides), list(signs[1:]), joiner, choices)
+    if len(chains) > _MAX_PARTS:
+        raise Unreadable(f"an answer may have at most {_MAX_PARTS} parts")
+    return chains
+
+
+def _relation(mark: Mark) -> str | None:
+    if mark.sign in s.RELATIONS and any(mark.parts):
+        raise Unreadable(f"cannot read the labels on '{mark.sign}'; write an inequality")
+    return mark.sign if mark.sign in s.RELATIONS else None
+
+
+def _runs(marks: Marks, divider: Callable[[Mark], str | None]) -> list[tuple[str, Marks]]:
+    """The runs between dividers outside all brackets, each with the divider before it."""
+    runs: list[tuple[str, list[Mark]]] = [("", [])]
+    depth = 0
+    for mark in marks:
+        depth += depth_change(mark)
+        if depth <= 0 and mark.kind in (MarkKind.SIGN, MarkKind.WORD) and (found := divider(mark)):
+            runs[-1:] = [*runs[-1:] * bool(runs[-1][1]), (found, [])]
+        elif mark.sign != GAP:
+            runs[-1][1].append(mark)
+    return [(found, tuple(run)) for found, run in runs]
+
+
+def _unwrapped(marks: Marks) -> Marks:
+    """Without brackets around a whole comparison, as in (x < 2) or (x > 5)."""
+    wrapped = len(marks) > 2 and marks[0].sign == "(" and marks[-1].sign == ")"
+    inner = marks[1:-1]
+    return (
+        inner
+        if wrapped and len(_runs(marks, _relation)) == 1 < len(_runs(inner, _relation))
+        else marks
+    )
+
+
+def _listed(sides: list[Marks], signs: list[str], joiner: str, choices: Choices) -> list[_Chain]:
+    """In one dimension, an interval becomes two inequalities, and a list becomes equations."""
+    x, last = t.Symbol("x"), sides[-1]
+    bracketed = len(last) > 2 and last[0].sign in ("(", "[") and last[-1].sign in (")", "]")
+    ends = _runs(last[1:-1], lambda mark: mark.sign if mark.sign in (",", ";") else None)
+    may_list = bracketed and len(ends) == 2 and not choices.x_is_vector
+    if may_list and not signs and choices.lists_thresholds:
+        return [_Chain([x, _node(end)], ["="], "or") for _, end in ends]
+    if may_list and signs in ([], ["∈"]):
+        inside = _node(sides[0]) if signs else x
+        return [_Chain([_node(ends[0][1]), inside, _node(ends[1][1])], ["<", "<"], joiner)]
+    if may_list and signs == ["="] and choices.lists_thresholds:
+        return [_Chain([_node(sides[0]), _node(end)], ["="], "or") for _, end in ends]
+    return [
+        _Chain(list(map(_node, sides)), ["=" if sign == "∈" else sign for sign in signs], joiner)
+    ]
+
+
+def _node(marks: Marks) -> t.Node | None:
+    if [mark.sign for mark in marks] in (["∞"], ["-", "∞"], ["+", "∞"]):
+        return None
+    return grammar.parse(marks)
+
+
+def _claims(
+    clauses: list[tuple[int | None, list[_Chain]]],
+    reader: Reader,
+    choices: Choices,
+    parameters: Parameters,
+) -> list[AnswerClaim]:
+    stated = []
+    for owner, chains in clauses:
+        if chains := [chain for chain in chains if not _defines(chain, reader, parameters)]:
+            stated.append((owner, _with_subjects(chains, reader)))
+    claims = [claim for owner, chains in stated for claim in _forms(chains, owner, reader, choices)]
+    claims = claims or [AnswerClaim(((_from_coefficients(reader.names, parameters),),), None)]
+    for claim in claims:
+        if len({bool(comparison.direction) for comparison in claim.comparisons}) > 1:
+            raise Unreadable("it mixes equations with inequalities; give the one or the other")
+        if not all(c.difference.has(*parameters.variables) for c in claim.comparisons):
+            raise Unreadable("a part of it has no feature in it")
+        if claim.is_equation and claim.owner is not None:
+            raise Unreadable("it gives a class an equation, where an inequality is needed")
+    return claims
+
+
+def _defines(chain: _Chain, reader: Reader, parameters: Parameters) -> bool:
+    """Whether it gives a coefficient a value, as w = (−2, 1) does. The value is then kept."""
+    head, last = chain.sides[0], chain.sides[-1]
+    head = t.core(head) if head and t.is_form(head, "transpose") else head
+    if not (isinstance(head, t.Symbol) and last and chain.signs and set(chain.signs) <= _EQUAL):
+        return False
+    name = key(head)
+    if name in map(str, parameters.symbols):
+        return False
+    is_threshold = name == "θ" or _ROLES.get(name) == "point" or _ROLES.get(head.letter) == "level"
+    if parameters.dimension == 1 and (is_threshold or name == "threshold"):
+        chain.sides[0] = t.Symbol("x")
+        return False
+    is_entry = _ROLES.get(head.letter) == "weights" and name[1:].isdecimal()
+    if not (name in _ROLES or is_entry):
+        return False
+    if name in reader.names:
+        raise Unreadable(f"it gives {name} more than one value")
+    reader.names[name] = reader.value(last)
+    return True
+
+
+def _with_subjects(chains: list[_Chain], reader: Reader) -> list[_Chain]:
+    """A bare number is a value of x, or of what was just solved for. A bare formula is zero."""
+    result: list[_Chain] = []
+    for chain in chains:
+        symbols = [symbol for side in chain.sides if side for symbol in t.symbols(side)]
+        sides, signs = chain.sides, chain.signs
+        if not any(map(reader.is_feature, symbols)) and set(signs) <= _EQUAL:
+            if not result and not reader.is_feature(t.Symbol("x", ("0",))):
+                # A word that cannot be read is the better thing to name.
+                for symbol in symbols:
+                    reader.value(symbol)
+                raise Unreadable("there is no feature in it; give the equation of the boundary")
+            sides, signs = [result[0].sides[0] if result else t.Symbol("x"), *sides], ["=", *signs]
+        elif not signs:
+            sides, signs = [*sides, t.Numeral("0")], ["="]
+        result.append(_Chain(sides, signs, chain.joiner))
+    return result
+
+
+def _forms(
+    chains: list[_Chain], owner: int | None, reader: Reader, choices: Choices
+) -> Iterator[AnswerClaim]:
+    """One claim for each way in which the answer is stated, as in x = 3 − ln 3 ≈ 1.901."""
+    operands = [_operands(_without_results(chain, reader)) for chain in chains]
+    for turn in range(min(max(len(forms) for runs, _ in operands for forms in runs), _MAX_PARTS)):
+        groups: list[tuple[AnswerRelation, ...]] = []
+        for chain, (runs, directions) in zip(chains, operands, strict=True):
+            sides = [forms[min(turn, len(forms) - 1)] for forms in runs]
+            branches = dict.fromkeys(_compared(sides, directions, reader, sign) for sign in (1, -1))
+            if any(directions) and len(branches) > 1:
+                raise Unreadable("cannot read '±' in an inequality")
+            if groups and any(directions) and chain.joiner == "and" and not choices.lists_parts:
+                groups[-1] += next(iter(branches))
+            else:
+                groups += branches
+        if not all(groups):
+            raise Unreadable("there is no boundary in it")
+        yield AnswerClaim(tuple(groups), owner)
+
+
+def _without_results(chain: _Chain, reader: Reader) -> _Chain:
+    """Without a last decimal that is rightly computed from rounded ones, and shares their error."""
+    if len(chain.sides) < 3 or chain.signs[-1] not in _EQUAL or None in chain.sides[-2:]:
+        return chain
+    reader.branch = 1
+    formula, result = (reader.scalar(side) for side in chain.sides[-2:] if side)
+    if formula.has(TypedDecimal) and not formula.is_Atom and is_result(result, as_typed(formula)):
+        return replace(chain, sides=chain.sides[:-1], signs=chain.signs[:-1])
+    return chain
+
+
+def _operands(chain: _Chain) -> tuple[list[list[t.Node | None]], list[int]]:
+    """The sides of its comparisons, each in all the forms that equal signs give it."""
+    if set(chain.signs) <= _EQUAL:
+        is_zero = chain.sides[-1] == t.Numeral("0")
+        cut = len(chain.sides) - 1 if is_zero else 1
+        return [chain.sides[:cut], chain.sides[cut:]], [0]
+    runs, directions = [chain.sides[:1]], []
+    for sign, side in zip(chain.signs, chain.sides[1:], strict=True):
+        if sign in _EQUAL:
+            runs[-1].append(side)
+        else:
+            runs.append([side])
+            directions.append(1 if s.INEQUALITIES[sign].startswith(">") else -1)
+    return runs, directions
+
+
+def _compared(
+    sides: list[t.Node | None], directions: list[int], reader: Reader, branch: int
+) -> tuple[AnswerRelation, ...]:
+    reader.branch = branch
+    return tuple(
+        AnswerRelation(reader.scalar(left), reader.scalar(right), direction)
+        for (left, right), direction in zip(pairwise(sides), directions, strict=True)
+        if left and right
+    )
+
+
+def _from_coefficients(names: dict[str, Value], parameters: Parameters) -> AnswerRelation:
+    """The equation of a boundary that is given as w and w₀, or in another standard way."""
+    variables = parameters.variables
+    x: Value = variables if len(variables) > 1 else variables[0]
+    given = {_ROLES[name]: value for name, value in names.items() if name in _ROLES}
+    entries = tuple(
+        names[name] for name in sorted(names, key=lambda n: (len(n), n)) if name not in _ROLES
+    )
+    if entries and "weights" not in given:
+        given["weights"] = entries if len(entries) > 1 else entries[0]
+
+    def from_(role: str) -> Value:
+        return total([x, times(sp.S.NegativeOne, given[role])])
+
+    sides: tuple[Value, Value]
+    match sorted(given):
+        case ["offset", "weights"]:
+            sides = total([times(given["weights"], x), given["offset"]]), sp.S.Zero
+        case ["level", "weights"]:
+            sides = times(given["weights"], x), given["level"]
+        case ["point", "weights"]:
+            sides = times(given["weights"], from_("point")), sp.S.Zero
+        case ["curvature", "offset", "weights"]:
+            curved = times(times(x, given["curvature"]), x)
+            sides = total([curved, times(given["weights"], x), given["offset"]]), sp.S.Zero
+        case [("intercept" | "level" | "offset") as height, "slope"] if len(variables) == 2:
+            sides = variables[1], total([times(given["slope"], variables[0]), given[height]])
+        case [("centre" | "level" | "point") as middle, "radius"]:
+            away = from_(middle)
+            sides = times(away, away), times(given["radius"], given["radius"])
+        case []:
+            raise Unreadable("there is no equation in the answer")
+        case _:
+            raise Unreadable("these values do not fix a boundary; give its equation, or w and w0")
+    total([*sides, sp.S.Zero])  # Both must be numbers.
+    return AnswerRelation(*sides)

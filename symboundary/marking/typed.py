@@ -1,0 +1,219 @@
+"""An answer as a student types it, rewritten as LaTeX and cut into what it says of each class."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+
+from symboundary.model.parameters import Parameters
+from symboundary.reading.spellings import GREEK
+from symboundary.reading.work_limits import Unreadable
+
+_NO_BOUNDARY = re.compile(
+    r"((there is|the boundary is) )?(no (real )?((decision )?boundary|solutions?|roots?|threshold)"
+    r"( exists)?|none|empty( set)?|∅|\{ ?\}|\\(emptyset|varnothing)|(it )?does not exist|dne)\.?",
+    re.IGNORECASE,
+)
+# Words that say nothing about the boundary. Any other word makes the answer unreadable.
+_FILLER = re.compile(
+    r"(?<![\\\w])(the|an?(?= [a-z]{4})|optimal|bayes'?|decision|boundary|boundaries"
+    r"|thresholds|rule|answer|ans|final"
+    r"|equation|line|curve|circle|parabola|ellipse|hyperbola|(hyper)?plane|points?|is|are|lies|at"
+    r"|given by|we|get|have|about|approx(imately)?|roughly|exactly|wins|vertical|horizontal"
+    r"|straight|cut-?off|threshold(?! *[=≈]))(?!\w)\.?:?"
+    r"|\((to )?\d ?(d\.?p|s\.?f)\.?\)|\bto \d ?(d\.?p|s\.?f)\b\.?",
+    re.IGNORECASE,
+)
+_FUNCTIONS = "ln|log|exp|sqrt|abs"
+_NAME_OF_SCORE = r"\\?(?:[fghdDLQδ]|delta)(?:_?\{?[\d,]+\}?)? ?\((?:\\mathbf\{x\}|[xXy_{}\d, ]+)\)"
+_GREEK = "|".join(GREEK)
+_START = r"(?<![A-Za-z\\])"
+_NUMBER = r"(?:\d++(?:\.\d++)?|\.\d++)"
+_BRACKETED = r"\((?:[^()]|\([^()]*\))*\)"
+_Rewrite = tuple[str, str | Callable[[re.Match[str]], str]]
+
+# From plain text to LaTeX, in this order.
+_REWRITES: tuple[_Rewrite, ...] = (
+    # What only affects the look, and the apostrophe that keeps a spreadsheet's cell as text.
+    (r"\\(?:text|mathrm)\{( *[A-Za-z][A-Za-z ,:]+)\}", r" \1 "),
+    (r"\$|(?<!\\)\\[][()]|\\(?:left|right|displaystyle|q?quad)\b|\\[,;:!]|`|^ *'|\( *\)", " "),
+    # Signs. An arrow parts two statements of the answer.
+    (r"\*\*", "^"),
+    (r"\+/-|\+-", "±"),
+    (r"(?:~=?|=~)(?=\s*-?\s*[\d.])", "≈"),
+    (r"<=>|=+>|-+>|→|\\(?:iff|implies|to|[Rr]ightarrow|Leftrightarrow|therefore)\b|[⇔⟹∴]", "⇒"),
+    (r"(?i)\b(?:so|hence|thus|therefore|then|i\.e\.|that is|or equivalently)(?!\w),?", "⇒"),
+    (r"=<", "≤"),
+    (r"(?i)\b(?:(?:less|smaller) than|below)\b", "<"),
+    (r"(?i)\b(?:(?:greater|more|larger) than|above)\b", ">"),
+    (r"(^|[-+=] *)<([^<>=]+,[^<>=]+)>", r"\1⟨\2⟩"),
+    (r"\\cup\b|(?<=[)\]]) ?[Uu] ?(?=[(\[])|∪| \|\| ", " or "),
+    (r"&&|&(?!.{0,200}\\end)", " and "),
+    # A coefficient that is named in words, as in "centred at (1, 0) with radius 2".
+    (r"(?i)\b(?:y[- ])?intercept\b", "intercept"),
+    (r"(?i)\bcent(?:re|er)(?:e?d)?\b", "centre"),
+    (r"(?i)\b(slope|intercept|centre|radius)\b *(?:of\b|[:=≈])?", lambda f: f"{f[1].lower()} ="),
+    (r"(?i)\bbetween\b(.+?)\band\b([^,;⇒]+)", r"∈ (\1, \2)"),
+    # The comma that is left out of w = (1, 2) b = 3.
+    (r"(?<=[)\]\d]) (?=(?:[wθ]_?\d|b|bias|intercept|radius) ?=)", ", "),
+    # Numbers: 2. and 1e-3, as numpy prints them.
+    (r"(?<=\d)\.(?![\d.])(?=\s*\S)", ""),
+    (rf"(?<![\w\\.])({_NUMBER})[eE]\+?(-?\d+)", r"(\1 \\times 10^{\2})"),
+    (rf"(?i){_START}(inf|infinity|oo)\b", "∞"),
+    # Names. Whether x[1] counts from 0 or from 1, nobody can tell.
+    (rf"\b(?:np|math)\.(?={_FUNCTIONS}|pi)", ""),
+    (rf"(?i){_START}\\?log_?\{{?10\}}? *({_BRACKETED})", r"(ln\1/ln(10))"),
+    (rf"(?i){_START}({_FUNCTIONS})(?=x|[^A-Za-z])", lambda found: f" {found[0].lower()} "),
+    (rf"{_START}({_GREEK})(?![A-Za-z])", r"\\\1"),
+    (rf"{_START}[XY](?![A-Za-z])", lambda found: found[0].lower()),
+    (rf"{_START}x\((\d)\)", r"x_\1"),
+    (rf"{_START}x\[\d+\]", "x_{?}"),
+    (rf"({_START}(?<!frac )[A-Za-zα-ωΣ]|\\(?:{_GREEK}))_?(\d+)(?![.\d])", r"\1_{\2} "),
+    (r"[pP] ?\( ?(?:\\omega|[ωwC])_\{(\d+)\} *\)", r"\\pi_{\1}"),
+    (r"(?:(?<=x)|(?<=\} ))\*(?= *[=≈])", ""),
+    # Exponents of more than one character.
+    (rf"\^\s*(-?{_NUMBER})", r"^{\1}"),
+    (r"\^\s*\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)", r"^{\1}"),
+    # The name in g(x) = … or g1(x) − g2(x) = …, and the words that join the parts.
+    (rf"(^|⇒)\s*{_NAME_OF_SCORE}(?: *- *{_NAME_OF_SCORE})? *=(?! *0 *(?:$|⇒))", r"\1"),
+    (r"(?i)(?<![\w\\{])(or|and|where|with)\b", lambda found: rf"\text{{ {found[0].lower()} }}"),
+)
+# What a text may mean besides.
+_OTHER_MEANINGS: tuple[_Rewrite, ...] = (
+    (r"^\W*[a-z]\(x_?1?\) *=", "y ="),
+    (rf"(ln|log) *([\w.]++ */ *(?:[\w.]+|{_BRACKETED}))", r"\1(\2)"),
+    # Spaces alone may part the entries of a row, as in (2 -1) or [x1 x2].
+    (r"[(\[] *-?[\w.]+(?: +-?[\w.]+)+ *[)\]]", lambda found: _with_commas(found[0])),
+    (r"\+-", "-"),
+    # The letter x for "times", a raised decimal point, and the number of a question.
+    (r"(?<=[\d)]) x (?=[\d(]|ln|log)", " * "),
+    (r"(?<=\d)·(?=\d)", "."),
+    (r"^\d{1,2}\. ", ""),
+    # Beside both x₁ and x₂, a y is the name of the score.
+    (r"^ *y *=(?=.*x_?[1₁])(?=.*x_?[2₂])", ""),
+    (r"^.*x(?:\^\{?\(1\)|¹).*", lambda found: _numbered_below(found[0])),
+)
+_VERB = r"(?:decide|choose|predict|pick|say|classify(?: x)?(?: as)?|assign(?: x)?(?: to)?)(?: for)?"
+_CLASS_WORD = r"(?:class|region|\\?omega|ω|\\mathcal\{[CR]\}|(?-i:[CR]))"
+_CONDITION = r"(?:iff?|when(?:ever)?|for|where)\b"
+_OTHERWISE = r"(?:otherwise|else(?:where)?)\b"
+
+
+def says_no_boundary(text: str) -> bool:
+    return bool(_NO_BOUNDARY.fullmatch(" ".join(text.strip(" $'").split())))
+
+
+def spellings(text: str) -> list[str]:
+    """The text under each combination of its ambiguities, the likeliest first."""
+    text = re.sub(r"(?<=\d)\{,\}(?=\d)", ",", text)
+    # A comma between digits may be a decimal mark, part a list, or group thousands.
+    number = r"(?<![\d.])(?<![A-Za-z_])(\d+),(\d+)(?![\d.])"
+    outside_brackets = re.sub(rf"{number}(?![^(\[]*[)\]])", r"\1.\2", text)
+    found = [re.sub(number, r"\1.\2", text), outside_brackets, text]
+    found += [re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)]
+    for pattern, replacement in _OTHER_MEANINGS:
+        found += [re.sub(pattern, replacement, spelling) for spelling in found]
+    return list(dict.fromkeys(found))
+
+
+def _with_commas(row: str) -> str:
+    return row[0] + ", ".join(row[1:-1].split()) + row[-1]
+
+
+def _numbered_below(text: str) -> str:
+    """Where there is an x¹ or an x^(1), x² is a feature too."""
+    numbered = re.compile(r"x(?:\^\{?\((\d)\)\}?|([¹²³]))")
+    return numbered.sub(lambda found: f"x_{unicodedata.digit(found[1] or found[2])}", text)
+
+
+def clauses(text: str, parameters: Parameters) -> Iterator[tuple[int | None, str]]:
+    """Each part of the answer in LaTeX, with the class whose region it is said to be."""
+    text = _with_features(_plain(text), parameters)
+    text = _labels(parameters).sub(lambda found: _placeholder(found, parameters), text)
+    text = _FILLER.sub(" ", text)
+    text = re.sub(rf"(?i){_OTHERWISE}[ ,:]*§\d+§|§\d+§[ ,]*{_OTHERWISE}", "", text)
+    if re.search(rf"(?i)§\d+§ *(?:{_CONDITION}|[:=])", text):
+        first, *rest = re.split(r"§(\d+)§", text)
+        parts = [(None, first), *zip(rest[::2], rest[1::2], strict=True)]
+    else:
+        *rest, last = re.split(r"§(\d+)§", text)
+        parts = [*zip(rest[1::2], rest[::2], strict=True), (None, last)]
+    for owner, part in parts:
+        for clause in _as_latex(part, parameters).split("⇒"):
+            if clause := _trimmed(clause):
+                yield None if owner is None else int(owner), clause
+
+
+def _plain(text: str) -> str:
+    if re.search("[%§#]", text):
+        raise Unreadable(f"cannot read '{re.findall('[%§#]', text)[0]}'")
+    text = re.sub("[₀-₉]+", lambda low: "_" + unicodedata.normalize("NFKC", low[0]), text)
+    # Full-width characters, as an East Asian keyboard types them.
+    text = re.sub("[！-～　]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+    text = re.sub("[−–—‐‑]", "-", text.strip())
+    # The label of a part, as in "(b)" or "Q3:".
+    text = re.sub(r"^(?:\([a-e]\)|(?:[a-e]|\d{1,2})\)|Q\d+[a-e]?[:.)]) ", "", text)
+    return " ".join(re.sub(r"\s*\n\s*(?=[^-+=≈])", "; ", text).split())
+
+
+def _with_features(text: str, parameters: Parameters) -> str:
+    if not parameters.has_named_features:
+        return text
+    names = sorted(enumerate(parameters.features, 1), key=lambda entry: -len(entry[1]))
+    gap = r"\\?[ _]"
+    forms = "|".join(
+        f"(?P<x{j}>{gap.join(map(re.escape, re.split('[ _]', name)))})" for j, name in names
+    )
+    text = re.sub(r"\\(?:text|math\w\w)\{([^{}]*)\}", r" \1 ", text)
+    named = re.compile(rf"(?<![^\W\d])(?<!\\)(?:{forms})(?![^\W²³])", re.IGNORECASE)
+    return named.sub(lambda found: f" x_{{{str(found.lastgroup)[1:]}}}", text)
+
+
+def _labels(parameters: Parameters) -> re.Pattern[str]:
+    """A class as an answer names it. A number or a letter needs a word that shows it to be one."""
+    known = sorted((own.name for own in parameters.classes), key=len, reverse=True)
+    names = "|".join(map(re.escape, known))
+    words = "|".join(re.escape(name) for name in known if re.search(r"[^\W\d]{2}", name)) or "(?!)"
+    return re.compile(
+        rf"(?<![\w\\])(?<!p\()(?:(?:{_VERB} (?:{_CLASS_WORD}|w|y ?=)?|{_CLASS_WORD})"
+        rf"[ _]?\{{?({names}|\d+)\}}?|({words})"
+        rf"|(?:^|(?<=[,;] ))(?:w_?|y ?= ?)?({names})(?= (?:{_CONDITION}|{_OTHERWISE}))"
+        rf"|(?:(?<=else )|(?<=otherwise ))w?({names}))(?![\w.]\d|\w)",
+        re.IGNORECASE,
+    )
+
+
+def _placeholder(label: re.Match[str], parameters: Parameters) -> str:
+    return f" §{class_called(label[label.lastindex or 0], parameters)}§ "
+
+
+def class_called(name: str, parameters: Parameters) -> int:
+    """By its name or, if no class is called by a number, by its place in the model."""
+    names = [own.name.casefold() for own in parameters.classes]
+    if not any(map(str.isdecimal, names)):
+        names += map(str, range(1, len(names) + 1))
+    if name.casefold() not in names:
+        raise Unreadable(f"the model has no class {name[:40]}")
+    return names.index(name.casefold()) % len(parameters.classes)
+
+
+def _as_latex(text: str, parameters: Parameters) -> str:
+    for symbol in parameters.symbols:
+        stem = re.sub(r"[_\d]+$", "", symbol.name)
+        if len(stem) > 1 and stem not in GREEK:
+            text = re.sub(
+                rf"(?<![A-Za-z\\]){re.escape(symbol.name)}\b", rf"\\mathit{{{symbol}}}", text
+            )
+    text = re.sub(rf"(?i)^[ :=]*{_CONDITION}|^ *[:=≈]|\b{_CONDITION} *$", "", text)
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
+def _trimmed(clause: str) -> str:
+    """Without the punctuation around it, or the braces of a set such as {x : x < 2}."""
+    edge = rf"(?:[\s,;:]|\\text\{{ \w+ \}}|\b{_CONDITION})"
+    clause = re.sub(rf"^{edge}+", "", clause[: len(clause.rstrip(" ,;:."))], flags=re.IGNORECASE)
+    clause = re.sub(r"(?:[ ,;:]*\\text\{ \w+ \})$", "", clause)
+    if inside := re.fullmatch(r"\\?\{ *(?:x|\([^()]*\)) *(?::|\||\\mid)(.*?)\\?\}", clause):
+        return inside[1]
+    return re.sub(r"(∈|\\in\b|=|^) *\\?\{([^{}]*?)\\?\}$", r" \1 \2", clause)

@@ -1,0 +1,134 @@
+"""The distribution of the log-likelihood ratio of two classes, in any dimension."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import sympy as sp
+from flint import arb, arb_mat
+
+from symboundary.exact import matrices
+from symboundary.exact.constants import ball
+from symboundary.exact.precision import working_precision
+from symboundary.model.parameters import ClassParameters, Parameters
+from symboundary.probability import diagonalising
+from symboundary.probability.approximation import Approximation, combination
+from symboundary.probability.quadratic_form import OTHER_PATH, QuadraticForm
+
+# A value of the log-ratio: an exact constant, or a float.
+Level: TypeAlias = sp.Expr | float
+# Far below anything that the model's numbers can mean, and far above the working precision.
+_NOISE = 1e-36
+
+
+@dataclass(frozen=True)
+class NormalQuadratic:
+    """Σ (aⱼzⱼ² + bⱼzⱼ) + constant, for independent standard normal zⱼ."""
+
+    pairs: tuple[tuple[arb, arb], ...]
+    constant: arb
+
+    def __neg__(self) -> "NormalQuadratic":
+        return NormalQuadratic(tuple((-a, -b) for a, b in self.pairs), -self.constant)
+
+
+class LogRatio:
+    """h = ln(p₁(x) / p₂(x)) for two different normal densities. A `truth` of 0 is the first."""
+
+    def __init__(self, two: Parameters) -> None:
+        self._bits = diagonalising.precision_for(two)
+        first, second = two.classes
+        with working_precision(self._bits):
+            # Each class is whitened in turn, so two separate calculations give h in each class.
+            first_own, second_other = _in_frame_of(first, second)
+            second_own, first_other = _in_frame_of(second, first)
+            self._terms = first_own, -second_own
+            self._checks = -first_other, second_other
+
+    def tail(self, truth: int, side: int, level: Level) -> Approximation:
+        """The probability of h > level for the side 1, and of h < level for the side −1."""
+        value = self._form(self._terms[truth], side, level).positive()
+        check = self._form(self._checks[truth], side, level).positive(OTHER_PATH)
+        return Approximation.of(*value, *check)
+
+    def rough_tail(self, truth: int, side: int, level: Level) -> float:
+        """`tail` from one evaluation, for a search."""
+        return self._form(self._terms[truth], side, level).positive()[0]
+
+    def between(self, truth: int, low: Level | None, high: Level | None) -> Approximation:
+        """The probability of low < h < high. An end of None is infinite."""
+        if low is None and high is None:
+            return Approximation(1.0, 0.0, 1.0)
+        if low is None or high is None:
+            return self.tail(truth, -1, high) if low is None else self.tail(truth, 1, low)
+        # The difference of the two small tails keeps its digits.
+        side, outer, inner = (
+            (1, low, high) if self.rough_tail(truth, 1, low) < 0.5 else (-1, high, low)
+        )
+        return combination(
+            [(1, self.tail(truth, side, outer)), (-1, self.tail(truth, side, inner))]
+        )
+
+    def ordered(self) -> Approximation:
+        """The probability that h is larger at a point of the first class than of the second."""
+
+        def form(first: NormalQuadratic, second: NormalQuadratic) -> QuadraticForm:
+            with working_precision(self._bits):
+                other = -second
+                return QuadraticForm(first.pairs + other.pairs, first.constant + other.constant)
+
+        return Approximation.of(
+            *form(*self._terms).positive(), *form(*self._checks).positive(OTHER_PATH)
+        )
+
+    def cumulant(self, s: float) -> float:
+        """ln E exp(s·h) in the second class, for s from 0 to 1."""
+        terms = self._terms[1]
+        with working_precision(self._bits):
+            rooms = [(1 - 2 * a * s, b * s) for a, b in terms.pairs]
+            return float(s * terms.constant + sum(b * b / r - r.log() for r, b in rooms) / 2)
+
+    @cached_property
+    def spread(self) -> float:
+        """The smaller standard deviation of h in the two classes."""
+        with working_precision(self._bits):
+            variances = (sum((2 * a * a + b * b for a, b in t.pairs), arb(0)) for t in self._terms)
+            return min(float(variance.sqrt()) for variance in variances)
+
+    def _form(self, terms: NormalQuadratic, side: int, level: Level) -> QuadraticForm:
+        with working_precision(self._bits):
+            shift = arb(level) if isinstance(level, float) else ball(level)
+            pairs = [(side * a, side * b) for a, b in terms.pairs]
+            return QuadraticForm(pairs, side * (terms.constant - shift))
+
+
+def _in_frame_of(
+    own: ClassParameters, other: ClassParameters
+) -> tuple[NormalQuadratic, NormalQuadratic]:
+    """ln(p_own / p_other) in the one class and in the other.
+
+    In the frame, the one is N(0, I) and the other is N(δ, diag(1 + ε)).
+    """
+    one = sp.S.One
+    rows = zip(other.covariance.matrix, own.covariance.matrix, strict=True)
+    # The exact differences keep their digits where the classes are nearly equal.
+    excess = diagonalising.intervals(tuple(matrices.combine(one, a, -one, b) for a, b in rows))
+    step = arb_mat([[ball(entry)] for entry in matrices.combine(one, other.mean, -one, own.mean)])
+    white = diagonalising.inverse(
+        diagonalising.cholesky(diagonalising.intervals(own.covariance.matrix))
+    )
+    excesses, steps = diagonalising.diagonalised(white * excess * white.transpose(), white * step)
+    size = min(arb(1), max(abs(entry).mid() for entry in (*excesses, *steps)))
+    # With this error bar, what is zero in truth is seen to be zero.
+    noise = arb(0, size * _NOISE)
+    terms = [
+        tuple(arb(0) if (entry + noise).contains(0) else entry.mid() for entry in term)
+        for term in zip(excesses, steps, strict=True)
+    ]
+    volume = sum(e.log1p() for e, _ in terms) / 2 + noise
+    at_home = tuple((-e / (2 * (1 + e)), -d / (1 + e)) for e, d in terms)
+    abroad = tuple((-e / 2, -d * (1 + e).sqrt()) for e, d in terms)
+    return (
+        NormalQuadratic(at_home, volume + sum(d * d / (1 + e) for e, d in terms) / 2),
+        NormalQuadratic(abroad, volume - sum(d * d for _, d in terms) / 2),
+    )

@@ -1,0 +1,73 @@
+"""The confusion matrix of any model from seeded random points, which also checks other methods."""
+
+import numpy as np
+
+from symboundary import progress
+from symboundary.probability.approximation import Approximation
+from symboundary.probability.lines import Array, Mixture
+from symboundary.proof.theorems import Refuted
+
+# An estimate's stated uncertainty, in standard errors.
+STANDARD_ERRORS = 3
+# Two samples disagree by this many standard errors less than once in 10¹⁰.
+_IMPOSSIBLE = 7
+_FEWEST, _MOST, _BATCH = 10_000, 1_000_000, 5_000
+# Multiplications that one estimate may take.
+_WORK = 2e9
+
+
+def sample_size(mixture: Mixture) -> int:
+    """The number of points that `confusion` draws from each class."""
+    classes, dimension = mixture.means.shape
+    affordable = _WORK / (classes**2 * (dimension**2 + 100))
+    return int(float(f"{np.clip(affordable, _FEWEST, _MOST):.0e}"))
+
+
+def confusion(mixture: Mixture) -> list[list[Approximation]]:
+    """The share of each decision in each class. Half of the points serve as its check."""
+    count = sample_size(mixture)
+    first, second = (_shares(mixture, count // 2, seed) for seed in (1, 2))
+    shares = (first + second) / 2
+    _require_agreement(shares, first, count)
+    # Lines reach the same rule by other code: through the roots of differences of risks.
+    _require_agreement(shares, _shares_of_lines(mixture, count // 200), count // 200)
+    errors = np.maximum(_uncertainty(shares, count, STANDARD_ERRORS), 1.01 * abs(shares - first))
+    cells = np.stack([shares, errors, first], axis=2).tolist()
+    return [[Approximation(*cell) for cell in row] for row in cells]
+
+
+def confirm(mixture: Mixture, claimed: Array) -> None:
+    """Refute a confusion matrix unless the rule itself, on random points, bears it out."""
+    _require_agreement(claimed, _shares(mixture, _FEWEST, seed=0), _FEWEST)
+
+
+def _shares(mixture: Mixture, count: int, seed: int) -> Array:
+    random = np.random.default_rng(seed)
+    counts = np.zeros(mixture.losses.T.shape)
+    for start in progress.track(range(0, count, _BATCH), "drawing batches of points"):
+        for row, mean, root in zip(counts, mixture.means, mixture.roots, strict=True):
+            points = mean + random.standard_normal((min(_BATCH, count - start), len(mean))) @ root.T
+            row += np.bincount(mixture.excess_risks(points).argmin(axis=1), minlength=len(row))
+    return counts / count
+
+
+def _shares_of_lines(mixture: Mixture, count: int) -> Array:
+    """A normal point is a line in a random direction, and then a normal point on that line."""
+    random = np.random.default_rng(3)
+    rows = []
+    for k, (mean, root) in enumerate(zip(mixture.means, mixture.roots, strict=True)):
+        points, directions = random.standard_normal((2, count, len(mean))) @ root.T
+        rows.append(mixture.along(mean + points, directions)[0][:, k].mean(axis=0))
+    return np.array(rows)
+
+
+def _uncertainty(shares: Array, count: int, errors: float) -> Array:
+    """The reach of Wilson's interval, which is not zero where nothing was counted."""
+    variance = np.clip(shares * (1 - shares), 0, None) / count
+    floor = errors**2 / (2 * count)
+    return floor + np.sqrt(errors**2 * variance + floor**2)
+
+
+def _require_agreement(shares: Array, sampled: Array, count: int) -> None:
+    if not (abs(shares - sampled) <= _uncertainty(shares, count, _IMPOSSIBLE)).all():
+        raise Refuted("a confusion matrix disagrees with the rule's decisions on random points")

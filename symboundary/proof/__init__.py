@@ -1,0 +1,1 @@
+"""The prover, the kernel that alone makes theorems, cited results and counterexamples."""

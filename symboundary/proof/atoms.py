@@ -1,0 +1,141 @@
+"""The unknowns of the normal form: leaves, and sums and products that cannot be carried out.
+
+Each is a sympy symbol that carries the written expression for which it stands. So equal things
+get the same symbol, and any normal form can be written out again.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import sympy as sp
+
+from symboundary.exact.integers import Held
+from symboundary.exact.opaque import Cdf, Exponential, Quantile
+from symboundary.exact.rational import Undecidable, split
+from symboundary.expressions import written as w
+from symboundary.expressions.names import DIMENSION
+
+# The indices to which the feature and the class of any sum are renamed.
+ANY_FEATURE = "•"
+ANY_CLASS = "∘"
+
+
+class Atom(sp.Symbol):
+    """`meaning` is a scalar. `names` are the names in it whose indices it does not bind."""
+
+    __slots__ = ("meaning", "names")
+    meaning: w.Expr
+    names: frozenset[w.Name]
+
+    def __new__(cls, meaning: w.Expr, positive: bool | None = False) -> "Atom":
+        # sympy compares and sorts symbols by their names, and nothing else reads this one.
+        atom = sp.Symbol.__xnew__(cls, repr(meaning), real=True, positive=positive or None)
+        atom.meaning, atom.names = meaning, w.free_names(meaning)
+        return atom
+
+
+_FUNCTIONS: dict[type[sp.Expr], Callable[[w.Expr], w.Expr]] = {
+    Exponential: w.Exp,
+    Cdf: w.NormalCdf,
+    Quantile: w.NormalQuantile,
+    Held: w.Group,
+    sp.exp: w.Exp,
+    sp.log: w.Log,
+    sp.Abs: w.Abs,
+    sp.atan: w.Arctan,
+}
+
+
+def leaf(name: w.Name, feature: str | None = None) -> Atom:
+    """The unknown for a scalar, or for the entry of an array at a feature."""
+    scalar = replace(name, shape=w.Shape.SCALAR, feature=feature or name.feature, spelling=None)
+    return Atom(scalar, name.positive)
+
+
+def written(value: sp.Expr) -> w.Expr:
+    """A normal form as a written expression; equal forms are written alike."""
+    if isinstance(value, Atom):
+        return value.meaning
+    if value.is_Symbol:
+        return w.Parameter(value)
+    if value.is_Add:
+        return w.add(*sorted(map(written, value.args), key=lambda term: isinstance(term, w.Neg)))
+    if value.as_coeff_Mul(rational=True)[0] < 0:
+        return w.Neg(written(-value))
+    if value.is_Rational:
+        return w.Number(value)
+    if value.is_Mul:
+        return w.times(*map(written, value.args))
+    if value.is_Pow:
+        base = written(value.base)
+        return w.Sqrt(base) if value.exp == sp.S.Half else w.Power(base, written(value.exp))
+    if value in (sp.pi, sp.E):
+        return w.Pi() if value is sp.pi else w.Exp(w.number(1))
+    if type(value) not in _FUNCTIONS:
+        raise Undecidable(f"{value.func.__name__} has no written form")
+    return _FUNCTIONS[type(value)](written(value.args[0]))
+
+
+def readable(expression: w.Expr) -> w.Expr:
+    """A written normal form with letters for its indices, and columns by their names."""
+    free = w.free_names(expression)
+    features, classes = {name.feature for name in free}, {name.of_class for name in free}
+    match node := w.map_children(expression, readable):
+        case w.Column(index, w.Name() as entry) if entry.feature == index:
+            return replace(entry, shape=w.Shape.COLUMN, feature=None)
+        case w.OverFeatures(index, body) if index == ANY_FEATURE and "j" not in features:
+            return type(node)("j", w.reindex(body, index, "j"))
+        case w.ClassSum(index, body) if index == ANY_CLASS and "l" not in classes:
+            return w.ClassSum("l", w.relabel(body, {index: "l"}))
+    return node
+
+
+def names_in(value: sp.Basic) -> set[w.Name]:
+    return {name for atom in value.atoms(Atom) for name in atom.names}
+
+
+def with_feature(value: sp.Expr, old: str, new: str) -> sp.Expr:
+    renamed = {
+        atom: Atom(w.reindex(atom.meaning, old, new), atom.is_positive)
+        for atom in value.atoms(Atom)
+        if any(name.feature == old for name in atom.names)
+    }
+    return value.xreplace(renamed)
+
+
+def _separated(value: sp.Expr, varies: Callable[[w.Name], bool]) -> list[tuple[sp.Expr, sp.Expr]]:
+    """Each term as the factors in which no name varies, and the others."""
+    pairs = []
+    for term in split(value):
+        bound = sp.Mul(*(f for f in sp.Mul.make_args(term) if any(map(varies, names_in(f)))))
+        pairs.append((term / bound, bound))
+    return pairs
+
+
+def by_feature(value: sp.Expr, index: str) -> list[tuple[sp.Expr, sp.Expr]]:
+    """Each term as a coefficient that is free of the index, and the rest, in ANY_FEATURE."""
+    pairs = _separated(value, lambda name: name.feature == index)
+    if any(name.feature not in (index, None) for _, bound in pairs for name in names_in(bound)):
+        raise Undecidable("two feature indices are tied together")
+    return [(free, with_feature(bound, index, ANY_FEATURE)) for free, bound in pairs]
+
+
+def feature_sum(value: sp.Expr, index: str) -> sp.Expr:
+    def closed(entry: sp.Expr) -> sp.Expr:
+        if entry == 1:
+            return leaf(DIMENSION)
+        return Atom(w.FeatureSum(ANY_FEATURE, written(entry)), entry.is_positive)
+
+    return sp.Add(*(free * closed(bound) for free, bound in by_feature(value, index)))
+
+
+def class_sum(value: sp.Expr, prior: w.Name) -> sp.Expr:
+    """The sum over ANY_CLASS, whose priors add up to 1."""
+
+    def closed(part: sp.Expr) -> sp.Expr:
+        if part == leaf(prior):
+            return sp.S.One
+        return Atom(w.ClassSum(ANY_CLASS, written(part)), part.is_positive)
+
+    pairs = _separated(value, lambda name: name.of_class == ANY_CLASS)
+    return sp.Add(*(free * closed(bound) for free, bound in pairs))

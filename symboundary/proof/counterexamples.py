@@ -1,0 +1,157 @@
+"""Trying claims at sample points. No proof rests on this: it refutes, or says "tested"."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import sympy as sp
+from flint import arb
+
+from symboundary.exact.integers import from_arb
+from symboundary.exact.precision import working_precision
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.samples import Sample
+from symboundary.expressions.written import Expr, Relation, Role, Shape
+from symboundary.proof import solutions
+from symboundary.proof.evaluation import NEGLIGIBLE, PRECISION, Interval, certain_sign, evaluate
+from symboundary.proof.solutions import Condition
+
+# Some false identities hold at d = 1, and some at d = 2. Small values come first, to be quoted.
+_DIMENSIONS = (2, 1, 3, 4)
+_SCALES = ((2, 1), (23, 11), (3, 1), (40, 13), (5, 1), (90, 101), (40, 7), (400, 23))
+_MOST_DRAWS = 256
+_ENOUGH_TESTS, _MOST_TESTS = 10, 30
+_MOST_WORK = 60_000
+_SIMPLE_DENOMINATOR = 1000
+
+Unknown = w.Name | w.Parameter
+# A counterexample; or else whether the claim held, which is False where nothing was learnt.
+Trial = Sample | bool
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """Draws points at which `given` holds. `classes` are all there are, if that is known."""
+
+    dimension: int | None
+    given: tuple[Relation, ...]
+    defined: Mapping[Expr, Expr]
+    classes: tuple[str, ...]
+
+    def samples(self, *parts: Expr) -> Iterator[Sample]:
+        nodes = [
+            n for part in (*parts, *(r.difference for r in self.given)) for n in w.free_names(part)
+        ]
+        labels = sorted({node.of_class for node in nodes if node.of_class})
+        classes = self.classes or (*labels, "another", "yet another")[: max(3, len(labels) + 1)]
+        for seed in range(_MOST_DRAWS):
+            round_, turn = divmod(seed, len(_DIMENSIONS))
+            spread, grain = _SCALES[round_ % len(_SCALES)]
+            dimension = self.dimension or _DIMENSIONS[turn]
+            sample = Sample(dimension, seed, classes, spread, grain, defined=self.defined)
+            if self._admits(sample):
+                yield sample
+
+    def can_meet(self, relations: tuple[Relation, ...]) -> bool:
+        return any(replace(self, given=(*self.given, *relations)).samples())
+
+    def _admits(self, sample: Sample) -> bool:
+        with suppress(Undecidable):
+            return all(truth(relation, sample) for relation in self.given)
+        return False
+
+    def search(self, attempt: Callable[[Sample], Trial], *parts: Expr) -> Trial:
+        """The first counterexample; or else whether the claim held often enough."""
+        passed = work = 0
+        for count, sample in enumerate(islice(self.samples(*parts), _MOST_TESTS), 1):
+            with suppress(Undecidable), working_precision(PRECISION):
+                if isinstance(outcome := attempt(sample), Sample):
+                    return outcome
+                passed += outcome
+            work += sample.work
+            if passed >= _ENOUGH_TESTS or (count >= _ENOUGH_TESTS and not passed):
+                break
+            if work > _MOST_WORK:
+                break
+        return passed >= _ENOUGH_TESTS // 2
+
+    def try_relation(self, relation: Relation) -> Trial:
+        def attempt(sample: Sample) -> Trial:
+            return sample if (held := truth(relation, sample)) is False else bool(held)
+
+        return self.search(attempt, relation.difference)
+
+    def try_same_solutions(
+        self, old: Condition, new: Condition, unknowns: Sequence[Unknown], partial: bool
+    ) -> Trial:
+        """With `partial`, the new equations need give only some of the solutions."""
+        parts = [relation.difference for relation in solutions.relations(old, new)]
+
+        def attempt(sample: Sample) -> Trial:
+            if any(len(evaluate(part, sample)) > 1 for part in parts):
+                return False
+            varied = [v for v in unknowns or _unknowns(parts, sample) if v not in self.defined]
+            if not varied:
+                before, after = (_meets(condition, sample) for condition in (old, new))
+                return False if None in (before, after) else before == after or sample
+            found = solutions.compare(old, new, sample, varied, partial)
+            if isinstance(found, bool):
+                return found
+            values = {leaf: _simplest(value) for leaf, value in found.items()}
+            moved = replace(sample, scalars=sample.scalars | values)
+            if not (all(_is_in_range(*pair) for pair in values.items()) and self._admits(moved)):
+                return False
+            # A root of an equation is only near the place, but a region must contain it.
+            is_near = solutions.are_equations(old, new)
+            return moved if is_near or {_meets(old, moved), _meets(new, moved)} == {0, 1} else False
+
+        return self.search(attempt, *parts)
+
+
+def truth(relation: Relation, sample: Sample) -> bool | None:
+    """Whether it holds at the sample, where sides that cannot be told apart count as equal."""
+    values = evaluate(relation.difference, sample)
+    if sign := next(filter(None, map(certain_sign, values)), 0):
+        return sign in relation.signs
+    if not all(value.is_finite() for value in values):
+        return None
+    if 0 not in relation.signs:
+        return False if all(value.is_zero() for value in values) else None
+    is_sharp = all(value.rad() < NEGLIGIBLE for value in values)
+    return is_sharp or any(isinstance(n, Interval) for n in w.walk(relation.difference)) or None
+
+
+def _meets(condition: Condition, sample: Sample) -> bool | None:
+    met = [[truth(relation, sample) for relation in together] for together in condition]
+    return None if any(None in together for together in met) else any(map(all, met))
+
+
+def _unknowns(parts: list[Expr], sample: Sample) -> list[Unknown]:
+    """The entries of x; where there is no x, every scalar that can vary by itself."""
+    nodes = (node for part in parts for node in w.walk(part))
+    leaves = list(dict.fromkeys(node for node in nodes if isinstance(node, Unknown)))
+    if points := [leaf for leaf in leaves if isinstance(leaf, w.Name) and names.is_point(leaf)]:
+        entries = [names.point(str(j)) for j in range(1, sample.dimension + 1)]
+        return list(dict.fromkeys(entries + [leaf for leaf in points if leaf.feature]))
+    priors = [leaf for leaf in leaves if isinstance(leaf, w.Name) and leaf.role == Role.PRIOR]
+    fixed = [names.DIMENSION, *(priors if len(priors) > 1 else [])]
+    return [
+        leaf
+        for leaf in leaves
+        if leaf not in fixed and (isinstance(leaf, w.Parameter) or leaf.shape == Shape.SCALAR)
+    ]
+
+
+def _is_in_range(leaf: Unknown, value: sp.Rational) -> bool:
+    if isinstance(leaf, w.Parameter):
+        return bool(value > 0 or not leaf.symbol.is_nonnegative)
+    return bool((value > 0 or not leaf.positive) and (value < 1 or leaf.role != Role.PRIOR))
+
+
+def _simplest(value: arb) -> sp.Rational:
+    exact = from_arb(value.mid())
+    simple = exact.limit_denominator(_SIMPLE_DENOMINATOR)
+    return simple if abs(simple - exact) < sp.Rational(NEGLIGIBLE) else exact

@@ -1,0 +1,53 @@
+"""What an expression needs in order to have a value: no division by zero, no root of a negative."""
+
+from collections.abc import Iterator
+
+from symboundary.expressions import written as w
+from symboundary.expressions.shapes import shape_of
+from symboundary.expressions.written import Comparison, Expr, Relation, Shape
+from symboundary.proof.evaluation import is_constant
+
+_ZERO = w.number(0)
+
+
+def requirements(node: Expr) -> Iterator[Relation]:
+    """Those of its outermost operation; its operands have their own."""
+    match node:
+        case w.Fraction(_, bottom):
+            yield from _nonzero(bottom)
+        case w.Log(argument):
+            yield Relation(argument, ">", _ZERO)
+        case w.Sqrt(base):
+            yield from _of_power(base, ">=")
+        case w.Power(base, w.Number(power)) if power > 0:
+            yield from () if power.is_Integer else _of_power(base, ">=")
+        case w.Power(base, w.Number(power) | w.Neg(w.Number(power))) if power.is_Integer:
+            yield from _of_power(base, "!=")
+        case w.Power(base, _) | w.Density(_, _, base):
+            yield from _of_power(base, ">")
+        case w.NormalQuantile(probability):
+            yield Relation(probability, ">", _ZERO)
+            yield Relation(probability, "<", w.number(1))
+
+
+def _of_power(base: Expr, comparison: Comparison) -> Iterator[Relation]:
+    if shape_of(base) == Shape.SCALAR:
+        yield from _nonzero(base) if comparison == "!=" else [Relation(base, comparison, _ZERO)]
+    # The prover itself refuses to invert a singular matrix of numbers.
+    elif not is_constant(base):
+        yield Relation(w.Det(base), comparison, _ZERO)
+
+
+def _nonzero(divisor: Expr) -> Iterator[Relation]:
+    """In the plainest form: 2(a − b)² needs a ≠ b."""
+    match divisor:
+        case w.Group(inner) | w.Neg(inner) | w.Power(inner, _) | w.Abs(inner):
+            yield from _nonzero(inner)
+        case w.Sqrt(inner):
+            yield Relation(inner, ">", _ZERO)
+        case w.Product(factors) if all(shape_of(f) == Shape.SCALAR for f in factors):
+            yield from (relation for factor in factors for relation in _nonzero(factor))
+        case w.Sum((left, w.Neg(right))) | w.Norm(w.Sum((left, w.Neg(right)))):
+            yield Relation(left, "!=", right)
+        case _:
+            yield Relation(divisor, "!=", _ZERO)

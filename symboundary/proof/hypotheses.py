@@ -1,0 +1,188 @@
+"""What a prover assumes, and the signs that follow from it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+
+import sympy as sp
+
+from symboundary.exact import rational
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.explicit import Entries
+from symboundary.expressions.shapes import shape_of
+from symboundary.expressions.written import Expr, Relation, Shape, ShapeError
+from symboundary.proof import atoms
+from symboundary.proof.normal_form import normaliser, vanishes
+from symboundary.proof.scalars import Scalars
+
+_ZERO = w.number(0)
+_ZERO_ARRAYS = {
+    Shape.COLUMN: w.Column("j", _ZERO),
+    Shape.ROW: w.Transpose(w.Column("j", _ZERO)),
+    Shape.MATRIX: w.Diag("j", _ZERO),
+}
+
+
+class Hypotheses:
+    """An equation is solved for one leaf, and any other relation tells a sign."""
+
+    def __init__(
+        self,
+        dimension: int | None,
+        positive: tuple[sp.Expr, ...],
+        given: tuple[Relation, ...],
+        classes: tuple[str, ...],
+    ) -> None:
+        self.relations = [*given, *(Relation(atoms.written(p), ">", _ZERO) for p in positive)]
+        if classes:
+            self.relations.append(Relation(w.add(*map(names.prior, classes)), "=", w.number(1)))
+        self.defined: dict[Expr, Expr] = {}
+        for relation in [r for r in self.relations if r.comparison == "="]:
+            self._define(relation, dimension)
+        self.scalars = Scalars()
+        self.normal = normaliser(dimension, self.scalars)
+        self.normal.defined = self.defined
+        for value in positive:
+            self.scalars.assume_positive(value)
+        self._nonnegative: list[sp.Expr] = []
+        for relation in self.relations:
+            with suppress(Undecidable, ShapeError):
+                self._learn(relation)
+
+    def _define(self, equation: Relation, dimension: int | None) -> None:
+        solved = _solutions(equation.mapped(lambda e: w.substitute(e, self.defined)), dimension)
+        for leaf, value in solved:
+            if not any(w.overlap(leaf, node) for node in w.walk(value)):
+                self.defined = {k: w.substitute(v, {leaf: value}) for k, v in self.defined.items()}
+                self.defined[leaf] = value
+                if isinstance(leaf, w.Name) and leaf.positive and leaf.shape == Shape.SCALAR:
+                    self.relations.append(Relation(value, ">", _ZERO))
+                return
+
+    def _learn(self, relation: Relation) -> None:
+        if relation.comparison == "=":
+            return
+        value = self.normal.scalar(relation.difference)
+        if relation.comparison == "!=":
+            self.scalars.positive.append(value**2)
+        elif 0 in relation.signs:
+            self._nonnegative.append(relation.direction * value)
+        else:
+            self.scalars.assume_positive(relation.direction * value)
+
+    def notice_divisors(self, expression: Expr) -> None:
+        """Remember those that are positive by their form, which multiplying out would hide."""
+        for node in w.walk(expression):
+            match node:
+                case w.Fraction(_, w.Power(w.Norm(), _) | w.Product((w.Transpose(), *_)) as bottom):
+                    if self._evident_signs(bottom) == {1}:
+                        self._learn(Relation(bottom, ">", _ZERO))
+
+    def signs(self, scalar: Expr) -> set[int]:
+        """Every sign that it can have where it is defined, and perhaps more."""
+        possible = self._evident_signs(scalar)
+        if len(possible) == 1:
+            return possible
+        value = self.normal.scalar(scalar)
+        known, unsigned = self.scalars.signed_part(value)
+        if not unsigned:
+            return {known}
+        if all(power < 0 or self.scalars.is_nonzero(factor) for factor, power in unsigned):
+            possible -= {0}
+        if all(power % 2 == 0 or factor.is_nonnegative for factor, power in unsigned):
+            possible -= {-known}
+        for bound in self._nonnegative:
+            if not rational.is_zero(bound) and (side := self.scalars.sign(value / bound)):
+                possible -= {-side}
+        return possible
+
+    def _evident_signs(self, node: Expr) -> set[int]:
+        """What its form alone tells."""
+        match node:
+            case w.Number(value):
+                return {int(sp.sign(value))}
+            case w.Named(_, inner) | w.Group(inner) | w.Struck(inner):
+                return self._evident_signs(inner)
+            case w.Name(shape=Shape.SCALAR, positive=True) | w.Pi() | w.Exp() | w.Density():
+                return {1}
+            case w.Det(matrix) if self._is_positive_definite(matrix):
+                return {1}
+            case w.Neg(inner):
+                return {-sign for sign in self._evident_signs(inner)}
+            case w.Sum(terms):
+                each = [own for own in map(self._evident_signs, terms) if own != {0}]
+                for side in (1, -1):
+                    if all(-side not in own for own in each):
+                        return {side} if {side} in each else {side, 0}
+            case w.Norm(vector) if shape_of(vector) != Shape.SCALAR:
+                return {1} if self.is_nonzero_array(vector) else {0, 1}
+            case w.Product((w.Transpose(left), *middle, right)) if left == right:
+                if len(middle) <= 1 and all(map(self._is_positive_definite, middle)):
+                    return self._evident_signs(w.Norm(right))
+            case w.Power(w.Norm() as base, w.Number(exponent)) if exponent > 0:
+                return self._evident_signs(base)
+            case w.Power(_, w.Number(exponent)) if exponent.is_even:
+                return {0, 1}
+            case w.Sqrt(inner) if self._evident_signs(inner) == {1}:
+                return {1}
+            case w.Norm() | w.Abs() | w.Sqrt():
+                return {0, 1}
+        return {-1, 0, 1}
+
+    def _is_positive_definite(self, node: Expr) -> bool:
+        """Whether a matrix, or a scalar, is seen to be so from its parts."""
+        if shape_of(node) == Shape.SCALAR:
+            return self.signs(node) == {1}
+        match node:
+            case w.Name(shape=Shape.MATRIX):
+                return node.positive
+            case w.Named(_, inner) | w.Group(inner) | w.Power(inner, _) | w.Diag(_, inner):
+                return self._is_positive_definite(inner)
+            case w.Fraction(top, bottom):
+                return self._is_positive_definite(w.Product((top, bottom)))
+            case w.Sum(terms):
+                return all(map(self._is_positive_definite, terms))
+            case w.Product(factors) if sum(shape_of(f) != Shape.SCALAR for f in factors) == 1:
+                return all(map(self._is_positive_definite, factors))
+            case w.Grid(rows) if rows == tuple(zip(*rows, strict=True)):
+                corners = (tuple(row[: k + 1] for row in rows[: k + 1]) for k in range(len(rows)))
+                minors = (self.normal.scalar(w.Det(w.Grid(corner))) for corner in corners)
+                return all(self.scalars.sign(minor) == 1 for minor in minors)
+        return isinstance(node, w.Identity)
+
+    def is_nonzero_array(self, array: Expr) -> bool:
+        match array:
+            case w.Named(_, inner) | w.Group(inner) if self.is_nonzero_array(inner):
+                return True
+            case w.Product((first, last)) if self._is_positive_definite(first):
+                return self.is_nonzero_array(last)
+        with suppress(Undecidable):
+            if isinstance(value := self.normal.value(array), Entries) and any(
+                map(self.scalars.sign, chain(*value.rows))
+            ):
+                return True
+        for relation in self.relations:
+            for known in (relation.difference, w.Neg(relation.difference)):
+                with suppress(Undecidable, ShapeError):
+                    if relation.comparison == "!=" and vanishes(
+                        self.normal.value(w.minus(array, known))
+                    ):
+                        return True
+        return False
+
+
+def _solutions(equation: Relation, dimension: int | None) -> Iterator[tuple[Expr, Expr]]:
+    """Leaves with what the equation makes them: a side that is a leaf, or one that is linear."""
+    for leaf, value in ((equation.left, equation.right), (equation.right, equation.left)):
+        if isinstance(leaf, w.Name) and leaf.shape != Shape.SCALAR and value == _ZERO:
+            value = _ZERO_ARRAYS[leaf.shape]
+        if isinstance(leaf, w.Name | w.Parameter) and leaf != names.DIMENSION:
+            yield leaf, value
+    with suppress(Undecidable, ShapeError):
+        difference = normaliser(dimension, Scalars()).scalar(equation.difference)
+        for symbol in sorted(difference.free_symbols, key=str, reverse=True):
+            leaf, slope = atoms.written(symbol), difference.diff(symbol)
+            if isinstance(leaf, w.Name | w.Parameter) and slope.is_Rational and slope != 0:
+                yield leaf, atoms.written(rational.cancel(symbol - difference / slope))

@@ -1,0 +1,270 @@
+"""The rules that make theorems. Each asks the prover, and raises unless it gets a proof."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from fractions import Fraction
+from typing import TypeAlias
+
+import sympy as sp
+
+from symboundary.exact.precision import working_precision
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions import written as w
+from symboundary.expressions.samples import Sample
+from symboundary.expressions.written import Comparison, Expr, Name, Named, Relation, ShapeError
+from symboundary.proof import domains, evaluation, found_roots
+from symboundary.proof.prover import Judgement, Prover, Verdict
+from symboundary.proof.theorems import Basis, Refuted, Statement, Theorem, Unproved, _theorem
+
+Real: TypeAlias = int | float | Fraction | sp.Rational
+Link = tuple[str, Expr]
+
+_FEWEST_DIGITS = 6
+_SIMPLE_DENOMINATOR = 10**6
+
+
+class Kernel:
+    """Where a rule takes `Expr | Theorem`, a theorem's chain goes on from its last part."""
+
+    def __init__(self, prover: Prover) -> None:
+        self.prover = prover
+        # By identity, as in the interpreter: each node with the conditions that it needs.
+        self._needs: dict[int, tuple[Expr, tuple[Relation, ...]]] = {}
+
+    def equal(self, first: Expr | Theorem, *others: Expr, dropped: bool = False) -> Theorem:
+        """first = … = …, where struck terms sum to zero. A repeated part is left out."""
+        links: list[Link] = []
+        previous = _last(first)
+        for part in others:
+            if part != previous:
+                self._require_equal(previous, part)
+                links.append(("=", part))
+                previous = part
+        return self._chain(first, links, dropped=dropped)
+
+    def decimal(self, first: Expr | Theorem) -> Theorem:
+        """A constant, and then its decimals."""
+        return self.equal(first, w.Rounded(_last(first)))
+
+    def compare(self, first: Expr | Theorem, comparison: Comparison, other: Expr) -> Theorem:
+        """The relation, for all values of its symbols that the prover's assumptions allow."""
+        _require(self.prover.holds(Relation(_last(first), comparison, other)))
+        return self._chain(first, [(comparison, other)])
+
+    def close(self, first: Expr | Theorem, other: Expr, digits: int = 12) -> Theorem:
+        """Constants that agree, entry by entry, to so many digits of their largest entry."""
+        difference = w.minus(_last(first), other)
+        if digits < _FEWEST_DIGITS or not evaluation.is_constant(difference):
+            raise Refuted(f"only constants are close, and to at least {_FEWEST_DIGITS} digits")
+        sample = Sample(evaluation.dimension_of(difference), seed=0)
+        with _deciding(), working_precision(evaluation.PRECISION):
+            gaps = [abs(gap) * 10**digits for gap in evaluation.evaluate(difference, sample)]
+            sizes = map(abs, evaluation.evaluate(other, sample))
+            # Against zero, the gap itself must be small.
+            size = max(entry.upper() for entry in sizes)
+            size += int(size.is_zero())
+            if any(gap > size for gap in gaps):
+                raise Refuted("two numbers that should agree do not")
+            if not all(gap <= size for gap in gaps):
+                raise Undecidable("two numbers are not known well enough to be compared")
+        return self._chain(first, [("≈", other)])
+
+    def definition(self, named: Named, *others: Expr, witness: Theorem | None = None) -> Theorem:
+        """name = value = …. A `witness` is a theorem about the name, which makes it a result."""
+        return self._witnessed(self.equal(named, named.value, *others), witness)
+
+    def naming(self, matrix: Expr, entries: w.Grid) -> Theorem:
+        """A new name for each entry of a symmetric matrix, down to its diagonal."""
+        rows = entries.rows
+        upper = [entry for i, row in enumerate(rows) for entry in row[i:]]
+        are_new = len(set(upper) - w.free_names(matrix)) == len(upper)
+        if not (are_new and all(isinstance(entry, Name) for entry in upper)):
+            raise Refuted("each entry needs a name of its own")
+        if rows != tuple(zip(*rows, strict=True)) or len(rows) != self.prover.dimension:
+            raise Refuted("the names do not fit the matrix")
+        _require(Prover().equal(matrix, w.Transpose(matrix)))
+        return self._made(Statement(matrix, (("=", entries),)), Basis.DEFINITION)
+
+    def value(self, value: Expr, *others: Expr, witness: Theorem) -> Theorem:
+        """A number or a point for a sentence, of which `witness` proves what the words say."""
+        return self._witnessed(self.equal(value, *others), witness)
+
+    def dropping(self, score: Named, struck: Expr) -> Theorem:
+        """A discriminant with the terms struck out that are the same for every class."""
+        _require(self.prover.strike_outs(struck, score.name.of_class))
+        self._require_equal(score, struck)
+        return self._made(Statement(score, (("=", struck),)), Basis.PROVED)
+
+    def equivalent(self, old: Relation, new: Relation, *, conditional: bool = False) -> Theorem:
+        """`new`, which has the solutions of `old`. With nothing to solve for, it must be true.
+
+        Any relation has its own solutions, so one that is only restated can fill no box.
+        `conditional` allows a factor of unknown sign. A witness must not have one, since it is not
+        printed, and nor would the condition be.
+        """
+        is_restated = new.difference in (old.difference, old.left)
+        if is_constant := evaluation.is_constant(new.difference):
+            _require(self.prover.holds(new))
+        self._check_strike_outs(new.left, new.right)
+        judgement = self.prover.same_solutions(old, new)
+        if judgement.ties:
+            raise Refuted("a strict and a non-strict inequality differ on the boundary")
+        if judgement.verdict != Verdict.CONDITIONAL:
+            _require(judgement)
+        elif not conditional:
+            raise _unproved("it holds only for some values of the symbols")
+        kind = Basis.DEFINITION if is_restated and not is_constant else Basis.PROVED
+        return self._made(Statement.of(new), kind, judgement.conditions)
+
+    def solve(self, name: Name, equation: Relation, low: Real, high: Real) -> tuple[Named, Theorem]:
+        """A root between two numbers at which the sides are in opposite order, and its equation."""
+
+        def with_value(value: Expr) -> Relation:
+            return equation.mapped(lambda side: w.substitute(side, {name: value}))
+
+        if equation.comparison != "=" or not evaluation.is_constant(with_value(w.Pi()).difference):
+            raise Refuted("only an equation in one unknown is solved numerically")
+        with _deciding():
+            found = found_roots.enclose(
+                equation.difference, name, *sorted(map(sp.Rational, (low, high)))
+            )
+        root = Named(name, w.Rounded(found))
+        simple = ((found.low + found.high) / 2).limit_denominator(_SIMPLE_DENOMINATOR)
+        if found.low <= simple <= found.high:
+            exact = Named(name, w.Rounded(w.Number(simple)))
+            if self.prover.holds(with_value(exact), search=False).verdict == Verdict.PROVED:
+                root = exact
+        return root, self._made(Statement.of(with_value(root)), Basis.NUMERICAL)
+
+    def estimate(self, name: Name, value: Real, error: Real, *, check: Real) -> Theorem:
+        """A number that was computed elsewhere, twice and independently, to within `error`."""
+        centre, reach, other = map(sp.Rational, (value, error, check))
+        if abs(centre - other) > reach:
+            raise Refuted("two computations of one number disagree")
+        number = w.Rounded(w.Found(name, centre - reach, centre + reach))
+        return self._made(Statement(Named(name, number), (("=", number),)), Basis.NUMERICAL)
+
+    def suppose(self, first: Expr | Theorem, comparison: Comparison, right: Expr) -> Theorem:
+        """A relation to speak of or to assume. Between constants, it is proved."""
+        relation = Relation(left := _last(first), comparison, right)
+        if evaluation.is_constant(relation.difference):
+            return self.compare(first, comparison, right)
+        if not self.prover.can_hold(relation):
+            for contrary in ("=", "!=", "<", ">", "<=", ">="):
+                denial = Relation(left, contrary, right)
+                if not denial.signs & relation.signs and self._is_proved(denial):
+                    raise Refuted("a supposition can never hold")
+        chain = self._chain(first, [(comparison, right)])
+        return self._made(chain, Basis.SUPPOSITION, chain.conditions, chain.positive)
+
+    def _is_proved(self, relation: Relation) -> bool:
+        return self.prover.holds(relation, search=False).verdict == Verdict.PROVED
+
+    def _require_equal(self, left: Expr, right: Expr) -> None:
+        if left is not right and _unwrapped(left) != _unwrapped(right):
+            _require(self.prover.equal(left, right))
+
+    def _check_strike_outs(self, *parts: Expr) -> None:
+        for part in parts:
+            if any(isinstance(node, w.Struck) for node in w.shown(part)):
+                _require(self.prover.strike_outs(part))
+
+    def _witnessed(self, theorem: Theorem, witness: Theorem | None) -> Theorem:
+        if witness is None:
+            return theorem
+        subjects = (node for part in witness.parts for node in w.walk(part))
+        is_claim = witness.links and witness.kind not in (Basis.DEFINITION, Basis.SUPPOSITION)
+        if not is_claim or _unwrapped(theorem.first) not in map(_unwrapped, subjects):
+            raise Refuted("a witness proves nothing about its value")
+        return self._made(theorem, witness.kind, witness.conditions, witness.positive)
+
+    def _chain(self, start: Expr | Theorem, links: list[Link], dropped: bool = False) -> Theorem:
+        self._check_strike_outs(*(part for _, part in links))
+        if not isinstance(start, Theorem):
+            self._check_strike_outs(start)
+            start = _theorem(Statement(start, ()), Basis.DEFINITION)
+        statement = Statement(start.first, (*start.links, *links), dropped or start.up_to_constant)
+        is_name = isinstance(start.first, Named)
+        says_more = (is_name or not start.links) and any(
+            not (is_name and sign == "=" and _unwrapped(part) == _unwrapped(start.first))
+            for sign, part in links
+        )
+        kind = Basis.PROVED if start.kind == Basis.DEFINITION and says_more else start.kind
+        return self._made(statement, kind, start.conditions, start.positive)
+
+    def _made(
+        self,
+        statement: Statement,
+        kind: Basis,
+        conditions: Iterable[Relation] = (),
+        positive: Iterable[sp.Expr] = (),
+    ) -> Theorem:
+        """The theorem, with all that it needs and that could not be discharged."""
+        with _deciding():
+            self._check_names(statement)
+            needs = [need for part in statement.parts for need in self._needs_of(part)]
+        return _theorem(
+            statement,
+            kind,
+            tuple(dict.fromkeys((*self.prover.given, *conditions, *needs))),
+            tuple(dict.fromkeys((*self.prover.positive, *positive))),
+        )
+
+    def _needs_of(self, node: Expr) -> tuple[Relation, ...]:
+        if isinstance(node, w.Number | w.Name):
+            return ()
+        if id(node) not in self._needs:
+            needs = [need for child in w.operands(node) for need in self._needs_of(child)]
+            for need in domains.requirements(node):
+                if evaluation.is_constant(need.difference):
+                    _require(self.prover.holds(need))
+                elif not self._is_proved(need):
+                    needs.append(need)
+            self._needs[id(node)] = node, tuple(dict.fromkeys(needs))
+        return self._needs[id(node)][1]
+
+    def _check_names(self, statement: Statement) -> None:
+        """What is printed must read as what was proved, so a name has one value."""
+        meanings: dict[Name | str, Expr] = {}
+        for node in (node for part in statement.parts for node in w.shown(part)):
+            if isinstance(node, Name | Named):
+                name = node.name if isinstance(node, Named) else node
+                key = name.spelling or replace(name, positive=False)
+                self._require_equal(meanings.setdefault(key, node), node)
+
+
+def _last(start: Expr | Theorem) -> Expr:
+    return start.parts[-1] if isinstance(start, Theorem) else start
+
+
+def _unwrapped(node: Expr) -> Expr:
+    """Without the names and brackets around it, which do not change its value."""
+    while isinstance(node, Named | w.Group):
+        node = node.value if isinstance(node, Named) else node.operand
+    return node
+
+
+def _require(judgement: Judgement) -> None:
+    if judgement.verdict == Verdict.WRONG:
+        raise Refuted(f"a computed line is false: {judgement.reason or 'it has a counterexample'}")
+    if judgement.verdict != Verdict.PROVED:
+        raise _unproved(judgement.reason or "it holds at the points that were tried")
+
+
+def _unproved(reason: object) -> Unproved:
+    return Unproved(
+        f"a step could not be proved ({reason}); simplify the model's formulas, or give numbers in "
+        "place of its symbols"
+    )
+
+
+@contextmanager
+def _deciding() -> Iterator[None]:
+    """Turns the algebra's failures into the kernel's two."""
+    try:
+        yield
+    except Undecidable as error:
+        raise _unproved(error) from None
+    except ShapeError as error:
+        raise Refuted(f"a computed line is false: {error}") from error

@@ -1,0 +1,118 @@
+"""Normal forms of written expressions: for all dimensions at once, or for one."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
+
+import sympy as sp
+
+from symboundary.exact import rational
+from symboundary.exact.opaque import Exponential
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.explicit import Entries, ExplicitInterpreter, Rows
+from symboundary.expressions.interpreter import Interpreter, Leaf, Value
+from symboundary.expressions.written import Shape
+from symboundary.proof import atoms
+from symboundary.proof.atoms import ANY_CLASS, ANY_FEATURE
+from symboundary.proof.scalars import Scalars
+from symboundary.proof.words import Full, Words, feature_product
+
+
+def normaliser(dimension: int | None, scalars: Scalars) -> Interpreter[sp.Expr]:
+    return _AnyDimension(scalars) if dimension is None else _OneDimension(scalars, dimension)
+
+
+def vanishes(value: Value[sp.Expr]) -> bool:
+    """True only if the normal form is zero wherever it is defined."""
+    parts: Iterable[sp.Expr] = [value]
+    if isinstance(value, Words):
+        parts = value.terms.values()
+    elif isinstance(value, Entries):
+        parts = chain(*value.rows)
+    return all(rational.is_zero(part) or _cancels_by_exponent(part) for part in parts)
+
+
+def _cancels_by_exponent(value: sp.Expr) -> bool:
+    """Whether it is zero once exp(a) exp(b) is exp(a + b) in each term."""
+    if len(value.atoms(Exponential)) < 2:
+        return False
+    groups: dict[sp.Expr, list[sp.Expr]] = {}
+    for term in rational.terms(value):
+        powers = term.as_powers_dict().items()
+        merged = [(base, k) for base, k in powers if isinstance(base, Exponential)]
+        exponent = sp.Add(*(k * base.args[0] for base, k in merged))
+        groups.setdefault(exponent, []).append(term / sp.Mul(*(base**k for base, k in merged)))
+    return all(rational.is_zero(sp.Add(*terms)) for terms in groups.values())
+
+
+def _scalar_leaf(node: w.Name | w.Parameter | w.Found) -> sp.Expr:
+    if isinstance(node, w.Found):
+        return atoms.Atom(node, bool(node.low > 0))
+    return node.symbol if isinstance(node, w.Parameter) else atoms.leaf(node)
+
+
+def _class_sum(interpreter: Interpreter[sp.Expr], node: w.ClassSum) -> sp.Expr:
+    if any(isinstance(n, w.Name) and n.of_class == ANY_CLASS for n in w.walk(node)):
+        raise Undecidable("two sums over the classes are tied together")
+    body = interpreter.value(w.relabel(node.body, {node.index: ANY_CLASS}))
+    if not isinstance(body, sp.Expr):
+        raise Undecidable("vectors or matrices are summed over the classes")
+    return atoms.class_sum(body, names.prior(ANY_CLASS))
+
+
+class _AnyDimension(Interpreter[sp.Expr]):
+    def __init__(self, scalars: Scalars) -> None:
+        super().__init__(scalars)
+        self._scalars = scalars
+
+    def leaf(self, node: Leaf) -> Value[sp.Expr]:
+        if isinstance(node, w.Identity):
+            return Words(Shape.MATRIX, [((), sp.S.One)], self._scalars)
+        if not isinstance(node, w.Name) or node.shape == Shape.SCALAR:
+            return _scalar_leaf(node)
+        if node.shape == Shape.MATRIX:
+            letter = Full(replace(node, spelling=None), node.positive, node.positive)
+            return Words(Shape.MATRIX, [((letter,), sp.S.One)], self._scalars)
+        entry = atoms.leaf(node, ANY_FEATURE)
+        return Words.entrywise(node.shape, entry, ANY_FEATURE, self._scalars)
+
+    def grid(self, rows: list[list[Value[sp.Expr]]]) -> Value[sp.Expr]:
+        raise Undecidable("a matrix is written out, but the dimension is not known")
+
+    def over_features(self, node: w.OverFeatures) -> Value[sp.Expr]:
+        entry = self.scalar(node.body)
+        if isinstance(node, w.Diag | w.Column):
+            shape = Shape.MATRIX if isinstance(node, w.Diag) else Shape.COLUMN
+            return Words.entrywise(shape, entry, node.index, self._scalars)
+        if isinstance(node, w.FeatureProduct):
+            return feature_product(entry, node.index, self._scalars)
+        return atoms.feature_sum(entry, node.index)
+
+    def over_classes(self, node: w.ClassSum) -> Value[sp.Expr]:
+        return _class_sum(self, node)
+
+
+class _OneDimension(ExplicitInterpreter[sp.Expr]):
+    def __init__(self, scalars: Scalars, dimension: int) -> None:
+        super().__init__(scalars, dimension)
+        self._scalars = scalars
+
+    def scalar_leaf(self, node: w.Name | w.Parameter | w.Found) -> sp.Expr:
+        return _scalar_leaf(node)
+
+    def matrix_leaf(self, node: w.Name) -> Rows[sp.Expr]:
+        def entry(i: str, j: str) -> sp.Symbol:
+            place = ",".join(sorted((i, j)) if node.positive else (i, j))
+            return atoms.leaf(replace(node, positive=node.positive and i == j), place)
+
+        rows = [[entry(i, j) for j in self.features] for i in self.features]
+        if node.positive and 1 < len(rows) <= 3:
+            determinant = self._scalars.determinant(rows)
+            if determinant not in self._scalars.positive:
+                self._scalars.positive.append(determinant)
+        return rows
+
+    def over_classes(self, node: w.ClassSum) -> Value[sp.Expr]:
+        return _class_sum(self, node)

@@ -1,0 +1,191 @@
+"""The judge of every step. It knows nothing of the rules or the people that wrote the step.
+
+A claim is proved when a normal form vanishes or has a known sign, and then holds wherever both
+sides are defined. It is wrong only at a counterexample, or where shapes do not fit.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import sympy as sp
+
+from symboundary.exact.rational import Undecidable
+from symboundary.expressions import written as w
+from symboundary.expressions.samples import Sample
+from symboundary.expressions.shapes import require_scalar, shape_of
+from symboundary.expressions.written import Expr, Relation, Shape, ShapeError
+from symboundary.proof import equivalence, evaluation, solutions
+from symboundary.proof.counterexamples import Sampler, Trial, Unknown
+from symboundary.proof.hypotheses import Hypotheses
+from symboundary.proof.normal_form import vanishes
+from symboundary.proof.solutions import Condition
+
+_ZERO = w.number(0)
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    # Proved where the judgement's conditions hold, and perhaps false elsewhere.
+    CONDITIONAL = "conditional"
+    TESTED = "tested"
+    WRONG = "wrong"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    reason: str = ""
+    counterexample: Sample | None = None
+    conditions: tuple[Relation, ...] = ()
+    # One relation is strict and the other is not, so they may differ on the boundary. Of a
+    # conditional proof, the last condition leaves it out.
+    ties: bool = False
+
+
+_PROVED = Judgement(Verdict.PROVED)
+
+
+class Prover:
+    """Judges claims in one `dimension`, or in all.
+
+    It assumes that the expressions in `positive` are so, that the relations in `given` hold, and
+    that the priors of `classes` sum to 1. With `search=False`, a method looks only for a proof.
+    """
+
+    def __init__(
+        self,
+        dimension: int | None = None,
+        positive: Iterable[sp.Expr] = (),
+        given: Iterable[Relation] = (),
+        classes: Sequence[str] = (),
+    ) -> None:
+        self.dimension, self.positive, self.given = dimension, tuple(positive), tuple(given)
+        self.classes = tuple(classes)
+        known = Hypotheses(dimension, self.positive, self.given, self.classes)
+        self.scalars, self.normal, self._known = known.scalars, known.normal, known
+        self._sampler = Sampler(dimension, tuple(known.relations), known.defined, self.classes)
+
+    def assuming(self, *relations: Relation) -> "Prover":
+        return Prover(self.dimension, self.positive, (*self.given, *relations), self.classes)
+
+    def samples(self, *parts: Expr) -> Iterator[Sample]:
+        """Values for the leaves of these expressions that meet the assumptions."""
+        return self._sampler.samples(*parts)
+
+    def can_hold(self, *relations: Relation) -> bool:
+        """Whether a sample was found that meets them, and the assumptions too."""
+        with suppress(ShapeError):
+            return self._sampler.can_meet(relations)
+        return False
+
+    def equal(self, left: Expr, right: Expr, *, search: bool = True) -> Judgement:
+        return self.holds(Relation(left, "=", right), search=search)
+
+    def holds(self, relation: Relation, *, search: bool = True) -> Judgement:
+        """Whether it is true for all values of its leaves. Arrays are only equal or unequal."""
+        return _judge(
+            lambda: _PROVED if self._is_true(relation) else None,
+            lambda: search and self._sampler.try_relation(relation),
+        )
+
+    def same_solutions(
+        self,
+        old: Relation | Condition,
+        new: Relation | Condition,
+        unknowns: Sequence[Unknown] | None = None,
+        *,
+        partial: bool = False,
+        search: bool = True,
+    ) -> Judgement:
+        """Whether the same values meet both. No condition mentions x or the `unknowns`.
+
+        Only single relations can be proved. `partial` lets the search pass new equations that
+        give just some of the solutions.
+        """
+        before, after = (((c,),) if isinstance(c, Relation) else c for c in (old, new))
+        pair, varied = solutions.relations(before, after), unknowns or ()
+        if len(pair) == 2 and all(relation.comparison == "!=" for relation in pair):
+            before, after = (((replace(relation, comparison="="),),) for relation in pair)
+        judgement = _judge(
+            lambda: self._equivalent(pair[0], pair[1], varied) if len(pair) == 2 else None,
+            lambda: search and self._sampler.try_same_solutions(before, after, varied, partial),
+        )
+        # Samples do not fall on the boundary.
+        if judgement.verdict == Verdict.TESTED and len({0 in r.signs for r in pair}) > 1:
+            return replace(judgement, ties=True)
+        return judgement
+
+    def class_independent(self, expression: Expr, label: str, *, search: bool = True) -> Judgement:
+        return self.equal(expression, for_another_class(expression, label), search=search)
+
+    def same_ranking(self, old: Expr, new: Expr, label: str, *, search: bool = True) -> Judgement:
+        """Whether two scores put the classes in the same order."""
+        before, after = (Relation(e, ">", for_another_class(e, label)) for e in (old, new))
+        return self.same_solutions(before, after, search=search)
+
+    def strike_outs(
+        self, expression: Expr, label: str | None = None, *, search: bool = True
+    ) -> Judgement:
+        """Whether the struck terms sum to zero or, given a class, are the same for every class."""
+        struck: dict[Expr, Expr] = {
+            node: w.times(_ZERO, node.operand)
+            for node in w.walk(expression)
+            if isinstance(node, w.Struck)
+        }
+        kept = w.substitute(expression, struck)
+        if label is None:
+            return self.equal(expression, kept, search=search)
+        return self.class_independent(w.minus(expression, kept), label, search=search)
+
+    def _is_true(self, relation: Relation) -> bool:
+        difference = relation.difference
+        if relation.comparison == "=":
+            return vanishes(self.normal.value(difference))
+        if relation.comparison == "!=" and shape_of(difference) != Shape.SCALAR:
+            return self._known.is_nonzero_array(difference)
+        if evaluation.is_constant(difference, self.dimension):
+            return evaluation.sign(difference) in relation.signs
+        require_scalar(difference)
+        return self._known.signs(difference) <= relation.signs
+
+    def _equivalent(
+        self, old: Relation, new: Relation, unknowns: Sequence[Unknown]
+    ) -> Judgement | None:
+        best = None
+        for conditions in equivalence.proofs(self._known, old, new, unknowns):
+            if not conditions:
+                return self._with_ties(_PROVED, old, new)
+            # Conditions that nothing is seen to meet would prove anything.
+            if not best and self.can_hold(*conditions):
+                best = Judgement(Verdict.CONDITIONAL, conditions=conditions)
+        return best and self._with_ties(best, old, new)
+
+    def _with_ties(self, judgement: Judgement, old: Relation, new: Relation) -> Judgement:
+        apart = replace(old, comparison="!=")
+        if (0 in old.signs) == (0 in new.signs) or self._is_true(apart):
+            return judgement
+        conditions = (*judgement.conditions, apart)
+        return Judgement(Verdict.CONDITIONAL, conditions=conditions, ties=True)
+
+
+def for_another_class(expression: Expr, label: str) -> Expr:
+    return w.relabel(expression, {label: label + "′"})
+
+
+def _judge(proof: Callable[[], Judgement | None], search: Callable[[], Trial]) -> Judgement:
+    reason = "no proof and no counterexample was found"
+    try:
+        try:
+            if proved := proof():
+                return proved
+        except Undecidable as error:
+            reason = str(error)
+        outcome = search()
+    except ShapeError as error:
+        return Judgement(Verdict.WRONG, str(error))
+    if isinstance(outcome, Sample):
+        return Judgement(Verdict.WRONG, counterexample=outcome)
+    return Judgement(Verdict.TESTED) if outcome else Judgement(Verdict.UNDECIDED, reason)

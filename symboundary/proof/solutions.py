@@ -1,0 +1,189 @@
+"""Looking along lines through space for a point that meets one condition and not another."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
+
+from flint import arb
+
+from symboundary.expressions import written as w
+from symboundary.expressions.samples import Sample
+from symboundary.expressions.written import Expr, Relation
+from symboundary.proof.evaluation import NEGLIGIBLE, Interval, Place, certain_sign, evaluate
+
+# Alternatives, each of relations that hold together: a < x < b is one, and x = ±1 is two.
+Condition = tuple[tuple[Relation, ...], ...]
+
+_SCAN = sorted(sign * 1.6**k + 0.013 for k in range(-4, 14) for sign in (1, -1))
+_BISECTIONS = 38
+_PIECES = 4
+_MAX_WORK = 20_000
+
+
+def relations(*conditions: Condition) -> list[Relation]:
+    return [relation for condition in conditions for relation in chain(*condition)]
+
+
+def are_equations(*conditions: Condition) -> bool:
+    return all(relation.comparison == "=" for relation in relations(*conditions))
+
+
+def _centred(node: Expr) -> Expr:
+    return w.Number(node.centre) if isinstance(node, Interval) else w.map_children(node, _centred)
+
+
+class _Line:
+    def __init__(self, sample: Sample, start: Place, direction: Place) -> None:
+        self._sample, self._start, self._direction = sample, start, direction
+        self._values: dict[tuple[int, str], arb] = {}
+        # Where the last parabola that missed zero came nearest to it.
+        self.nearest: arb | None = None
+
+    def at(self, t: arb) -> Place:
+        return {name: value + t * self._direction[name] for name, value in self._start.items()}
+
+    def value(self, expression: Expr, t: arb) -> arb:
+        return evaluate(expression, self._sample, self.at(t))[0]
+
+    def roots(self, relation: Relation) -> list[arb]:
+        """Where its sides cross. On a line, most are a parabola in one gauge or another."""
+        left, right = _centred(relation.left), _centred(relation.right)
+        difference = w.Sum((left, w.Neg(right)))
+        logarithms = w.Sum((w.Log(left), w.Neg(w.Log(right))))
+        squares = w.Sum((w.square(left), w.Neg(w.square(right))))
+        odds = [
+            w.Log(w.Fraction(side, w.Sum((w.number(1), w.Neg(side))))) for side in (left, right)
+        ]
+        for gauge in (difference, logarithms, w.Sum((odds[0], w.Neg(odds[1]))), squares):
+            if (found := self._parabola_roots(gauge)) is not None:
+                return found
+        if not any(self.value(difference, arb(t)).is_finite() for t in (-9, -1, 0, 1, 9)):
+            return []
+        points = [(arb(t), certain_sign(self.value(difference, arb(t)))) for t in _SCAN]
+        crossings = [(a, b, s) for (a, s), (b, other) in pairwise(points) if s * other < 0]
+        return [root for ends in crossings if (root := self._bisect(difference, *ends)) is not None]
+
+    def _parabola_roots(self, gauge: Expr) -> list[arb] | None:
+        c, ahead, behind, far = (self.value(gauge, arb(t)) for t in (0, 1, -1, -37.25))
+        a, b = (ahead + behind) / 2 - c, (ahead - behind) / 2
+        if not abs((a * -37.25 + b) * -37.25 + c - far) < NEGLIGIBLE * (1 + abs(far)):
+            return None
+        if not certain_sign(a):
+            return [(-c / b).mid()] if certain_sign(b) else []
+        discriminant = b * b - 4 * a * c
+        if not discriminant > 0:
+            self.nearest = (-b / (2 * a)).mid()
+            return []
+        return [((-b + sign * discriminant.sqrt()) / (2 * a)).mid() for sign in (1, -1)]
+
+    def _bisect(self, difference: Expr, low: arb, high: arb, low_sign: int) -> arb | None:
+        for _ in range(_BISECTIONS):
+            middle = ((low + high) / 2).mid()
+            sign = certain_sign(self.value(difference, middle))
+            low, high = (middle, high) if sign == low_sign else (low, middle)
+        # At a pole the sign changes too.
+        return low if self.value(difference, low.union(high)).is_finite() else None
+
+    def bracket(self, relation: Relation, root: arb) -> tuple[arb, arb] | None:
+        """A short stretch around the root, at whose ends the signs are certainly opposite."""
+        reach = 1e-10 * (1 + abs(root))
+        fuzzy = self.value(relation.difference, root).rad() > NEGLIGIBLE
+        for _ in range(70 if fuzzy else 1):
+            ends = (root - reach).mid(), (root + reach).mid()
+            first, second = (certain_sign(self.value(relation.difference, end)) for end in ends)
+            if first * second < 0:
+                return ends
+            value = self.value(relation.difference, ends[1])
+            blurred = value.rad() > 8 * abs(value.mid())
+            reach *= 6 if blurred else 1.3
+        return None
+
+    def misses(self, relation: Relation, low: arb, high: arb) -> bool:
+        """Whether its sides certainly differ on all of the stretch."""
+        cuts = [low + (high - low) * k / _PIECES for k in range(_PIECES + 1)]
+        return all(
+            certain_sign(self.value(relation.difference, a.union(b))) for a, b in pairwise(cuts)
+        )
+
+    def holds(self, condition: Condition, t: arb) -> bool | None:
+        def meets(relation: Relation) -> bool | None:
+            sign = certain_sign(self.value(relation.difference, t))
+            return sign in relation.signs if sign else None
+
+        met = [list(map(meets, together)) for together in condition]
+        if any(map(all, met)):
+            return True
+        return False if all(False in together for together in met) else None
+
+
+def compare(
+    old: Condition,
+    new: Condition,
+    sample: Sample,
+    variables: Sequence[w.Name | w.Parameter],
+    partial: bool,
+) -> Place | bool:
+    """A place where they differ; or else whether a boundary was met on which they agree."""
+    for line in _lines(sample, variables):
+        roots = [
+            [(relation, root) for relation in relations(condition) for root in line.roots(relation)]
+            for condition in (old, new)
+        ]
+        if are_equations(old, new):
+            outcome = _compare_roots(line, old, new, [[] if partial else roots[0], roots[1]])
+        else:
+            outcome = _compare_regions(line, old, new, [root for _, root in chain(*roots)])
+        if not isinstance(outcome, bool):
+            return outcome
+        if outcome or sample.work > _MAX_WORK:
+            return outcome
+    return False
+
+
+def _lines(sample: Sample, variables: Sequence[w.Name | w.Parameter]) -> Iterator[_Line]:
+    """Each starts where the last came nearest to a boundary, so that a small one is found."""
+    source = random.Random(sample.seed)
+    start = {name: arb(source.randint(-20, 20)) / 8 for name in variables}
+    for turn in range(1 if len(variables) == 1 else 4 + 2 * min(len(variables), 4)):
+        direction = {name: arb(source.choice((-7, -5, -3, 2, 4, 6, 9))) / 8 for name in variables}
+        if turn % 3:
+            axis = variables[turn % len(variables)]
+            direction = {name: arb(name == axis) for name in variables}
+        yield (line := _Line(sample, start, direction))
+        if line.nearest is not None:
+            start = {name: value.mid() for name, value in line.at(line.nearest).items()}
+
+
+def _compare_roots(
+    line: _Line, old: Condition, new: Condition, roots: list[list[tuple[Relation, arb]]]
+) -> Place | bool:
+    met = False
+    for own, other in ((roots[0], new), (roots[1], old)):
+        for relation, root in own:
+            if ends := line.bracket(relation, root):
+                if all(line.misses(theirs, *ends) for theirs in relations(other)):
+                    return line.at(root)
+                values = (line.value(theirs.difference, root) for theirs in relations(other))
+                met = met or any(value.is_finite() for value in values)
+    return met
+
+
+def _compare_regions(line: _Line, old: Condition, new: Condition, roots: list[arb]) -> Place | bool:
+    roots = sorted(roots, key=float) or [arb(0)]
+    between = [
+        ((3 * a + 5 * b) / 8).mid() for a, b in pairwise(roots) if b - a > 1e-9 * (1 + abs(a))
+    ]
+    seen = set()
+    for t in (
+        roots[0] - 1,
+        *between,
+        roots[-1] + 1,
+        3 * roots[0] - 2 * roots[-1] - 50,
+        3 * roots[-1] - 2 * roots[0] + 50,
+    ):
+        first, second = line.holds(old, t.mid()), line.holds(new, t.mid())
+        if first is not None and second is not None:
+            if first != second:
+                return line.at(t.mid())
+            seen.add(first)
+    return len(seen) == 2

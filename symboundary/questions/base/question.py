@@ -1,0 +1,121 @@
+"""What every question provides: its statement, what it needs, its working and its values."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import sympy as sp
+
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.blocks import Text
+from symboundary.document.decimal_scribe import DecimalScribe
+from symboundary.document.writer import Writer
+from symboundary.errors import SymboundaryError
+from symboundary.exact.matrices import Vector
+from symboundary.expressions.written import Named
+from symboundary.model import given_values
+from symboundary.proof.kernel import Kernel
+from symboundary.proof.prover import Prover
+from symboundary.proof.theorems import Theorem
+
+# Each value is a theorem, a written or sympy expression, a float, a string or None, or nested
+# sequences of those.
+Values = dict[str, Any]
+
+
+class Question(ABC):
+    """One question about one model, such as `classify=3,2`.
+
+    `prepare` runs before anything is written, also for a sheet without solutions. The model has
+    been set out on the page when `work` runs, and the questions in `needs` have been answered.
+    """
+
+    # An argument to show in messages, such as "0.05"; None if the question takes none.
+    example: ClassVar[str | None] = None
+    # It is about all the classes even where a pair is named, so all of them are set out.
+    concerns_every_class: ClassVar[bool] = False
+    # Its working has standard deviations, so a variance σ² is read as that of a positive σ.
+    takes_roots: ClassVar[bool] = False
+
+    def __init__(
+        self, subject: WorkedModel, argument: str, earlier: Mapping[str, "Question"]
+    ) -> None:
+        """`argument` is what follows "=". `earlier` holds the questions answered so far."""
+        self.subject, self.parameters, self.scribe = subject, subject.parameters, subject.scribe
+        self.argument, self.earlier = argument, earlier
+        # What was typed as 1.5 is printed so, and not as 3/2.
+        if "." in argument:
+            self.scribe = DecimalScribe(self.parameters.variables)
+        self.prepare()
+
+    @classmethod
+    def suits(cls, subject: WorkedModel) -> bool:
+        """For the default questions: whether to answer this one when nothing is asked."""
+        return True
+
+    def prepare(self) -> None:  # noqa: B027
+        """Read the argument, and raise `SymboundaryError` if the question does not apply."""
+
+    def needs(self) -> tuple[str, ...]:
+        """The questions whose working this one builds on, such as ("boundary",).
+
+        `earlier` already holds those that come before it in any case.
+        """
+        return ()
+
+    @abstractmethod
+    def title(self) -> Text:
+        """The heading of its working: "The probability of error"."""
+
+    @abstractmethod
+    def statement(self) -> Text:
+        """What a sheet asks, giving nothing away: "Find the probability of error."."""
+
+    @abstractmethod
+    def work(self, writer: Writer) -> Values:
+        """Write the working, and return the values that it has proved."""
+
+    def pair(self) -> tuple[int, int]:
+        """The two classes that the question is about."""
+        if len(self.subject.pairs) > 1:
+            first, second = (c.name for c in self.parameters.classes[:2])
+            raise SymboundaryError(
+                f"it is about two classes, and the model has {len(self.parameters.classes)}; "
+                f"name two, as in --pair {first} {second}"
+            )
+        return self.subject.pairs[0]
+
+    def number(self) -> sp.Expr:
+        """The argument as one exact value: 0.05, 1/20 or sqrt(2), or a formula in symbols."""
+        return self.value(self.argument)
+
+    def entries(self) -> list[str]:
+        """The argument as one entry for each feature. Brackets around it are allowed."""
+        text = self.argument
+        if text[0] + text[-1] in ("()", "[]") and "," in text:
+            text = text[1:-1]
+        entries = [entry.strip() for entry in text.split(",")]
+        if len(entries) != self.parameters.dimension:
+            raise SymboundaryError(
+                f"the model has {self.parameters.dimension} features, and the point has "
+                f"{len(entries)}; give one value for each, with commas between them"
+            )
+        return entries
+
+    def point(self) -> Vector:
+        return tuple(map(self.value, self.entries()))
+
+    def value(self, text: str) -> sp.Expr:
+        """A number or a formula, in which a symbol that looks like one of the model's is that."""
+        own = {
+            given_values.printed_parts(symbol.name): symbol for symbol in self.parameters.symbols
+        }
+        value = given_values.exact(text)
+        return value.xreplace(
+            {s: own.get(given_values.printed_parts(s.name), s) for s in value.free_symbols}
+        )
+
+    def given(self, named: Named) -> Theorem:
+        """A datum of the question, such as x = (3, 2), for its title or its statement."""
+        prover = Prover(self.parameters.dimension, self.parameters.conditions)
+        return Kernel(prover).definition(named)

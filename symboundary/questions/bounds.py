@@ -1,0 +1,240 @@
+"""Bhattacharyya's and Chernoff's bounds on the Bayes error of two classes."""
+
+import sympy as sp
+
+from symboundary.document.blocks import Text
+from symboundary.document.quantities import ZERO
+from symboundary.document.scribe import has_decimals
+from symboundary.document.writer import Writer
+from symboundary.exact import matrices
+from symboundary.exact.constants import sign
+from symboundary.exact.tidy import tidy
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Name, Named, Relation
+from symboundary.probability import chernoff, operating_points
+from symboundary.proof import cited, evaluation
+from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms
+from symboundary.questions.base.question import Question, Values
+from symboundary.questions.rates import rate_witnesses, statistics
+from symboundary.questions.rates.written_numbers import ONE, results, term, written_root
+from symboundary.regions import projections, quadric
+
+_ERROR, _HALF = Name("error"), w.number(1, 2)
+_NUDGE = sp.Rational(1, 2**40)
+_LARGEST_WRITTEN_OUT = 2
+
+
+class Bounds(Question):
+    def prepare(self) -> None:
+        self._pair, self._forms = self.pair(), Forms(self.subject)
+        self._two = projections.two_classes(self.parameters, self._pair).without_loss()
+        self._densities = [self._forms.density(k) for k in self._pair]
+        self._priors = statistics.priors(self.subject, self._pair, self._two)
+        self._s = Name(statistics.letter(self.subject, "sua"))
+        self._k = Name("exponent", spelling=f"k({self._s.role})")
+
+    def title(self) -> Text:
+        return ("Bounds on the probability of error",)
+
+    def statement(self) -> Text:
+        first, second = map(self.subject.ref, self._pair)
+        return (
+            *("Find the Bhattacharyya and Chernoff bounds on the Bayes error between ", first),
+            *(" and ", second, "."),
+        )
+
+    def work(self, writer: Writer) -> Values:
+        if self.parameters.loss is not None or self.parameters.reject is not None:
+            writer.say(
+                "These bounds are for the rule that errs least, whatever the costs.", key=True
+            )
+        statistics.rescale_priors(writer, self.subject, self._pair, self._two)
+        bhattacharyya = self._bhattacharyya(writer)
+        first, second = self._two.classes
+        if first.covariance == second.covariance and sign(first.prior - second.prior) == 0:
+            writer.say(
+                "The priors are equal and so are the covariances. By symmetry, Chernoff's bound "
+                "is then the same.",
+                key=True,
+            )
+            return {"bhattacharyya": bhattacharyya, "chernoff": bhattacharyya, "exponent": _HALF}
+        if self._two.symbols:
+            writer.say(
+                "Chernoff's bound is at least as tight, but finding it needs numbers.", key=True
+            )
+            return {"bhattacharyya": bhattacharyya, "chernoff": None, "exponent": None}
+        return {"bhattacharyya": bhattacharyya} | self._chernoff(writer)
+
+    def _bhattacharyya(self, writer: Writer) -> Theorem:
+        forms, two = self._forms, self._two
+        distance = cited.chernoff_exponent(Name("B"), _HALF, *self._densities)
+        own, other = (c.covariance.determinant for c in two.classes)
+        if not two.symbols and (forms.is_rounded or not forms.is_exact(tidy(own * other))):
+            distance = writer.decimal(distance)
+        else:
+            distance = writer.equal(distance, *self._substituted(), *self._worked_out())
+        writer.say("The Bhattacharyya distance is", key=True)
+        forms.show(writer, distance, end=",", key=True)
+        # The prover cannot cancel fractions inside an exponential, so B stands for its result.
+        exponent = Named(Name("B"), _exact(distance))
+        bound = self._bound(_HALF, exponent)
+        factor = written_root(self.subject, tidy(two.classes[0].prior * two.classes[1].prior))
+        ending = results(forms, bound.parts[-1])
+        # Decimals on the way would make an exact bound look rounded.
+        is_exact = bool(ending) and not has_decimals(ending[0])
+        shown = exponent.value if is_exact else distance.parts[-1]
+        bound = writer.equal(bound, w.times(factor, w.Exp(w.negate(shown))), *ending)
+        self._confirm(writer, _HALF, bound)
+        writer.say("which gives the bound", key=True)
+        forms.show(writer, bound, boxed=True)
+        return bound
+
+    def _bound(self, s: Expr, exponent: Expr) -> Theorem:
+        first, second = self._priors
+        return cited.chernoff_bound(_ERROR, first, second, s, exponent)
+
+    def _worked_out(self) -> list[Expr]:
+        """The two terms of B, and then their sum."""
+        forms, (squared, mixed) = self._forms, chernoff.mixture(self._two, sp.S.Half)
+        product = tidy(sp.Mul(*(c.covariance.determinant for c in self._two.classes)))
+        spread = tidy(mixed**2 / product)
+        parts = [w.times(w.number(1, 8), forms.neatly(squared))] * (squared != 0)
+        if spread != 1 and not (mixed.is_Rational and product.is_Rational):
+            ratio = w.Fraction(forms.number(mixed), w.Sqrt(forms.number(product)))
+            total = w.add(*parts, w.times(_HALF, w.Log(ratio)))
+            return [total, *results(forms, total)]
+        parts += [w.times(w.number(1, 4), w.Log(forms.neatly(spread)))] * (spread != 1)
+        exact = tidy(squared / 8 + quadric.log_ratio(spread, sp.S.One) / 4)
+        is_neat = forms.is_neat(squared, spread)
+        return [w.add(*parts), *(forms.results(exact) if is_neat else [self.scribe.rounded(exact)])]
+
+    def _substituted(self) -> list[Expr]:
+        """The formula of B with the arrays written out, if they are small."""
+        forms, (first, second) = self._forms, self._two.classes
+        if self._two.symbols or self._two.dimension > LARGEST_IN_A_PRODUCT:
+            return []
+        gap = matrices.combine(sp.S.One, first.mean, sp.S.NegativeOne, second.mean)
+        mixed = forms.matrix(chernoff.mixed_covariance(self._two, sp.S.Half))
+        if self._two.dimension == 1:
+            squared: Expr = w.Fraction(w.square(forms.column(gap)), mixed)
+        else:
+            squared = w.times(forms.row(gap), w.inverse(mixed), forms.column(gap))
+        size = forms.number(chernoff.mixture(self._two, sp.S.Half)[1])
+        own, other = (forms.number(c.covariance.determinant) for c in (first, second))
+        spread = w.times(_HALF, w.Log(w.Fraction(size, w.Sqrt(w.times(own, other)))))
+        return [
+            w.add(
+                w.times(w.number(1, 8), squared),
+                *[spread] * (first.covariance != second.covariance),
+            )
+        ]
+
+    def _chernoff(self, writer: Writer) -> Values:
+        forms = self._forms
+        s, reason, working = self._best(writer)
+        exponent = cited.chernoff_exponent(self._k, s, *self._densities)
+        bound = self._bound(s, exponent.first)
+        self._prove_least(writer, s)
+        writer.say(
+            "Chernoff's bound holds for every ", self._s, " from 0 to 1:", key=True, fresh=True
+        )
+        forms.show(writer, bound, end=",", key=True)
+        writer.say("where", key=True)
+        if self._is_written_out():
+            exponent = writer.equal(
+                exponent, self._in(s, chernoff.exponent(self._two, self._symbol()))
+            )
+        forms.show(writer, exponent, key=True)
+        writer.say(*reason, key=True)
+        forms.show(writer, working[0], end="," if working[1:] else ".", key=True)
+        if working[1:]:
+            writer.say("which is solved numerically:", key=True)
+            forms.show(writer, working[1], key=True)
+        value = writer.equal(exponent.first, *results(forms, exponent.first))
+        writer.say("There ", value, ", and the bound is", key=True)
+        bound = writer.equal(bound, *results(forms, bound.parts[-1]))
+        self._confirm(writer, s, bound)
+        forms.show(writer, bound, boxed=True)
+        return {"chernoff": bound, "exponent": s}
+
+    def _prove_least(self, writer: Writer, s: Expr) -> None:
+        """The bound is convex in s, so it is least within a nudge of where it is seen to be."""
+
+        def bound(at: sp.Rational) -> Expr:
+            exponent = cited.chernoff_exponent(self._k, w.Number(at), *self._densities).parts[-1]
+            return self._bound(w.Number(at), exponent).parts[-1]
+
+        best = sp.Rational(evaluation.to_float(s))
+        for nearby in (best - _NUDGE, best + _NUDGE):
+            if 0 < nearby < 1:
+                writer.kernel.compare(bound(best), "<", bound(nearby))
+
+    def _best(self, writer: Writer) -> tuple[Named, Text, list[Theorem]]:
+        """The s that makes the bound least, the words that lead to it, and its working."""
+        log_odds = w.Log(w.Fraction(*self._priors))
+        for end, side in ((ZERO, 1), (ONE, -1)):
+            if side * (evaluation.sign(w.minus(log_odds, self._slope(end))) or 0) >= 0:
+                s = Named(self._s, end)
+                trend = "rises" if side > 0 else "falls"
+                return (
+                    s,
+                    (f"The bound {trend} all the way from 0 to 1, so it is least at",),
+                    [writer.definition(s)],
+                )
+        reason = (
+            "The bound is least where the slope of ",
+            self._k,
+            " equals ",
+            log_odds,
+            ", that is,",
+        )
+        if self._two.assumption.is_shared:
+            squared = chernoff.mixture(self._two, sp.S.Half)[0]
+            s = Named(self._s, w.add(_HALF, term(self.subject, tidy(-1 / squared), log_odds)))
+            return s, (*reason, " at"), [writer.definition(s, *results(self._forms, s))]
+        s, equation = writer.solve(self._s, Relation(self._slope(self._s), "=", log_odds), 0, 1)
+        return s, reason, [equation, writer.definition(s, witness=equation)]
+
+    def _slope(self, s: Expr) -> Expr:
+        """The derivative of the exponent."""
+        if self._is_written_out():
+            return self._in(s, chernoff.slope(self._two, self._symbol()))
+        first, second = self._densities
+        own, other = first.covariance, second.covariance
+        gap, change, rest = w.minus(first.mean, second.mean), w.minus(other, own), w.minus(ONE, s)
+        mixed = w.inverse(w.add(w.times(rest, own), w.times(s, other)))
+        middle = w.minus(w.times(w.square(rest), own), w.times(w.square(s), other))
+        return w.add(
+            w.times(_HALF, w.Transpose(gap), mixed, w.Group(middle), mixed, gap),
+            w.times(_HALF, w.Trace(w.times(mixed, change))),
+            w.times(_HALF, w.Log(w.Fraction(w.Det(own), w.Det(other)))),
+        )
+
+    def _is_written_out(self) -> bool:
+        """Whether the exponent is shown as a function of s alone."""
+        if self.parameters.dimension == 1:
+            return True
+        is_small = self.parameters.dimension <= _LARGEST_WRITTEN_OUT
+        return not self._forms.is_rounded and (is_small or self._two.assumption.is_shared)
+
+    def _symbol(self) -> sp.Symbol:
+        return self.scribe.symbol(self._s)
+
+    def _in(self, s: Expr, terms: list[sp.Expr]) -> Expr:
+        """These terms, with `s` for their symbol."""
+        written = w.add(*(self.scribe.write(term) for term in terms if term != 0))
+        return w.substitute(written, {self._s: s})
+
+    def _confirm(self, writer: Writer, s: Expr, bound: Theorem) -> None:
+        """The bound is ∫(P₁p₁)ˢ(P₂p₂)¹⁻ˢ, which follows also from the law of ln(p₁/p₂)."""
+        model, put = rate_witnesses.instance(writer, self._two, bound)
+        second = operating_points.log_bound(model, evaluation.to_float(s))
+        rate_witnesses.require_equal(
+            writer, evaluation.to_float(w.Log(put(bound.parts[-1]))), second
+        )
+
+
+def _exact(chain: Theorem) -> Expr:
+    """Its last part that has no decimals, or else its first."""
+    return next((part for part in chain.parts[::-1] if not has_decimals(part)), chain.first)

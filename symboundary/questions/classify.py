@@ -1,0 +1,321 @@
+"""Classifying one point: distances, discriminants, posteriors, risks and the decision."""
+
+from dataclasses import replace
+from functools import cached_property
+from itertools import permutations
+
+import sympy as sp
+
+from symboundary.derivation.worked.inverses import show_inverses
+from symboundary.document.blocks import Text, listed
+from symboundary.document.quantities import ZERO, named
+from symboundary.document.scribe import grid, signed
+from symboundary.document.writer import Writer
+from symboundary.errors import SymboundaryError
+from symboundary.exact import matrices
+from symboundary.exact.constants import sign
+from symboundary.exact.integers import held
+from symboundary.exact.matrices import Vector
+from symboundary.exact.readable import is_short
+from symboundary.exact.tidy import tidy
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Relation
+from symboundary.model.parameters import REJECT, Covariance
+from symboundary.proof import cited, evaluation
+from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms, classes_in_words
+from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.scores import (
+    MOST_IN_FULL,
+    Marginal,
+    PointScores,
+    given_point,
+    has_inverses,
+    whole_densities,
+)
+from symboundary.regions.quadric import log_ratio
+
+_MISSING = ("?", "*", "")
+_ONE = w.number(1)
+# A longer sum of exponentials gets a name.
+_LONGEST_SUM = 3
+_SHORT_EXPONENT = 14
+# Coordinates of a point. More are listed one by one, since a line cannot break inside a point.
+_MOST_IN_A_TITLE = 4
+
+
+class Classify(Question):
+    example = "3,2"
+    concerns_every_class = True
+
+    def prepare(self) -> None:
+        entries = self.entries()
+        self._kept = [j for j, entry in enumerate(entries) if entry not in _MISSING]
+        self._missing = [j for j, entry in enumerate(entries) if entry in _MISSING]
+        if not self._kept:
+            raise SymboundaryError("every feature is missing; give a value for at least one")
+        self._point = tuple(self.value(entries[j]) for j in self._kept)
+        self._features = ",".join(str(j + 1) for j in self._kept) if self._missing else None
+        self._forms = Forms(self.subject, self.scribe)
+        self._has_costs = self.subject.has_costs
+
+    def title(self) -> Text:
+        if len(self._kept) > _MOST_IN_A_TITLE:
+            return ("Classifying a point",)
+        return "Classifying ", *self._observed()
+
+    def statement(self) -> Text:
+        wanted = "posterior probabilities" + " and conditional risks" * self._has_costs
+        point = self._observed()
+        if self._missing:
+            point = "a point with ", *point, " for which ", *self._absent(), " missing"
+        elif len(self._kept) > _MOST_IN_A_TITLE:
+            point = "the point with ", *point
+        return "Classify ", *point, f", and give its {wanted}."
+
+    def work(self, writer: Writer) -> Values:
+        point = self._observed()
+        if len(self._kept) > (1 if self._missing else _MOST_IN_A_TITLE):
+            writer.say("The point has ", *point, ".", key=True)
+            point = ("the point",)
+        marginals = self._marginals(writer)
+        self._scores = scores = PointScores(
+            self.subject, self.scribe, self._point, marginals, self._features
+        )
+        scores.write(writer, point)
+        posteriors = self._posteriors(writer)
+        risks = self._risks(writer, posteriors) if self._has_costs else None
+        decision = self._decide(writer, risks)
+        found: Values = {
+            "distances": list(scores.distances.values()),
+            "densities": list(scores.densities.values()),
+            "posteriors": posteriors,
+        }
+        if risks is not None:
+            found["risks"] = risks[: len(posteriors)]
+        return found | {"decision": decision}
+
+    def _observed(self) -> Text:
+        """The point, or each feature that is not missing with its value."""
+        if not self._missing and len(self._kept) <= _MOST_IN_A_TITLE:
+            return (self.given(given_point(self.scribe, self._point)),)
+        return tuple(listed([(self.given(feature),) for feature in self._known_features()]))
+
+    def _known_features(self) -> list[w.Named]:
+        pairs = zip(self._kept, self._point, strict=True)
+        return [w.Named(names.point(str(j + 1)), self.scribe.write(value)) for j, value in pairs]
+
+    def _absent(self) -> Text:
+        features: list[Text] = [(names.point(str(j + 1)),) for j in self._missing]
+        return *listed(features), " is" if len(features) == 1 else " are"
+
+    def _marginals(self, writer: Writer) -> dict[int, Marginal]:
+        subject, kept = self.subject, self._kept
+        if not self._missing:
+            if not has_inverses(self.earlier):
+                show_inverses(writer, subject)
+            return whole_densities(subject, given_point(self.scribe, self._point), subject.classes)
+        found, shown = {}, []
+        for k in subject.classes:
+            own = self.parameters.classes[k]
+            name = w.Name("likelihood", of_class=subject.labels[k], feature=self._features)
+            shown.append(cited.marginal(name, self._forms.density(k), kept))
+            density = shown[-1].parts[-1]
+            assert isinstance(density, w.Density)
+            found[k] = Marginal(
+                replace(density, point=grid([x] for x in self._known_features())),
+                tuple(own.mean[j] for j in kept),
+                Covariance(tuple(tuple(own.covariance.matrix[i][j] for j in kept) for i in kept)),
+            )
+        writer.say(
+            *("Since ", *self._absent(), " missing, we use the marginal densities. "),
+            "Each is normal, with the entries of the mean and the covariance that are left",
+            ":" if len(kept) <= LARGEST_IN_A_PRODUCT else ".",
+            key=True,
+        )
+        if len(kept) <= LARGEST_IN_A_PRODUCT:
+            self._forms.show(writer, *shown, packed=True, key=True)
+        return found
+
+    def _posteriors(self, writer: Writer) -> list[w.Named]:
+        scores, classes = self._scores, self.subject.classes
+        discriminants: list[Expr] = list(scores.discriminants.values())
+        # Each discriminant is the logarithm of a multiple of density times prior.
+        joints = [w.Name("joint", of_class=label, positive=True) for label in self.subject.labels]
+        for k, share in enumerate(_shares([w.Log(joint) for joint in joints])):
+            writer.kernel.equal(share, w.Fraction(joints[k], w.add(*joints)))
+        shares = _shares(discriminants)
+        if isinstance(total := shares[0].bottom, w.Named):
+            writer.say("With", key=True)
+            self._forms.show(
+                writer, self._finished(writer, writer.definition(total)), end=",", key=True
+            )
+            writer.say(cited.CitedResult.BAYES_RULE, " gives the posteriors", key=True)
+        else:
+            writer.say("By ", cited.CitedResult.BAYES_RULE, ", the posteriors are", key=True)
+        pairs = zip(shares, self.subject.labels, strict=True)
+        posteriors = [scores.named("posterior", share, label) for share, label in pairs]
+        lines: list[list[Expr]] = [[share] for share in shares]
+        if len(classes) == 2:
+            lines = [[shares[0], *self._logistic_in_numbers()], [w.minus(_ONE, posteriors[0])]]
+        chains = []
+        for k in classes:
+            exact = self._expected(tuple(sp.Integer(int(other == k)) for other in classes))
+            chains.append(self._finished(writer, writer.equal(posteriors[k], *lines[k]), exact))
+        scores.show(writer, chains)
+        return posteriors
+
+    def _logistic_in_numbers(self) -> list[Expr]:
+        lead, (first, second) = self._scores.lead(1, 0), self._scores.discriminants.values()
+        if not lead.is_number:
+            # An exponent with symbols outside its logarithms would only repeat the discriminants.
+            is_plain = all(term.is_number or term.has(sp.log) for term in sp.Add.make_args(lead))
+            return [_logistic(self.scribe.write(lead))] if is_plain else []
+        if self._forms.is_exact(lead) and is_short(lead, _SHORT_EXPONENT):
+            return [_logistic(self.scribe.write(lead))]
+        is_negative = sign(lead) == -1
+        gap = w.minus(first, second) if is_negative else w.minus(second, first)
+        return [_logistic(signed(is_negative, w.Rounded(gap)))]
+
+    @cached_property
+    def _odds(self) -> list[sp.Expr]:
+        """Each posterior over the first."""
+        return [_exp(self._scores.lead(k, 0)) for k in self.subject.classes]
+
+    def _expected(self, costs: Vector) -> sp.Expr | None:
+        """Their mean under the posteriors, if it has an exact form without exponentials."""
+        if self._forms.is_rounded or any(odds.has(sp.exp, sp.E) for odds in self._odds):
+            return None
+        return tidy(matrices.dot(costs, tuple(self._odds)) / sp.Add(*self._odds))
+
+    def _finished(self, writer: Writer, chain: Theorem, exact: sp.Expr | None = None) -> Theorem:
+        if exact is not None:
+            return writer.equal(chain, *self._forms.results(exact))
+        return writer.decimal(chain) if evaluation.is_constant(chain.first) else chain
+
+    def _risks(self, writer: Writer, posteriors: list[w.Named]) -> list[w.Named]:
+        last = "" if self.parameters.reject is None else ", and last of rejecting,"
+        writer.say(
+            f"The conditional risk of deciding each class{last} is its expected loss:", key=True
+        )
+        labels = (*self.subject.labels, REJECT)
+        scribe, scores = self.subject.weight_scribe, self._scores
+        weights = [w.Exp(score) for score in scores.discriminants.values()]
+        risks, chains = [], []
+        for label, row in zip(labels, self.parameters.decision_losses, strict=False):
+            if label == REJECT:
+                risks.append(scores.named("risk", scribe.write(row[0]), label))
+                chains.append(writer.definition(risks[-1]))
+                continue
+            expected, weighted = (
+                w.add(*(scribe.term(c, part) for c, part in zip(row, parts, strict=True) if c != 0))
+                for parts in (posteriors, weights)
+            )
+            # Over one denominator, it stays short however many classes there are.
+            value = expected if len(row) <= MOST_IN_FULL else w.Fraction(weighted, w.add(*weights))
+            risks.append(scores.named("risk", value, label))
+            lines = [expected] if len(row) <= MOST_IN_FULL or not chains else []
+            chains.append(
+                self._finished(writer, writer.equal(risks[-1], *lines), self._expected(row))
+            )
+        self._scores.show(writer, chains)
+        return risks
+
+    def _decide(self, writer: Writer, risks: list[w.Named] | None) -> str | None:
+        """Say what is decided, and return its name; None if that depends on a symbol."""
+        merits: list[Expr] = list(self._scores.discriminants.values())
+        if risks is not None:
+            merits = [w.Neg(risk) for risk in risks]
+        measure = "largest discriminant" if risks is None else "least risk"
+        best = self._best()
+        if best is None:
+            writer.say(*self._depends(writer, measure), key=True)
+            return None
+        for other, merit in enumerate(merits):
+            if other not in best:
+                writer.kernel.compare(merits[best[0]], ">", merit)
+            elif other != best[0]:
+                writer.kernel.equal(merits[best[0]], merit)
+        classes = [k for k in best if k in self.subject.classes]
+        if not classes:
+            writer.say("Rejecting has the least risk, so the point is rejected.", key=True)
+            return REJECT
+        chosen = classes_in_words(self.subject, classes[:1])
+        if len(best) == 1:
+            writer.say(
+                "So the point is assigned to ", *chosen, f", which has the {measure}.", key=True
+            )
+        else:
+            tied: list[Text] = [(self.subject.ref(k),) for k in classes]
+            tied += [("rejecting",)] * (len(best) - len(classes))
+            writer.say(
+                *("The point lies on a boundary: ", *listed(tied), f" tie for the {measure}. "),
+                *("Any of them is optimal, and by convention the first is chosen, ", *chosen, "."),
+                key=True,
+            )
+        return self.parameters.classes[classes[0]].name
+
+    def _best(self) -> list[int] | None:
+        """The decisions that none beats, in order; None if that depends on a symbol."""
+        decisions = range(len(self.parameters.decision_losses))
+        best = 0
+        for other in decisions[1:]:
+            best = other if self._order(other, best) == 1 else best
+        orders = [0 if other == best else self._order(best, other) for other in decisions]
+        if any(order not in (0, 1) for order in orders):
+            return None
+        return [other for other in decisions if orders[other] == 0]
+
+    def _order(self, first: int, second: int) -> int | None:
+        """1 if the first decision is the better, −1 if the second is, and 0 for a tie."""
+        if self._has_costs:
+            lead = matrices.dot(self.parameters.risk_difference(first, second), tuple(self._odds))
+        else:
+            lead = self._scores.lead(first, second)
+        return sign(lead, self.parameters.conditions)
+
+    def _depends(self, writer: Writer, measure: str) -> Text:
+        if len(self.parameters.decision_losses) > 2:
+            return (f"The decision is the one with the {measure}, which depends on the symbols.",)
+        ahead: Expr
+        behind: Expr
+        (first, ahead), (second, behind) = self._scores.discriminants.items()
+        lead = self._scores.lead(first, second)
+        if self._has_costs:
+            stakes = [self.parameters.stake(k) for k in (first, second)]
+            ahead, behind = (
+                w.add(score, w.Log(self.scribe.write(stake)))
+                for score, stake in zip((ahead, behind), stakes, strict=True)
+            )
+            lead = tidy(lead + log_ratio(*stakes))
+        wins = Relation(self.scribe.write(lead), ">=", ZERO)
+        writer.kernel.equivalent(Relation(ahead, ">=", behind), wins)
+        return (
+            *("So the point is assigned to ", self.subject.ref(first), " when "),
+            writer.suppose(wins.left, wins.comparison, wins.right),
+            *(", and otherwise to ", self.subject.ref(second), "."),
+        )
+
+
+def _logistic(exponent: Expr) -> w.Fraction:
+    return w.Fraction(_ONE, w.add(_ONE, w.Exp(exponent)))
+
+
+def _shares(discriminants: list[Expr]) -> list[w.Fraction]:
+    """The posteriors in terms of the discriminants."""
+    if len(discriminants) == 2:
+        return [_logistic(w.Neg(w.minus(*pair))) for pair in permutations(discriminants)]
+    total = w.add(*map(w.Exp, discriminants))
+    if len(discriminants) > _LONGEST_SUM:
+        total = named("Z", total)
+    return [w.Fraction(w.Exp(score), total) for score in discriminants]
+
+
+def _exp(lead: sp.Expr) -> sp.Expr:
+    """With each logarithm undone, but without sympy's factoring of long numbers under a root."""
+    factors = []
+    for term in sp.Add.make_args(lead):
+        weight, rest = term.as_coeff_Mul()
+        factors.append(held(rest.args[0]) ** weight if isinstance(rest, sp.log) else sp.exp(term))
+    return sp.Mul(*factors)

@@ -1,0 +1,19 @@
+"""The discriminant of each class."""
+
+from symboundary.derivation.worked.pairs import algebra_for
+from symboundary.document.blocks import Text
+from symboundary.document.writer import Writer
+from symboundary.questions.base.question import Question, Values
+
+
+class Discriminants(Question):
+    def title(self) -> Text:
+        return ("The discriminants",)
+
+    def statement(self) -> Text:
+        return ("Find the discriminant function of each class.",)
+
+    def work(self, writer: Writer) -> Values:
+        self.algebra = algebra_for(writer, self.subject)
+        self.algebra.discriminants()
+        return {}

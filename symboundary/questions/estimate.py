@@ -1,0 +1,253 @@
+"""Priors, means and covariances estimated from the points of each class."""
+
+from itertools import chain
+
+import sympy as sp
+
+from symboundary.derivation.worked_model import WorkedModel, fits, matrix_fits
+from symboundary.document.blocks import Text, listed
+from symboundary.document.quantities import named
+from symboundary.document.writer import Writer
+from symboundary.errors import SymboundaryError
+from symboundary.exact import matrices
+from symboundary.exact.matrices import Matrix
+from symboundary.exact.readable import length
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Shape
+from symboundary.model.assumptions import Assumption
+from symboundary.model.parameters import Estimation, Parameters
+from symboundary.proof.cited import CitedResult
+from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.forms import LARGEST_MATRIX, LONGEST_VECTOR, Forms
+from symboundary.questions.base.question import Question, Values
+
+# Coordinates of one class: those that a page lists, and those that a sum writes out.
+_MOST_LISTED, _MOST_IN_A_SUM = 120, 24
+# The characters across a matrix of deviations that shares a line with its transpose.
+_WIDEST_DEVIATIONS = 34
+
+_STRUCTURE = {
+    Assumption.SHARED_SPHERICAL: "They share one covariance, which is a multiple of the identity.",
+    Assumption.SHARED_DIAGONAL: "They share one diagonal covariance.",
+    Assumption.SHARED: "They share one covariance.",
+    Assumption.SPHERICAL: "Each has its own covariance, which is a multiple of the identity.",
+    Assumption.DIAGONAL: "Each has its own diagonal covariance.",
+    Assumption.FULL: "Each has its own covariance.",
+}
+# By whether the covariance is shared, and whether the estimate is unbiased.
+_DIVISION = {
+    (False, False): f"For {CitedResult.MAXIMUM_LIKELIHOOD}, divide each by its number of points",
+    (False, True): "For an unbiased estimate, divide each by one less than its number of points",
+    (
+        True,
+        False,
+    ): f"Pool them and, for {CitedResult.MAXIMUM_LIKELIHOOD}, divide by the number of points",
+    (True, True): "Pool them and, for an unbiased estimate, divide by the number of points less "
+    "the number of classes",
+}
+
+
+def _method(parameters: Parameters) -> Estimation:
+    if parameters.estimation is None:
+        raise SymboundaryError(
+            "the model gives its means and covariances, so there is nothing to estimate; give "
+            "each class points instead, as in points = [[0, 0], [2, 0], [1, 3]]"
+        )
+    return parameters.estimation
+
+
+def _points(parameters: Parameters) -> list[Matrix]:
+    return [c.points or () for c in parameters.classes]
+
+
+def _priors_are_shares(parameters: Parameters) -> bool:
+    counts = list(map(len, _points(parameters)))
+    pairs = zip(parameters.classes, counts, strict=True)
+    return all(c.prior == sp.Rational(count, sum(counts)) for c, count in pairs)
+
+
+def _is_listed(parameters: Parameters) -> bool:
+    return all(len(points) * parameters.dimension <= _MOST_LISTED for points in _points(parameters))
+
+
+def _width(matrix: Matrix) -> float:
+    return sum(max(map(length, column)) + 2 for column in zip(*matrix, strict=True))
+
+
+def set_out_points(writer: Writer, subject: WorkedModel) -> None:
+    """What a model of points gives: the points, the assumption, and any priors of its own."""
+    parameters, name = subject.parameters, subject.point
+    assumption = _method(parameters).assumption
+    assert isinstance(name, w.Name)
+    if parameters.dimension > 1:
+        writer.say(_STRUCTURE[assumption], key=True)
+    else:
+        variance = (
+            "They share one variance." if assumption.is_shared else "Each has its own variance."
+        )
+        writer.say(variance, key=True)
+    for k, points in enumerate(_points(parameters)):
+        if not _is_listed(parameters):
+            writer.say(
+                f"The model file lists {len(points)} points of ", subject.ref(k), ".", key=True
+            )
+            continue
+        data = (w.Named(name, subject.scribe.coordinates(point)) for point in points)
+        each: list[Text] = [(writer.definition(datum).result,) for datum in data]
+        if len(points) == 1:
+            writer.say("The one point of ", subject.ref(k), " is ", *each[0], ".", key=True)
+        else:
+            writer.say("The points of ", subject.ref(k), " are ", *listed(each), ".", key=True)
+    if not _priors_are_shares(parameters):
+        priors: list[Text] = [(writer.definition(subject.prior(k)),) for k in subject.classes]
+        writer.say("The priors are ", *listed(priors), ".", key=True)
+    writer.state_conditions()
+
+
+class EstimateQuestion(Question):
+    concerns_every_class = True
+
+    @classmethod
+    def suits(cls, subject: WorkedModel) -> bool:
+        return subject.parameters.estimation is not None
+
+    def prepare(self) -> None:
+        self._method, self._points = _method(self.parameters), _points(self.parameters)
+        self._forms, self._size = Forms(self.subject), self.parameters.dimension
+        # The estimates may be short, though the boundaries that follow from them are not.
+        self._forms.is_rounded &= not all(
+            matrix_fits(own.covariance.matrix) and fits(own.mean) for own in self.parameters.classes
+        )
+
+    def title(self) -> Text:
+        return ("The estimates",)
+
+    def statement(self) -> Text:
+        spread = "variance" if self._size == 1 else "covariance"
+        spreads = f"the shared {spread}" if self._method.assumption.is_shared else f"the {spread}s"
+        priors = "the priors, " if _priors_are_shares(self.parameters) else ""
+        how = "without bias" if self._method.unbiased else f"by {CitedResult.MAXIMUM_LIKELIHOOD}"
+        return (f"Estimate {priors}the means and {spreads} {how}.",)
+
+    def work(self, writer: Writer) -> Values:
+        classes = self.subject.classes
+        if _priors_are_shares(self.parameters):
+            writer.say("Each prior is the class's share of the points:", key=True)
+            self._forms.show(
+                writer, *(self._prior(writer, k) for k in classes), packed=True, key=True
+            )
+        self._tell(
+            writer,
+            "Each mean is the average of its class's points",
+            [self._mean(writer, k) for k in classes],
+            is_shown=self._size <= LONGEST_VECTOR,
+        )
+        scatters = [self._scatter(writer, k) for k in classes]
+        products = "squares" if self._size == 1 else "outer products"
+        self._tell(
+            writer,
+            f"The scatter of a class is the sum of the {products} of its deviations from the mean",
+            scatters,
+            is_shown=self._size <= LARGEST_MATRIX,
+        )
+        self._covariances(writer, [scatter.first for scatter in scatters])
+        own = self.parameters.classes
+        return {
+            "priors": [c.prior for c in own],
+            "means": [c.mean for c in own],
+            "covariances": [c.covariance.matrix for c in own],
+        }
+
+    def _tell(self, writer: Writer, opening: str, chains: list[Theorem], *, is_shown: bool) -> None:
+        if not is_shown:
+            writer.say(opening, "; the results are too large to print.", key=True)
+            return
+        writer.say(opening, ":", key=True)
+        self._forms.show(writer, *chains, key=True)
+
+    def _prior(self, writer: Writer, index: int) -> Theorem:
+        counts = len(self._points[index]), sum(map(len, self._points))
+        prior = self.subject.prior(index)
+        share = w.Fraction(*map(w.number, counts))
+        is_lowest = self.parameters.classes[index].prior.q == counts[1]
+        return writer.equal(prior, share, *([] if is_lowest else [prior.value]))
+
+    def _mean(self, writer: Writer, index: int) -> Theorem:
+        points, mean = self._points[index], self.parameters.classes[index].mean
+        columns = w.Group(w.Sum(tuple(map(self.scribe.column, points))))
+        total = self._forms.column(tuple(sp.Add(*axis) for axis in zip(*points, strict=True)))
+        lines = [self._divided(part, len(points)) for part in (columns, total)]
+        steps = writer.equal(self._forms.mean(index), *lines, self._forms.column(mean))
+        is_short = len(points) * self._size <= _MOST_IN_A_SUM and fits(chain(*points))
+        if len(points) == 1:
+            return steps.only(0, -1)
+        return steps if is_short else steps.only(0, -2, -1)
+
+    def _divided(self, value: Expr, count: int) -> Expr:
+        if count == 1:
+            return value
+        if self._size > 1:
+            return w.times(w.number(1, count), value)
+        return w.Fraction(value.operand if type(value) is w.Group else value, w.number(count))
+
+    def _scatter(self, writer: Writer, index: int) -> Theorem:
+        """It is defined by the points and the mean, and shown by the deviations."""
+        points, mean = self._points[index], self.parameters.classes[index].mean
+        rows = tuple(matrices.combine(sp.S.One, p, sp.S.NegativeOne, mean) for p in points)
+        across = tuple(zip(*rows, strict=True))
+        centre = self._forms.mean(index)
+        offsets = (w.minus(self.scribe.column(point), centre) for point in points)
+        if self._size == 1:
+            value = w.add(*map(w.square, offsets))
+            product = w.add(*(w.square(self._forms.number(entry)) for entry in across[0]))
+            is_short = len(points) <= _MOST_IN_A_SUM
+        else:
+            value = w.add(*(w.times(offset, w.Transpose(offset)) for offset in offsets))
+            product = w.times(*(self.scribe.matrix(part) for part in (across, rows)))
+            is_short = _width(across) <= _WIDEST_DEVIATIONS and self._forms.is_exact(*chain(*rows))
+        shape = Shape.MATRIX if self._size > 1 else Shape.SCALAR
+        scatter = named("scatter", value, shape, self.subject.labels[index])
+        result = tuple(matrices.apply(across, row) for row in across)
+        return writer.equal(scatter, *[product] * is_short, self._forms.matrix(result))
+
+    def _covariances(self, writer: Writer, scatters: list[Expr]) -> None:
+        assumption, unbiased = self._method.assumption, self._method.unbiased
+        counts, labels = list(map(len, self._points)), self.subject.labels
+        groups: list[tuple[list[int], str | None]] = [
+            ([k], labels[k]) for k in self.subject.classes
+        ]
+        if assumption.is_shared:
+            groups = [(self.subject.classes, None)]
+        chains = []
+        for members, label in groups:
+            divisor = sum(counts[k] - unbiased for k in members)
+            total = w.add(*(scatters[k] for k in members))
+            lines = self._estimated(w.Group(total) if len(members) > 1 else total, divisor)
+            own = self.parameters.classes[members[0]].covariance.matrix
+            name = names.covariance(label) if self._size > 1 else w.Name("variance", of_class=label)
+            chain = writer.equal(w.Named(name, lines[0]), *lines[1:], self._forms.matrix(own))
+            chains.append(chain)
+        kept = ""
+        if self._size > 1 and assumption.is_diagonal:
+            kept = (
+                ", then average the diagonal"
+                if assumption.is_spherical
+                else ", then keep the diagonal"
+            )
+        sentence = _DIVISION[assumption.is_shared, unbiased] + kept
+        self._tell(writer, sentence, chains, is_shown=self._size <= LARGEST_MATRIX)
+        if self.subject.shares_covariance and not assumption.is_shared:
+            shared = self._forms.covariance(0)
+            equal = writer.equal(shared, *(chain.first for chain in chains))
+            writer.say("These happen to be equal, so we write ", equal, ".", key=True)
+
+    def _estimated(self, total: Expr, divisor: int) -> list[Expr]:
+        """The estimate's definition, and then the forms of it that are shown."""
+        assumption = self._method.assumption
+        if self._size == 1 or not assumption.is_diagonal:
+            return [self._divided(total, divisor)] * 2
+        if assumption.is_spherical:
+            count = w.Product((w.number(self._size), w.number(divisor)))
+            return [w.times(w.Fraction(w.Trace(total), count), w.Identity())] * 2
+        return [self._divided(w.Diag("j", w.Component(total, "j")), divisor)]

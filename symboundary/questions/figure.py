@@ -1,0 +1,28 @@
+"""The figure of the regions."""
+
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document import blocks
+from symboundary.document.blocks import Text
+from symboundary.document.writer import Writer
+from symboundary.questions.base.question import Question, Values
+
+
+class FigureQuestion(Question):
+    @classmethod
+    def suits(cls, subject: WorkedModel) -> bool:
+        return not subject.parameters.symbols
+
+    def prepare(self) -> None:
+        self.parameters.require_numbers("a figure")
+
+    def title(self) -> Text:
+        return ()
+
+    def statement(self) -> Text:
+        return ("Sketch the decision regions.",)
+
+    def work(self, writer: Writer) -> Values:
+        pairs = self.subject.pairs
+        only = pairs[0] if len(pairs) == 1 and len(self.parameters.classes) > 2 else None
+        writer.figure(blocks.Figure(self.parameters, self.subject.labels, only))
+        return {}

@@ -1,0 +1,131 @@
+"""Fisher's direction: the projection that best separates two classes."""
+
+import sympy as sp
+
+from symboundary.document.blocks import Text
+from symboundary.document.quantities import ZERO, named
+from symboundary.document.scribe import grid
+from symboundary.document.writer import Writer
+from symboundary.errors import SymboundaryError
+from symboundary.exact import matrices, rational
+from symboundary.exact.matrices import Matrix, Vector
+from symboundary.exact.readable import is_short, square_root
+from symboundary.exact.tidy import tidy
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Shape
+from symboundary.model.parameters import Covariance
+from symboundary.proof.cited import CitedResult
+from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.forms import (
+    LARGEST_IN_A_PRODUCT,
+    LARGEST_MATRIX,
+    LONGEST_VECTOR,
+    Forms,
+    primitive,
+)
+from symboundary.questions.base.question import Question, Values
+from symboundary.questions.rates import statistics
+from symboundary.regions import projections
+
+_SHORT_RADICAND = 6
+
+
+class Fisher(Question):
+    def prepare(self) -> None:
+        self._pair, self._forms = self.pair(), Forms(self.subject)
+        self._size = self.parameters.dimension
+        self._two = projections.two_classes(self.parameters, self._pair)
+        first, second = (self.parameters.classes[k].mean for k in self._pair)
+        self._step = matrices.combine(sp.S.One, first, sp.S.NegativeOne, second)
+        if self._size == 1:
+            raise SymboundaryError("with one feature there is no direction to choose")
+        if all(map(rational.is_zero, self._step)):
+            raise SymboundaryError("the two means are equal, so no direction separates them")
+
+    def title(self) -> Text:
+        return ("Fisher's direction",)
+
+    def statement(self) -> Text:
+        first, second = map(self.subject.ref, self._pair)
+        return "Find Fisher's direction for ", first, " and ", second, ", as a unit vector."
+
+    def work(self, writer: Writer) -> Values:
+        forms, scatter = self._forms, Covariance(self._scatter())
+        within = self._within(writer, scatter.matrix)
+        along = tuple(map(tidy, matrices.apply(scatter.inverse, self._step)))
+        step = w.minus(*map(forms.mean, self._pair))
+        direction = named("v", w.times(w.inverse(within), step), Shape.COLUMN)
+        lines = [forms.column(along)]
+        if self._size <= LARGEST_IN_A_PRODUCT:
+            lines.insert(0, w.times(forms.inverse(scatter), forms.column(self._step)))
+        writer.say(
+            *(
+                CitedResult.FISHER,
+                " divides the squared distance between the projected means by the ",
+            ),
+            "projected scatter. It is largest along",
+            key=True,
+        )
+        chain = writer.definition(direction, *lines)
+        is_shown = self._size <= LONGEST_VECTOR
+        forms.show(writer, chain if is_shown else chain.only(0, 1), key=True)
+        unit, entries = self._unit(writer, direction, along)
+        if is_shown:
+            writer.say("The unit vector in this direction is", key=True)
+            forms.show(writer, unit, boxed=True)
+        else:
+            writer.say("Its entries are too many to print; the JSON output gives them.", key=True)
+        if self.subject.shares_covariance:
+            writer.say(
+                "The covariance is shared, so this is also the normal of the Bayes boundary."
+            )
+        return {"direction": entries}
+
+    def _scatter(self) -> Matrix:
+        first, second = self._two.classes
+        rows = zip(first.covariance.matrix, second.covariance.matrix, strict=True)
+        return tuple(
+            tuple(tidy(first.prior * a + second.prior * b) for a, b in zip(*pair, strict=True))
+            for pair in rows
+        )
+
+    def _within(self, writer: Writer, scatter: Matrix) -> Expr:
+        forms = self._forms
+        statistics.rescale_priors(writer, self.subject, self._pair, self._two)
+        priors = statistics.priors(self.subject, self._pair, self._two)
+        terms = map(w.times, priors, map(forms.covariance, self._pair))
+        chain = writer.definition(
+            named("within", w.add(*terms), Shape.MATRIX), forms.matrix(scatter)
+        )
+        writer.say("The within-class scatter weights each covariance by its prior:", key=True)
+        forms.show(writer, chain if self._size <= LARGEST_MATRIX else chain.only(0, 1), key=True)
+        return chain.first
+
+    def _unit(self, writer: Writer, direction: Expr, along: Vector) -> tuple[Theorem, list[Expr]]:
+        """The unit vector with its forms, and its entries."""
+        write, conditions = self.scribe.write, self.parameters.conditions
+        whole = primitive(along, conditions)
+        scale = next(tidy(a / b) for a, b in zip(along, whole, strict=True) if b != 0)
+        squared = tidy(matrices.dot(whole, whole))
+        length = (
+            write(square_root(squared))
+            if is_short(squared, _SHORT_RADICAND)
+            else w.Sqrt(write(squared))
+        )
+        entries: list[Expr] = [
+            w.Fraction(write(entry), length) if entry != 0 else ZERO for entry in whole
+        ]
+        value = self.scribe.column(whole)
+        if squared != 1:
+            value = w.times(w.Fraction(w.number(1), length), value)
+        unit = named("n", value, Shape.COLUMN)
+        writer.kernel.compare(write(scale), ">", ZERO)
+        writer.kernel.equal(w.times(w.Transpose(unit), unit), w.number(1))
+        witness = writer.kernel.equal(direction, w.times(write(scale), length, unit))
+        writer.kernel.equal(unit, grid([entry] for entry in entries))
+        if squared == 1 or not squared.is_number:
+            return writer.definition(unit, witness=witness), entries
+        decimals = grid([entry if entry == ZERO else w.Rounded(entry)] for entry in entries)
+        chain = writer.definition(unit, decimals, witness=witness)
+        is_exact = self._forms.is_exact(*whole) and is_short(squared, _SHORT_RADICAND)
+        return chain if is_exact else chain.only(0, -1), entries

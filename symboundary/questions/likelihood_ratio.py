@@ -1,0 +1,257 @@
+"""The Bayes rule of two classes as a likelihood-ratio test, down to its simplest statistic."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+
+import sympy as sp
+
+from symboundary.derivation.worked_model import fits
+from symboundary.document.blocks import Text
+from symboundary.document.quantities import ZERO, named
+from symboundary.document.scribe import Monomial, has_decimals
+from symboundary.document.writer import Writer
+from symboundary.errors import SymboundaryError
+from symboundary.exact.constants import sign
+from symboundary.exact.tidy import tidy
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.shapes import shape_of
+from symboundary.expressions.written import Expr, Relation, Shape
+from symboundary.proof.prover import Prover
+from symboundary.questions.base.forms import Forms, content
+from symboundary.questions.base.question import Question, Values
+from symboundary.regions import quadric
+
+_MOST_TERMS = 31
+_LARGEST_COEFFICIENT = 200
+_HALF = w.number(1, 2)
+
+
+class LikelihoodRatio(Question):
+    def prepare(self) -> None:
+        self._pair, self._forms = self.pair(), Forms(self.subject)
+        if quadric.opposed(self.parameters, *self._pair) != self._pair:
+            raise SymboundaryError(
+                "under these losses a third class affects the choice between the two, so it is no "
+                "test on the ratio of their densities; ask for the boundary instead"
+            )
+        first, second = self._pair
+        stakes = self.parameters.risk_difference(first, second)
+        self._stakes = stakes[first], -stakes[second]
+
+    def title(self) -> Text:
+        return ("The likelihood-ratio test",)
+
+    def statement(self) -> Text:
+        first, second = map(self.subject.ref, self._pair)
+        return (
+            *("Write the choice between ", first, " and ", second, " as a likelihood-ratio test, "),
+            "and reduce it to its simplest form.",
+        )
+
+    def work(self, writer: Writer) -> Values:
+        subject, forms = self.subject, self._forms
+        terms = [t for t in quadric.boundary(self.parameters, *self._pair).monomials() if t[1]]
+        threshold, value = self._threshold()
+        densities = {
+            k: w.Name("likelihood", of_class=subject.labels[k], positive=True) for k in self._pair
+        }
+        test, ratio = Relation(w.Fraction(*densities.values()), ">", threshold), w.Name("ratio")
+        self._verdict = self._prove_verdict(writer, test, densities, *self._pair)
+        supposition = writer.suppose(ratio, test.comparison, threshold)
+        writer.say(*self._verdict, " ", supposition, ", where", key=True)
+        definition = writer.definition(w.Named(ratio, test.left))
+        forms.show(
+            writer, definition, writer.definition(threshold, *forms.results(value)), key=True
+        )
+        if self.parameters.loss is not None:
+            writer.say("Each prior is weighted by the extra loss of missing its class.")
+        cutoff = tidy(quadric.log_ratio(value, sp.S.One) - self._offset())
+        is_long = bool(self.parameters.symbols) and not fits(c for c, _ in terms)
+        if self.parameters.dimension > 1 and (is_long or len(terms) > _MOST_TERMS):
+            found: Expr | None = self._reduce_in_names(writer, threshold, cutoff)
+        else:
+            found = self._reduce(writer, threshold, terms, cutoff)
+        return {"threshold": threshold, "cutoff": found}
+
+    def _prove_verdict(
+        self, writer: Writer, test: Relation, densities: Mapping[int, Expr], winner: int, loser: int
+    ) -> Text:
+        """The words for what the test decides, once that is proved to have the smaller risk."""
+        stakes = self.parameters.risk_difference(winner, loser)
+        terms = (
+            self.scribe.term(stakes[k], self.subject.prior(k), p) for k, p in densities.items()
+        )
+        writer.kernel.equivalent(Relation(w.add(*terms), ">", ZERO), test)
+        # Where there is a third decision, the test does not settle the matter.
+        if len(self.parameters.decision_losses) > 2:
+            ahead, behind = map(self.subject.ref, (winner, loser))
+            return "The rule prefers ", ahead, " to ", behind, " when"
+        return "The rule decides ", self.subject.ref(winner), " when"
+
+    def _threshold(self) -> tuple[w.Named, sp.Expr]:
+        sides = list(zip(self._stakes, self._pair, strict=True))[::-1]
+        written = (
+            self.subject.weight_scribe.term(stake, self.subject.prior(k)) for stake, k in sides
+        )
+        top, bottom = (stake * self.parameters.classes[k].prior for stake, k in sides)
+        return named("threshold", w.Fraction(*written)), tidy(top / bottom)
+
+    def _logarithm(self, writer: Writer, densities: list[w.Density], *lines: Expr) -> w.Named:
+        """Show the logarithm of the ratio of these densities, and return the ratio."""
+        pairs = zip(densities, self._pair, strict=True)
+        each = (named("likelihood", p, of_class=self.subject.labels[k]) for p, k in pairs)
+        ratio = named("ratio", w.Fraction(*each))
+        writer.say("The logarithm of the ratio is", key=True)
+        self._forms.show(
+            writer, writer.equal(w.Log(ratio), log_of_ratio(*densities), *lines), key=True
+        )
+        return ratio
+
+    def _reduce(
+        self, writer: Writer, threshold: Expr, terms: list[Monomial], cutoff: sp.Expr
+    ) -> Expr | None:
+        """From the terms in x, which must exceed `cutoff`, to the simplest test and its cutoff."""
+        forms, offset = self._forms, self._offset()
+        constant = [(offset, ())] if offset != 0 else []
+        self._is_rounded = forms.is_rounded or not forms.is_neat(*(c for c, _ in terms))
+        polynomial = self.scribe.polynomial([*terms, *constant], self._is_rounded)
+        ratio = self._logarithm(writer, list(map(forms.density, self._pair)), polynomial)
+        if not terms:
+            writer.say("It is the same at every point, and so is the decision.", key=True)
+            return None
+        writer.say("Compare it with ", w.Log(threshold), ", and move the constants across.")
+        side = sign(terms[0][0], self.parameters.conditions)
+        supposing: AbstractContextManager[None] = nullcontext()
+        if side is None and len(terms) == 1:
+            side = -1 if terms[0][0].as_coeff_Mul()[0] < 0 else 1
+            factors = sp.Mul.make_args(side * terms[0][0])
+            factor = sp.Mul(*(f for f in factors if sign(f, self.parameters.conditions) != 1))
+            positive = writer.suppose(self.scribe.write(factor), ">", ZERO)
+            writer.say(
+                "Suppose that ",
+                positive,
+                "; if it is negative, the inequality turns round.",
+                key=True,
+            )
+            supposing = writer.assuming(positive)
+        statistic, side, cutoff = self._simplest(terms, side, cutoff)
+        writer.say(*self._verdict, key=True)
+        is_rounded = self._is_rounded or has_decimals(statistic)
+        exact, *decimals = [self.scribe.rounded(cutoff)] if is_rounded else forms.results(cutoff)
+        with supposing, writer.unchecked() if is_rounded else nullcontext():
+            simplest = Relation(statistic, ">" if side > 0 else "<", exact)
+            theorem = writer.equivalent(Relation(w.Log(ratio), ">", w.Log(threshold)), simplest)
+            forms.show(writer, writer.equal(theorem, *decimals), boxed=True)
+        return exact
+
+    def _reduce_in_names(self, writer: Writer, threshold: w.Named, cutoff: sp.Expr) -> Expr:
+        """Where the coefficients are too many to print, the test is proved for every dimension."""
+        labels, own = self.subject.labels, list(map(self._forms.density, self._pair))
+        is_shared = self.subject.shares_covariance
+        bare = [
+            w.Density(
+                names.point(),
+                names.mean(labels[k]),
+                names.covariance(None if is_shared else labels[k]),
+            )
+            for k in self._pair
+        ]
+        unknown = replace(threshold.name, positive=True)
+        statistic, limit = _statistic(*bare), named("t", _limit(unknown, *bare))
+        numeric, writer.prover = writer.prover, Prover()
+        test = Relation(self._logarithm(writer, bare), ">", unknown)
+        writer.say(
+            *("Compare it with ", w.Log(threshold), ", and move the constants across. "),
+            *self._verdict,
+            key=True,
+        )
+        writer.show(writer.equivalent(test, Relation(statistic, ">", limit)), boxed=True, end=",")
+        writer.prover = numeric
+        writer.say("where", key=True)
+        limit = named("t", _limit(threshold, *own))
+        forms = [self._forms.number(cutoff)] if cutoff.is_number else []
+        self._forms.show(writer, writer.definition(limit, *forms), key=True)
+        return limit
+
+    def _offset(self) -> sp.Expr:
+        """The constant term of the logarithm of the ratio."""
+        own, other = (self.parameters.classes[k].covariance for k in self._pair)
+        first, second = (quadric.exponent(self.parameters, k).constant for k in self._pair)
+        return tidy(first - second + quadric.log_ratio(other.determinant, own.determinant) / 2)
+
+    def _simplest(
+        self, terms: list[Monomial], side: int | None, cutoff: sp.Expr
+    ) -> tuple[Expr, int, sp.Expr]:
+        """The test Σ terms > cutoff, divided through and with its squares completed.
+
+        `side` is the sign of the first coefficient. Where that is not known, nothing is divided.
+        """
+        scale = sp.S.One
+        if side:
+            highest = [c for c, features in terms if len(features) == len(terms[0][1])]
+            # Whole coefficients where they stay short, and otherwise a first coefficient of 1.
+            whole = side * content(highest)
+            is_neat = all(c.is_Rational and abs(c / whole) < _LARGEST_COEFFICIENT for c in highest)
+            scale = whole if is_neat else highest[0]
+        terms = [(tidy(c / scale), features) for c, features in terms]
+        logs = sp.Add(*(term for term in sp.Add.make_args(cutoff) if term.has(sp.log)))
+        cutoff = logs / scale + (cutoff - logs) / scale
+        if not side or any(len(set(features)) > 1 for _, features in terms):
+            rounded = not self._forms.is_neat(*(c for c, _ in terms))
+            return self.scribe.polynomial(terms, rounded), side or 1, tidy(cutoff)
+        squares = {features[0]: c for c, features in terms if len(features) == 2}
+        slopes = {features[0]: c for c, features in terms if len(features) == 1}
+        parts = []
+        for j in sorted(squares.keys() | slopes.keys(), key=lambda j: (j not in squares, j)):
+            feature = names.point(str(j + 1))
+            if j not in squares:
+                parts.append(self._term(slopes[j], feature))
+                continue
+            shift = tidy(slopes.get(j, sp.S.Zero) / (2 * squares[j]))
+            moved = w.add(feature, self._forms.neatly(shift)) if shift != 0 else feature
+            parts.append(self._term(squares[j], w.square(moved)))
+            cutoff += squares[j] * shift**2
+        return w.add(*parts), side, tidy(cutoff)
+
+    def _term(self, coefficient: sp.Expr, factor: Expr) -> Expr:
+        write = self.scribe.term if self._forms.is_neat(coefficient) else self.scribe.rounded
+        return write(coefficient, factor)
+
+
+def _half_square(offset: Expr, covariance: Expr) -> Expr:
+    """½ offsetᵀ covariance⁻¹ offset."""
+    if shape_of(covariance) == Shape.SCALAR:
+        return w.Fraction(w.square(offset), w.times(w.number(2), covariance))
+    return w.times(_HALF, w.Transpose(offset), w.inverse(covariance), offset)
+
+
+def _log_spreads(top: w.Density, bottom: w.Density) -> list[Expr]:
+    """½ ln(|Σ_top| / |Σ_bottom|), or nothing if they are the same."""
+    spreads = top.covariance, bottom.covariance
+    if spreads[0] == spreads[1]:
+        return []
+    sizes = spreads if shape_of(spreads[0]) == Shape.SCALAR else map(w.Det, spreads)
+    return [w.times(_HALF, w.Log(w.Fraction(*sizes)))]
+
+
+def log_of_ratio(first: w.Density, second: w.Density) -> Expr:
+    own, other = (_half_square(w.minus(p.point, p.mean), p.covariance) for p in (first, second))
+    return w.add(w.Neg(own), other, *_log_spreads(second, first))
+
+
+def _statistic(first: w.Density, second: w.Density) -> Expr:
+    """The terms of `log_of_ratio` that have x in them."""
+    x, own, other = first.point, w.inverse(first.covariance), w.inverse(second.covariance)
+    if own == other:
+        return w.times(w.Transpose(w.minus(first.mean, second.mean)), own, x)
+    pulled = w.minus(w.times(own, first.mean), w.times(other, second.mean))
+    curved = w.times(_HALF, w.Transpose(x), w.minus(other, own), x)
+    return w.add(curved, w.times(w.Transpose(pulled), x))
+
+
+def _limit(threshold: Expr, first: w.Density, second: w.Density) -> Expr:
+    """What `_statistic` must exceed."""
+    own, other = (_half_square(p.mean, p.covariance) for p in (first, second))
+    return w.add(w.Log(threshold), own, w.Neg(other), *_log_spreads(first, second))

@@ -1,0 +1,221 @@
+"""The rule whose greatest risk over all priors is least, and the prior for which it is Bayes."""
+
+from collections.abc import Sequence
+
+from symboundary.document.blocks import Text
+from symboundary.document.writer import Writer
+from symboundary.errors import SymboundaryError
+from symboundary.exact.constants import sign
+from symboundary.exact.tidy import tidy
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Name, Named, Relation
+from symboundary.probability import operating_points
+from symboundary.probability.approximation import spanning
+from symboundary.proof import cited, evaluation
+from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.forms import Forms
+from symboundary.questions.base.question import Question, Values
+from symboundary.questions.rates import rate_witnesses, ratio_tests
+from symboundary.questions.rates.axis_rule import threshold_names
+from symboundary.questions.rates.normal_axis import NormalAxis
+from symboundary.questions.rates.ratio_tests import CUTOFF, AxisTests
+from symboundary.questions.rates.written_numbers import ONE, results, term
+from symboundary.regions import projections
+
+_PRIOR, _RISK = Name("least_favourable", spelling="P^{*}"), Name("minimax", spelling="R^{*}")
+
+
+class Minimax(Question):
+    takes_roots = True
+
+    def prepare(self) -> None:
+        self._pair, self._forms = self.pair(), Forms(self.subject)
+        self._densities = ratio_tests.densities_of(self.parameters, self._pair)
+        self._two = two = projections.with_prior(
+            projections.two_classes(self.parameters, self._pair)
+        )
+        (right, missed), (mistaken, found) = two.losses
+        is_even = sign(right - found) == 0 and sign(missed - mistaken) == 0
+        self._is_symmetric = is_even and two.assumption.is_shared and two.reject is None
+        if not self._is_symmetric:
+            two.require_numbers("a minimax rule that is found numerically")
+            self._require_a_balance()
+
+    def _require_a_balance(self) -> None:
+        """Refuse losses under which no prior strictly between 0 and 1 is the worst."""
+        two = self._two
+        for k, own in enumerate(two.classes):
+            if two.reject is not None and sign(two.reject - two.losses[k][k]) != 1:
+                raise SymboundaryError(
+                    f"rejecting costs no more than recognising {own.name}, so always rejecting is "
+                    "minimax, and there is nothing to balance; raise the cost of rejecting"
+                )
+            if sign(two.losses[k][k] - two.losses[k][1 - k]) != -1:
+                raise SymboundaryError(
+                    f"deciding {own.name} costs at least as much when it is right as when it is "
+                    "wrong, so always deciding it is minimax, and there is nothing to balance; "
+                    "check the loss matrix, whose rows are the decisions"
+                )
+
+    def title(self) -> Text:
+        return ("The minimax rule",)
+
+    def statement(self) -> Text:
+        first, second = map(self.subject.ref, self._pair)
+        return (
+            *("Suppose that the priors of ", first, " and ", second, " are unknown. Find the "),
+            "minimax rule, its risk, and the least favourable prior.",
+        )
+
+    def work(self, writer: Writer) -> Values:
+        writer.say(
+            *(
+                "By ",
+                cited.CitedResult.MINIMAX,
+                ", the minimax rule is the Bayes rule that has the ",
+            ),
+            "same risk in both classes, so that the priors no longer matter.",
+            key=True,
+        )
+        if self._two.reject is None:
+            test = ratio_tests.the_test(writer, self.subject, self._pair)
+            writer.say("Every Bayes rule ", *test, ", for some ", CUTOFF, ".")
+        else:
+            writer.say("Every Bayes rule puts cut-offs on the ratio of the two densities.")
+        posed, again = (self.subject, self._pair, self._densities), ratio_tests.is_introduced(self)
+        if self._two.reject is not None or not ratio_tests.has_an_axis(self._densities):
+            if not again:
+                ratio_tests.show_log_ratio(writer, *posed)
+            with writer.unchecked():
+                return self._numerically(writer)
+        with ratio_tests.along_an_axis(writer, *posed, again=again) as tests:
+            return self._along_an_axis(writer, tests)
+
+    def _class_risk(self, truth: int, miss: Expr) -> Expr:
+        """The loss of the right decision, and the extra loss of a miss times its probability."""
+        base = self._two.losses[truth][truth]
+        extra = term(self.subject, tidy(self._two.stake(truth)), miss)
+        return w.add(*[self._forms.number(base)] * (base != 0), extra)
+
+    def _name(self, truth: int) -> Name:
+        return Name("R", of_class=self.subject.labels[self._pair[truth]])
+
+    def _along_an_axis(self, writer: Writer, tests: AxisTests) -> Values:
+        forms, risks = self._forms, []
+        for k in (0, 1):
+            defined, formula = (self._class_risk(k, part) for part in tests.chance(k, 1 - k))
+            risks.append(writer.definition(Named(self._name(k), defined), formula))
+        writer.say("Its risks in the two classes are")
+        forms.show(writer, *risks)
+        exact = None
+        if self._is_symmetric:
+            assert isinstance(tests.axis, NormalAxis)
+            exact = tidy(sum(normal.mean for normal in tests.axis.normals.values()) / 2)
+            root = Named(tests.unknown, forms.number(exact))
+            witness = writer.kernel.equal(
+                *(self._class_risk(k, tests.chance(k, 1 - k, root)[0]) for k in (0, 1))
+            )
+            writer.say("By symmetry, they are equal midway between the means:", key=True)
+            solution = writer.definition(root, *forms.results(exact), witness=witness)
+        else:
+            root, equation = tests.solve(Relation(risks[0].parts[-1], "=", risks[1].parts[-1]))
+            writer.say(
+                "Solving ",
+                writer.suppose(self._name(0), "=", self._name(1)),
+                " numerically gives",
+                key=True,
+            )
+            solution = writer.definition(root, witness=equation)
+        ends = tests.settle(solution, exact)
+        miss = tests.axis.mass(writer, Name("miss"), self._pair[0], tests.region(1, ends)).theorem
+        steps = [self._class_risk(0, part) for part in miss.parts[1:]]
+        risk = writer.equal(Named(_RISK, steps[0]), *steps[1:], *results(forms, steps[-1]))
+        writer.say("The minimax risk is their common value,", key=True)
+        forms.show(writer, risk, boxed=True)
+        prior = self._prior(writer, tests.log_cutoff(root))
+        model, put = rate_witnesses.instance(writer, self._two, solution, risk)
+        odds = w.Fraction(put(prior.first), w.minus(ONE, put(prior.first)))
+        second = operating_points.ClassRisks(model)
+        for k in (0, 1):
+            estimate = second.at(k, -ratio_tests.exact_level(w.Log(odds)))
+            rate_witnesses.require_probability(writer, put(risk.first), estimate)
+        return self._values(prior, risk, [end.written for end in ends])
+
+    def _prior(self, writer: Writer, log_cutoff: Expr) -> Theorem:
+        """The Bayes rule of the prior P has the cut-off λ₁P / (λ₂(1 − P)), for the stakes λ."""
+        forms, cutoff = self._forms, Named(CUTOFF, w.Exp(log_cutoff))
+        first, second = (tidy(self._two.stake(k)) for k in (0, 1))
+        top = term(self.subject, second, cutoff)
+        prior = Named(_PRIOR, w.Fraction(top, w.add(forms.number(first), top)))
+        odds = w.Fraction(
+            term(self.subject, first, prior),
+            term(self.subject, second, w.Group(w.minus(ONE, prior))),
+        )
+        value = [ONE] if self._is_symmetric else results(forms, cutoff)
+        writer.say("The cut-off is the value of the ratio at a threshold,", key=True)
+        forms.show(writer, writer.definition(cutoff, *value), key=True)
+        balance = writer.equal(odds, cutoff)
+        writer.say(
+            *("If ", self.subject.ref(self._pair[0]), " has the prior ", _PRIOR, ", the Bayes "),
+            *("rule has that cut-off when ", balance, ". So the least favourable prior is"),
+            key=True,
+        )
+        value = [w.number(1, 2)] if self._is_symmetric else results(forms, prior)
+        theorem = writer.definition(prior, *value, witness=balance)
+        forms.show(writer, theorem, boxed=True)
+        return theorem
+
+    def _numerically(self, writer: Writer) -> Values:
+        subject, risks = self.subject, operating_points.ClassRisks(self._two)
+        limits = operating_points.enclose(risks.gap, risks.ratio.spread)
+        log_odds = rate_witnesses.between(writer, Name("log_odds"), *limits).first
+        prior = Named(_PRIOR, w.Rounded(w.Fraction(ONE, w.add(ONE, w.Exp(w.Neg(log_odds))))))
+        sums = []
+        for k in (0, 1):
+            terms = []
+            for decision, row in enumerate(self._two.decision_losses):
+                if row[k] != 0:
+                    estimate = spanning(*(risks.chance(k, decision, at) for at in limits))
+                    position = (*self._pair, len(subject.labels))[decision]
+                    mass = rate_witnesses.region_mass(
+                        writer, subject, self._pair[k], position, estimate
+                    )
+                    terms.append(subject.weight_scribe.term(row[k], mass))
+            sums.append(writer.definition(Named(self._name(k), w.add(*terms))))
+        operating_points.confirm_risks(
+            self._two, limits[0], [evaluation.to_float(s.first) for s in sums]
+        )
+        writer.say(
+            *("Let ", Name("region", of_class=subject.labels[self._pair[0]]), " be the region in "),
+            *("which the Bayes rule decides ", subject.ref(self._pair[0]), " if that class has "),
+            *("the prior ", _PRIOR, ", and likewise for each other decision. Its risks in the "),
+            "two classes are",
+        )
+        writer.show(*sums, end=".")
+        equation = writer.close(sums[0].first, sums[1].first, 6)
+        writer.say(
+            "The integrals are found from the distribution of the log-likelihood ratio. Varying ",
+            *("the prior numerically until ", equation, " gives the least favourable prior and "),
+            "the minimax risk",
+            key=True,
+        )
+        risk = writer.definition(Named(_RISK, w.Rounded(sums[0].first)))
+        writer.show(writer.definition(prior), risk, end=".", key=True, packed=True)
+        return self._values(prior, risk, self._thresholds(writer, limits))
+
+    def _thresholds(self, writer: Writer, limits: Sequence[float]) -> list[Expr]:
+        """Those of the Bayes rule for log-odds between these, if there is only one feature."""
+        if self.parameters.dimension > 1:
+            return []
+        low, high = (operating_points.thresholds(self._two, at) for at in limits)
+        names = threshold_names(self.subject, len(low))
+        found = [
+            rate_witnesses.between(writer, *each) for each in zip(names, low, high, strict=True)
+        ]
+        writer.say("The rule changes its decision at", key=True)
+        writer.show(*found, end=".", key=True, packed=True)
+        return [theorem.first for theorem in found]
+
+    def _values(self, prior: Theorem | Expr, risk: Theorem, ends: list[Expr]) -> Values:
+        values: Values = {"prior": prior, "risk": risk}
+        return values | {"thresholds": ends} if self.parameters.dimension == 1 else values

@@ -1,0 +1,200 @@
+"""The most powerful test that errs on the first class at a given rate."""
+
+import sympy as sp
+
+from symboundary.document.blocks import Text
+from symboundary.document.writer import Writer
+from symboundary.errors import SymboundaryError
+from symboundary.exact.constants import sign, to_float
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Name, Named, Relation
+from symboundary.probability import operating_points
+from symboundary.probability.approximation import Approximation, combination, spanning
+from symboundary.probability.ratio import LogRatio
+from symboundary.proof import cited, evaluation
+from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.forms import Forms
+from symboundary.questions.base.question import Question, Values
+from symboundary.questions.rates import rate_witnesses, ratio_tests
+from symboundary.questions.rates.normal_axis import NormalAxis
+from symboundary.questions.rates.ratio_tests import CUTOFF, DETECTION, FALSE_ALARM, AxisTests
+from symboundary.questions.rates.written_numbers import ONE, results
+from symboundary.regions import thresholds
+
+_SMALLEST_RATE = sp.Rational(1, 10**100)
+# The share by which the rate may be uncertain at the cut-off that was found.
+_COARSEST = 2e-8
+
+
+class NeymanPearson(Question):
+    example = "0.05"
+    takes_roots = True
+
+    def prepare(self) -> None:
+        self._pair, self._forms, self._rate = self.pair(), Forms(self.subject), self.number()
+        self._two = ratio_tests.densities_of(self.parameters, self._pair)
+        sides = [sign(part, self.parameters.conditions) for part in (self._rate, 1 - self._rate)]
+        if 0 in sides or -1 in sides:
+            raise SymboundaryError(
+                "the rate is a probability, so it lies strictly between 0 and 1; for 5% write 0.05"
+            )
+        if any(sign(part - _SMALLEST_RATE) == -1 for part in (self._rate, 1 - self._rate)):
+            raise SymboundaryError("give a rate that is at least 1e-100 away from 0 and from 1")
+        self._has_formula = ratio_tests.has_formulas(self._two)
+        if not self._has_formula:
+            self._two.require_numbers("a test that is found numerically")
+            if not self._rate.is_number:
+                raise SymboundaryError(
+                    "this test is found numerically, so give a number as the rate"
+                )
+        self._alpha = self.scribe.entry(self._rate, rounded="e" in self.argument.lower())
+        if self._rate.is_number:
+            self._alpha = Named(Name("alpha"), self._alpha)
+
+    def title(self) -> Text:
+        return ("The Neyman–Pearson test",)
+
+    def statement(self) -> Text:
+        first, second = map(self.subject.ref, self._pair)
+        return (
+            *("Find the most powerful test of ", first, " against ", second, " that errs on "),
+            *(first, " at the rate ", self._given_rate(), ", and its power."),
+        )
+
+    def _given_rate(self) -> Theorem | Expr:
+        alpha = self._alpha
+        if isinstance(alpha, w.Parameter):
+            return alpha
+        return self.given(alpha if isinstance(alpha, Named) else Named(FALSE_ALARM, alpha))
+
+    def work(self, writer: Writer) -> Values:
+        writer.say(
+            *("By ", cited.CitedResult.NEYMAN_PEARSON, ", the most powerful test "),
+            *ratio_tests.the_test(writer, self.subject, self._pair),
+            *(", with the cut-off ", CUTOFF, " at which it errs on "),
+            *(self.subject.ref(self._pair[0]), " at the rate ", self._given_rate(), "."),
+            key=True,
+        )
+        again = ratio_tests.is_introduced(self)
+        if not ratio_tests.has_an_axis(self._two):
+            if not again:
+                ratio_tests.show_log_ratio(writer, self.subject, self._pair, self._two)
+            with writer.unchecked():
+                return self._numerically(writer)
+        posed = self.subject, self._pair, self._two, self._rate
+        orderings = thresholds.undecided(self._two, (sp.S.Zero, self._rate), (self._rate, sp.S.One))
+        with (
+            rate_witnesses.supposing(writer, self.subject, orderings),
+            ratio_tests.along_an_axis(writer, *posed, again=again) as tests,
+        ):
+            return self._along_an_axis(writer, tests)
+
+    def _along_an_axis(self, writer: Writer, tests: AxisTests) -> Values:
+        forms, false_alarm = self._forms, tests.rate(FALSE_ALARM, 0, 1)
+        writer.say("Its rate of false alarms is")
+        forms.show(writer, false_alarm)
+        if self._has_formula:
+            solution = self._inverted(writer, tests)
+            writer.say("Setting this to ", self._alpha, " gives", key=True)
+        else:
+            root, equation = tests.solve(Relation(false_alarm.parts[-1], "=", self._alpha))
+            writer.say("Solving numerically", key=True)
+            forms.show(writer, equation, end="", key=True)
+            writer.say("gives", key=True)
+            solution = writer.definition(root, witness=equation)
+        ends = tests.settle(solution)
+        log_cutoff = tests.log_cutoff(solution.first)
+        cutoff = Named(CUTOFF, w.Exp(log_cutoff))
+        writer.say("The cut-off is the value of the ratio at a threshold,", key=True)
+        forms.show(writer, writer.definition(cutoff, *results(forms, cutoff)), end=",", key=True)
+        power = tests.axis.mass(writer, DETECTION, self._pair[1], tests.region(1, ends)).theorem
+        writer.say("and the power is", key=True)
+        forms.show(writer, power, boxed=True)
+        model, put = rate_witnesses.instance(writer, self._two, solution, power)
+        ratio, level = LogRatio(model), ratio_tests.exact_level(put(log_cutoff))
+        for truth, claimed in enumerate((self._alpha, power.first)):
+            rate_witnesses.require_probability(writer, put(claimed), ratio.tail(truth, -1, level))
+        values = {"ratio": cutoff, "power": power}
+        return (
+            values | {"thresholds": [end.written for end in ends]}
+            if self.parameters.dimension == 1
+            else values
+        )
+
+    def _inverted(self, writer: Writer, tests: AxisTests) -> Theorem:
+        """The unknown through Φ⁻¹ or a logarithm, proved to give the rate."""
+        forms, first = self._forms, self._pair[0]
+        if not isinstance(tests.axis, NormalAxis):
+            beyond = self._alpha if tests.side > 0 else w.minus(ONE, self._alpha)
+            root = Named(tests.unknown, w.Neg(w.times(w.number(2), w.Log(beyond))))
+            witness = writer.kernel.equal(tests.chance(0, 1, root)[0], self._alpha)
+            return writer.definition(root, *results(forms, root), witness=witness)
+        mean, deviation = tests.axis.normals[first].mean, tests.axis.deviation(first)
+        half = w.Fraction(self._alpha, w.number(2))
+        if tests.centre is None:
+            share = w.minus(ONE, self._alpha) if tests.side > 0 else self._alpha
+        else:
+            share = w.minus(ONE, half) if tests.side > 0 else w.add(w.number(1, 2), half)
+        start = [forms.number(mean)] * (tests.centre is None and mean != 0)
+
+        def value(quantile: Expr) -> Expr:
+            factors = [*[deviation] * (deviation != ONE), quantile]
+            # 1.645σ, and not σ · 1.645.
+            return w.add(
+                *start, w.times(*(factors[::-1] if isinstance(quantile, w.Rounded) else factors))
+            )
+
+        quantile = w.NormalQuantile(share)
+        root = Named(tests.unknown, value(quantile))
+        witness = writer.kernel.equal(tests.chance(0, 1, root)[0], self._alpha)
+        steps = [value(w.Rounded(quantile))] if evaluation.is_constant(quantile) else []
+        return writer.definition(
+            root, *steps * (root.value != quantile), *results(forms, root), witness=witness
+        )
+
+    def _numerically(self, writer: Writer) -> Values:
+        subject, ratio, rate = self.subject, LogRatio(self._two), to_float(self._rate)
+
+        def excess(level: float) -> Approximation:
+            """From the smaller tail, which keeps its digits."""
+            side, share = (-1, rate) if rate < 0.5 else (1, to_float(1 - self._rate))
+            tail, wanted = ratio.tail(0, side, level), Approximation(share, 0.0, share)
+            return combination([(-side, tail), (side, wanted)])
+
+        levels = operating_points.enclose(excess, ratio.spread)
+        log_cutoff = rate_witnesses.between(
+            writer, Name("level"), *(-level for level in levels)
+        ).first
+        rates = [spanning(*(ratio.tail(k, -1, level) for level in levels)) for k in (0, 1)]
+        if rates[0].error > _COARSEST * rate:
+            raise SymboundaryError(
+                "the cut-off lies too near the largest value of the ratio for the power to be "
+                "found to 8 digits; give a larger rate"
+            )
+        rate_witnesses.require_probability(writer, self._alpha, rates[0])
+        operating_points.confirm_test(self._two, levels[0], *(rate.value for rate in rates))
+        first, second = (
+            rate_witnesses.region_mass(writer, subject, k, self._pair[1], estimate)
+            for k, estimate in zip(self._pair, rates, strict=True)
+        )
+        region = Name("region", of_class=subject.labels[self._pair[1]])
+        writer.say(
+            *(
+                "Let ",
+                region,
+                " be the region in which the test decides ",
+                subject.ref(self._pair[1]),
+            ),
+            ". In general its probability has no closed form, ",
+            "and is found from the distribution of the log-likelihood ratio, which is a quadratic "
+            "form in normal variables. Solving numerically",
+            key=True,
+        )
+        writer.show(
+            writer.close(writer.definition(Named(FALSE_ALARM, first)), self._alpha, 6), key=True
+        )
+        cutoff = Named(CUTOFF, w.Rounded(w.Exp(log_cutoff)))
+        power = writer.definition(Named(DETECTION, second), second.value)
+        writer.say("gives the cut-off and the power", key=True)
+        writer.show(writer.definition(cutoff), power, end=".", key=True)
+        return {"ratio": cutoff, "power": power}

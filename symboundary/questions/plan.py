@@ -1,0 +1,120 @@
+"""From what is asked to the questions to work, each once and after those that it needs."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import sympy as sp
+
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.errors import SymboundaryError, located
+from symboundary.model.parameters import Parameters
+from symboundary.questions.base.question import Question
+from symboundary.questions.registry import DEFAULT, question_named
+
+# A sheet has a letter for each.
+MAX_QUESTIONS = 26
+
+
+@dataclass(frozen=True)
+class AskedQuestion:
+    """One thing asked, such as "classify=3,2"."""
+
+    ask: str
+    question: Question
+    # What is worked under it: its needs, then itself. Empty if an earlier part needed it.
+    working: tuple[Question, ...]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A model with its questions."""
+
+    subject: WorkedModel
+    parts: tuple[AskedQuestion, ...]
+    # Nothing was asked, so these are the usual questions.
+    is_default: bool
+
+
+def problem(
+    parameters: Parameters,
+    asks: Sequence[str] = (),
+    pair: tuple[Hashable, Hashable] | None = None,
+) -> Problem:
+    """With no `asks`, those of the model, or else the usual ones.
+
+    A question that is unknown or does not apply is refused here, before anything is worked.
+    """
+    asks, pairs = list(asks or parameters.ask), parameters.pairs(pair)
+    if len(asks) > MAX_QUESTIONS:
+        raise SymboundaryError(f"ask at most {MAX_QUESTIONS} questions at a time")
+    kinds = [question_named(_split(ask)[0]) for ask in asks]
+    every_class = parameters.estimation is not None or any(k.concerns_every_class for k in kinds)
+    # `through` would lose the negative solutions.
+    if any(k.takes_roots for k in kinds) and question_named("through") not in kinds:
+        parameters = _with_positive_deviations(parameters)
+    subject = WorkedModel(parameters, pairs, every_class=every_class)
+    usual = (name for name in DEFAULT if question_named(name).suits(subject))
+    return Problem(subject, _parts(subject, asks or list(usual)), not asks)
+
+
+def _with_positive_deviations(parameters: Parameters) -> Parameters:
+    """σ > 0 in place of σ² > 0, for each σ whose sign makes no difference to the model."""
+    rows = [row for c in parameters.classes for row in (c.mean, [c.prior], *c.covariance.matrix)]
+    entries = list(chain(*rows, *parameters.decision_losses))
+
+    def root(condition: sp.Expr) -> sp.Expr:
+        scale, square = condition.as_coeff_Mul()
+        base, exponent = square.as_base_exp()
+        is_square = scale > 0 and base.is_Symbol and exponent == 2
+        is_even = is_square and all(e.xreplace({base: -base}) == e for e in entries)
+        return base if is_even else condition
+
+    return replace(parameters, conditions=tuple(dict.fromkeys(map(root, parameters.conditions))))
+
+
+def _parts(subject: WorkedModel, asks: Sequence[str]) -> tuple[AskedQuestion, ...]:
+    planned: dict[tuple[str, str], Question] = {}
+
+    def answered() -> dict[str, Question]:
+        return {name: question for (name, _), question in planned.items()}
+
+    def include(ask: str) -> Question:
+        name, argument = key = _split(ask)
+        if key not in planned:
+            earlier: dict[str, Question] = {}
+            question = _posed(subject, name, argument, earlier)
+            # A model that is given as points has no parameters until they are estimated.
+            if subject.parameters.estimation is not None and name != "estimate":
+                include("estimate")
+            earlier.update(answered())
+            for need in question.needs():
+                include(need)
+            earlier.update(answered())
+            planned[key] = question
+        return planned[key]
+
+    parts = []
+    for ask in asks:
+        before = len(planned)
+        parts.append(AskedQuestion(ask, include(ask), tuple(planned.values())[before:]))
+    return tuple(parts)
+
+
+def _split(ask: str) -> tuple[str, str]:
+    """The name and the argument: ("error-at", "1.2") from "Error_at = 1.2"."""
+    name, _, argument = ask.partition("=")
+    words = name.lower().replace("_", " ").replace("–", " ").split()
+    return "-".join(words), argument.strip()
+
+
+def _posed(
+    subject: WorkedModel, name: str, argument: str, earlier: dict[str, Question]
+) -> Question:
+    kind = question_named(name)
+    if kind.example is None and argument:
+        raise SymboundaryError(f"the question {name} takes no value; leave out ={argument}")
+    if kind.example is not None and not argument:
+        raise SymboundaryError(f"the question {name} needs a value, as in {name}={kind.example}")
+    with located(f"{name}={argument}" if argument else name):
+        return kind(subject, argument, earlier)

@@ -1,0 +1,191 @@
+"""A quantity that is normal in each class, whose probabilities are values of Φ."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.quantities import ZERO
+from symboundary.document.scribe import Scribe, signed
+from symboundary.document.writer import Writer
+from symboundary.exact.constants import sign, to_float
+from symboundary.exact.matrices import roots_in
+from symboundary.exact.readable import is_short
+from symboundary.exact.tidy import tidy
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Name, Named
+from symboundary.proof import evaluation
+from symboundary.proof.prover import Verdict
+from symboundary.questions.rates.axis import REACH, Axis, End, Interval, Mass
+from symboundary.questions.rates.written_numbers import ONE, in_decimals, root, written_root
+
+# Past this many standard deviations, Φ(b) − Φ(a) would be a difference of two numbers near 1.
+_FAR = w.number(4)
+_LONGEST_ARGUMENT, _LONGEST_CONSTANT = 24, 12
+
+
+@dataclass(frozen=True)
+class Normal:
+    """The quantity in one class. `density` is what is integrated."""
+
+    density: Expr
+    mean: sp.Expr
+    variance: sp.Expr
+    # A symbol of the scribe's for the root of the variance, where that has a name.
+    deviation: sp.Symbol | None = None
+
+
+class NormalAxis(Axis):
+    opening = "Standardising, with ", Name("Phi"), " for the standard normal distribution function,"
+
+    def __init__(
+        self,
+        subject: WorkedModel,
+        variable: Name,
+        normals: Mapping[int, Normal],
+        *,
+        brief: bool = False,
+        scribe: Scribe | None = None,
+    ) -> None:
+        """`normals` goes by the position of the class. A `brief` working shows no integrals."""
+        super().__init__(subject, variable, scribe)
+        self.normals, self._brief = normals, brief
+
+    def density(self, index: int, at: Expr) -> Expr:
+        normal = self.normals[index]
+        return w.Density(at, self._forms.number(normal.mean), self._forms.number(normal.variance))
+
+    def likelihood(self, index: int) -> Expr:
+        return self.normals[index].density
+
+    def reach(self, origin: sp.Expr) -> float:
+        return max(
+            abs(to_float(normal.mean - origin)) + REACH * to_float(normal.variance) ** 0.5
+            for normal in self.normals.values()
+        )
+
+    def probability(self, writer: Writer, index: int, intervals: Sequence[Interval]) -> Expr:
+        is_whole = any(interval == (None, None) for interval in intervals)
+        value = ONE if is_whole else _sum_of_tails(self._terms(index, intervals))
+        writer.kernel.equal(self.integral(index, intervals), value)
+        return value
+
+    def integral(self, index: int, intervals: Sequence[Interval]) -> Expr:
+        density, infinity = self.normals[index].density, w.Infinity()
+        limits = (
+            (low.written if low else w.Neg(infinity), high.written if high else infinity)
+            for low, high in intervals
+        )
+        return w.add(*(w.Integral(self.variable, density, *pair) for pair in limits))
+
+    def mass(self, writer: Writer, name: Name, index: int, intervals: Sequence[Interval]) -> Mass:
+        """The working from that integral, through Φ, to its decimals."""
+        named = Named(name, self.integral(index, intervals))
+        if all(low is None and high is None for low, high in intervals):
+            theorem = writer.equal(named, w.number(len(intervals)))
+            return Mass(theorem, (), len(intervals))
+        tails = [tail for interval in intervals for tail in self._tails(index, *interval)]
+        terms = self._terms(index, intervals)
+        shown = [named.value] * (not self._brief)
+        theorem = writer.equal(named, *shown, self.formula(index, intervals))
+        simplified = [self._simplified(index, end, side) for _, end, side in tails]
+        if all(simplified) or (any(simplified) and not evaluation.is_constant(named)):
+            theorem = writer.equal(theorem, _sum_of_tails(terms))
+        if evaluation.is_constant(named):
+            rounded = _sum_of_tails(
+                [(weight, in_decimals(z)) for weight, z in _alike(writer, terms)]
+            )
+            if any(z != in_decimals(z) for _, z in terms):
+                theorem = writer.equal(theorem, rounded)
+            theorem = writer.equal(theorem, w.Rounded(_sum_of_tails(terms)))
+        return Mass(theorem, terms)
+
+    def formula(self, index: int, intervals: Sequence[Interval]) -> Expr:
+        """That integral in Φ, with each end standardised and nothing simplified."""
+        terms: list[Expr] = []
+        for low, high in intervals:
+            if low and not high and low.value == 0:
+                terms.append(w.NormalCdf(self.standardised(index, low, -1)))
+                continue
+            terms.append(w.NormalCdf(self.standardised(index, high)) if high else ONE)
+            terms += [w.Neg(w.NormalCdf(self.standardised(index, low)))] if low else []
+        return w.add(*terms)
+
+    def standardised(self, index: int, end: End, side: int = 1) -> Expr:
+        """side · (end − mean) / deviation."""
+        mean, deviation = self.normals[index].mean, self.deviation(index)
+        if end.written == ZERO:
+            leaning = sign(mean, self._subject.parameters.conditions) or 1
+            side, top = -side * leaning, self._forms.neatly(leaning * mean)
+        elif end.parts:
+            shift, unknown = tidy(end.parts[0] - mean), end.parts[1]
+            top = w.add(*[self._forms.number(shift)] * (shift != 0), unknown)
+        else:
+            top = w.add(end.written, *([self._forms.number(-mean)] if mean != 0 else []))
+        if isinstance(top, w.Neg):
+            side, top = -side, top.operand
+        if deviation == ONE or top == ZERO:
+            return w.negate(top) if side < 0 and top != ZERO else top
+        return signed(side < 0, w.Fraction(top, deviation))
+
+    def deviation(self, index: int) -> Expr:
+        normal = self.normals[index]
+        if normal.deviation is not None:
+            return self._scribe.write(normal.deviation)
+        return written_root(self._subject, normal.variance)
+
+    def _tails(self, index: int, low: End | None, high: End | None) -> list[tuple[int, End, int]]:
+        """The interval as Σ weight · Φ(side · z(end)), in which no small number is 1 − Φ."""
+        if low is None or high is None:
+            return [(1, end, side) for end, side in ((low, -1), (high, 1)) if end]
+        z = self.standardised(index, low)
+        if evaluation.is_constant(z) and evaluation.sign(w.minus(z, _FAR)) == 1:
+            return [(1, low, -1), (-1, high, -1)]
+        return [(1, high, 1), (-1, low, 1)]
+
+    def _terms(self, index: int, intervals: Sequence[Interval]) -> tuple[tuple[int, Expr], ...]:
+        """The sign and the simplest argument of each Φ."""
+        return tuple(
+            (weight, self._simplified(index, end, side) or self.standardised(index, end, side))
+            for interval in intervals
+            for weight, end, side in self._tails(index, *interval)
+        )
+
+    def _simplified(self, index: int, end: End, side: int) -> Expr | None:
+        """`standardised`, worked out exactly, where that is an improvement."""
+        normal = self.normals[index]
+        if end.value is None or not self._forms.is_exact(end.value, normal.mean, normal.variance):
+            return None
+        if isinstance(end.written, Named) and roots_in(((end.value,),)):
+            return None
+        gap = tidy(side * (end.value - normal.mean))
+        if normal.deviation is not None:
+            parts = sp.Add.make_args(gap)
+            return self._scribe.write(sp.Add(*(part / normal.deviation for part in parts)))
+        deviation = root(normal.variance, self._subject.parameters.conditions)
+        if gap.is_Add and not deviation.is_Rational:
+            is_worth_it = isinstance(end.written, Named) and is_short(gap, _LONGEST_ARGUMENT)
+            written = w.Fraction(self._scribe.write(gap), self.deviation(index))
+            return written if is_worth_it else None
+        z = tidy(gap / deviation)
+        longest = _LONGEST_CONSTANT if z.is_number else _LONGEST_ARGUMENT
+        return self._scribe.write(z) if is_short(z, longest) else None
+
+
+def _alike(writer: Writer, terms: Sequence[tuple[int, Expr]]) -> list[tuple[int, Expr]]:
+    """With equal arguments written in the same way, so that they are counted together."""
+    first: dict[float, Expr] = {}
+    found = []
+    for side, z in terms:
+        twin = first.setdefault(evaluation.to_float(z), z)
+        is_same = twin is z or writer.prover.equal(twin, z, search=False).verdict == Verdict.PROVED
+        found.append((side, twin if is_same else z))
+    return found
+
+
+def _sum_of_tails(terms: Sequence[tuple[int, Expr]]) -> Expr:
+    """Σ sign · Φ(argument), with equal terms counted."""
+    counted = ((side, z, [w.number(n)] * (n > 1)) for (side, z), n in Counter(terms).items())
+    return w.add(*(signed(side < 0, w.times(*n, w.NormalCdf(z))) for side, z, n in counted))

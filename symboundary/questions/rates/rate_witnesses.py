@@ -1,0 +1,139 @@
+"""Numbers that were found numerically, and second evaluations of those that were not."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, Decimal
+
+import sympy as sp
+
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.blocks import Text, listed
+from symboundary.document.writer import Writer
+from symboundary.exact.precision import decimal_context
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Name, Named
+from symboundary.model.parameters import REJECT, Parameters
+from symboundary.model.substitution import substitute
+from symboundary.probability.approximation import Approximation
+from symboundary.proof import evaluation
+from symboundary.proof.prover import Prover, Verdict
+from symboundary.proof.theorems import Theorem, Unproved
+from symboundary.regions.thresholds import Ordering
+
+# Two evaluations of one exact number may differ by this share of it.
+_ROUNDING = 1e-9
+# A second evaluation may miss a region that has less probability than this.
+UNSEEN = 1e-15
+
+
+def found(writer: Writer, name: Name, estimate: Approximation) -> Theorem:
+    """name ≈ its digits, as many as are known."""
+    return writer.estimate(name, estimate.value, estimate.error, check=estimate.check)
+
+
+def require_equal(
+    writer: Writer, value: float, second: Approximation | float, slack: float = 1e-300
+) -> None:
+    """Refute a value that a second evaluation does not bear out, within its error and `slack`."""
+    if isinstance(second, Approximation):
+        slack += second.error
+        second = second.value
+    writer.kernel.estimate(Name("value"), value, slack + _ROUNDING * abs(value), check=second)
+
+
+def require_probability(writer: Writer, constant: Expr, second: Approximation | float) -> None:
+    """The same for a written probability or risk."""
+    require_equal(writer, evaluation.to_float(constant), second, UNSEEN)
+
+
+def between(writer: Writer, name: Name, first: float, second: float) -> Theorem:
+    """name ≈ a root that has been enclosed by these two."""
+    ends = sp.Rational(first), sp.Rational(second)
+    reach = abs(ends[0] - ends[1]) / 2 + sp.Rational(math.ulp(first))
+    return writer.estimate(name, sum(ends) / 2, reach, check=first)
+
+
+def region_mass(
+    writer: Writer, subject: WorkedModel, truth: int, decision: int, estimate: Approximation
+) -> Named:
+    """The integral of a class's density over the region of a decision, found numerically."""
+    label = (*subject.labels, REJECT)[decision]
+    name = Name("region_mass", of_class=subject.labels[truth], feature=label)
+    named = found(writer, name, estimate).first
+    assert isinstance(named, Named)
+    return named
+
+
+@dataclass(frozen=True)
+class Uncertain:
+    """An estimate, rounded to the place of its uncertainty: 0.0540 ± 0.0004."""
+
+    value: Decimal
+    reach: Decimal
+
+    @staticmethod
+    def of(estimate: Approximation) -> "Uncertain":
+        place = Decimal(1).scaleb(Decimal(estimate.error / 2).adjusted())
+        context = decimal_context(30)
+        value = context.quantize(Decimal(estimate.value), place)
+        reach = Decimal(1.001 * (estimate.error + abs(float(value) - estimate.value)))
+        return Uncertain(value, reach.quantize(place, ROUND_CEILING, context))
+
+    def words(self, writer: Writer, named: Expr) -> Text:
+        value, reach = _number(self.value), _number(self.reach)
+        witness = writer.kernel.compare(w.Abs(w.minus(named, value)), "<=", reach)
+        return writer.value(value, witness=witness), " ± ", writer.value(reach, witness=witness)
+
+
+def _number(value: Decimal) -> w.Number:
+    return w.Number(sp.Rational(*value.as_integer_ratio()), f"{value:f}")
+
+
+@contextmanager
+def supposing(
+    writer: Writer, subject: WorkedModel, orderings: Sequence[Ordering]
+) -> Iterator[None]:
+    """Say what is supposed of the symbols, and let the kernel use it."""
+    write = subject.scribe.write
+    suppositions = [
+        writer.suppose(write(b), ">", write(a))
+        if a.is_number
+        else writer.suppose(write(a), "<", write(b))
+        for a, b in orderings
+    ]
+    # One that follows from those before it goes without saying.
+    needed: list[Theorem] = []
+    for supposition in suppositions:
+        prover = writer.prover.assuming(*(r for earlier in needed for r in earlier.relations))
+        if prover.holds(supposition.relations[0], search=False).verdict != Verdict.PROVED:
+            needed.append(supposition)
+    suppositions = needed
+    with ExitStack() as stack:
+        if suppositions:
+            writer.say(
+                "Suppose that ", *listed([(s,) for s in suppositions]), ".", key=True, fresh=True
+            )
+        for supposition in suppositions:
+            stack.enter_context(writer.assuming(supposition))
+        yield
+
+
+def instance(
+    writer: Writer, model: Parameters, *theorems: Theorem
+) -> tuple[Parameters, Callable[[Expr], Expr]]:
+    """The model with values for its symbols at which the theorems hold, and a function that puts
+    those values into an expression. That is where a formula meets its second evaluation."""
+    parts = [part for theorem in theorems for part in theorem.parts]
+    leaves = {node for part in parts for node in w.walk(part) if isinstance(node, w.Parameter)}
+    leaves |= set(map(w.Parameter, model.symbols))
+    if not leaves:
+        return model, lambda expression: expression
+    conditions = dict.fromkeys(c for theorem in theorems for c in theorem.conditions)
+    sample = next(Prover(1, writer.prover.positive, conditions).samples(*leaves), None)
+    if sample is None:
+        raise Unproved("no values of the symbols were found at which to confirm the result")
+    values: dict[Expr, Expr] = {leaf: w.Number(sample.scalar(leaf)) for leaf in leaves}
+    chosen = {symbol.name: sample.scalar(w.Parameter(symbol)) for symbol in model.symbols}
+    return substitute(model, chosen), lambda expression: w.substitute(expression, values)

@@ -1,0 +1,166 @@
+"""From the probability of each outcome in each class to the error rate and the risk."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.blocks import Span, Text
+from symboundary.document.scribe import has_decimals
+from symboundary.document.writer import Writer
+from symboundary.exact.constants import to_float
+from symboundary.exact.tidy import tidy
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Name, Named
+from symboundary.model.parameters import Parameters
+from symboundary.proof import evaluation
+from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.forms import Forms
+from symboundary.questions.rates.axis import Mass
+from symboundary.questions.rates.statistics import prior
+from symboundary.questions.rates.written_numbers import results
+
+NAMES = {"error": Name("error"), "rejected": Name("rejected"), "risk": Name("risk")}
+OPENINGS = {
+    "error": "Weighting by the priors, the probability of error is",
+    "rejected": "The probability of rejection is",
+    "risk": "Weighting each outcome by its loss too, the overall risk is",
+}
+# The most outcomes that get a line of working each, and the most terms that a sum may show.
+_MOST_LINES, _MOST_TERMS, _MOST_TAILS = 12, 8, 3
+_LARGEST_TABLE = 12
+
+
+def tabulate(writer: Writer, subject: WorkedModel, cells: Sequence[Sequence[Text]]) -> None:
+    """The confusion matrix, unless it is too large for a page."""
+    if len(cells) <= _LARGEST_TABLE:
+        names: list[Text] = [(subject.ref(k),) for k in range(len(cells))]
+        header: list[Text] = [("True class",), *(("Decide ", *n) for n in names), ("Reject",)]
+        writer.say("The confusion matrix has the probability of each decision in each class:")
+        rows = ([name, *row] for name, row in zip(names, cells, strict=True))
+        writer.table(header[: len(cells[0]) + 1], rows)
+
+
+def factors(parameters: Parameters, truth: int, decision: int) -> dict[str, sp.Expr]:
+    """What this outcome counts for in each total, apart from the prior of its class."""
+    rejects = decision == len(parameters.classes)
+    found = {"error": sp.Integer(decision != truth and not rejects)}
+    if parameters.reject is not None:
+        found["rejected"] = sp.Integer(rejects)
+    if parameters.loss is not None or parameters.reject is not None:
+        found["risk"] = parameters.decision_losses[decision][truth]
+    return found
+
+
+def weights(parameters: Parameters) -> dict[str, list[list[float]]]:
+    """For each total, the weight of each entry of the confusion matrix."""
+    decisions = range(len(parameters.decision_losses))
+    return {
+        key: [
+            [to_float(own.prior * factors(parameters, k, a)[key]) for a in decisions]
+            for k, own in enumerate(parameters.classes)
+        ]
+        for key in factors(parameters, 0, 0)
+    }
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    prior: Named
+    share: sp.Expr
+    factors: dict[str, sp.Expr]
+    mass: Mass
+
+
+class Outcomes:
+    """What can befall a point of each class. Wrong decisions that cost the same are one outcome."""
+
+    def __init__(
+        self,
+        subject: WorkedModel,
+        mass: Callable[[Name, int, Sequence[int]], Mass],
+        model: Parameters | None = None,
+        classes: Sequence[int] = (),
+    ) -> None:
+        """`mass` gives the named probability of some decisions in a class.
+
+        `model` may keep only some `classes` of the subject's. Positions are those in `model`.
+        """
+        self._subject, self._forms = subject, Forms(subject, subject.weight_scribe)
+        self._model = model = model or subject.parameters
+        labels = [subject.labels[k] for k in classes] or list(subject.labels)
+        self._outcomes = []
+        for k, own in enumerate(model.classes):
+            wrong = [a for a in range(len(labels)) if a != k]
+            groups = {
+                Name("decided", of_class=labels[k], feature=labels[a]): [a] for a in (k, *wrong)
+            }
+            if len({model.losses[a][k] for a in wrong}) == 1:
+                groups = dict(list(groups.items())[:1]) | {Name("miss", of_class=labels[k]): wrong}
+            if model.reject is not None:
+                groups[Name("rejection", of_class=labels[k])] = [len(labels)]
+            named = prior(subject, classes[k] if classes else k, model, own.prior)
+            for name, decisions in groups.items():
+                counts = factors(model, k, decisions[0])
+                if any(count != 0 for count in counts.values()):
+                    self._outcomes.append(
+                        _Outcome(named, own.prior, counts, mass(name, k, decisions))
+                    )
+
+    def describe(self, writer: Writer, *opening: Span) -> None:
+        """Show the probability of each, unless they are too many."""
+        if len(self._outcomes) <= _MOST_LINES:
+            writer.say(*opening)
+            self._forms.show(writer, *(outcome.mass.theorem for outcome in self._outcomes))
+
+    def totals(self, writer: Writer) -> dict[str, Theorem]:
+        return {key: self._total(writer, key) for key in factors(self._model, 0, 0)}
+
+    def conclude(self, writer: Writer, totals: dict[str, Theorem]) -> None:
+        for key, theorem in totals.items():
+            writer.say(OPENINGS[key], key=True)
+            self._forms.show(writer, theorem, boxed=True)
+
+    def _total(self, writer: Writer, key: str) -> Theorem:
+        forms, scribe = self._forms, self._subject.weight_scribe
+        counted = [o for o in self._outcomes if o.factors[key] != 0]
+        defined = w.add(
+            *(scribe.term(o.factors[key], o.prior, o.mass.theorem.first) for o in counted)
+        )
+        theorem = writer.equal(
+            Named(NAMES[key], defined), *[defined] * (len(counted) <= _MOST_TERMS)
+        )
+        counted = [o for o in counted if o.mass.terms != () or o.mass.constant]
+        shares = [tidy(o.share * o.factors[key]) for o in counted]
+        exact = self._collected(shares, [o.mass for o in counted])
+        if exact is not None:
+            theorem = writer.equal(theorem, exact)
+        if not evaluation.is_constant(defined):
+            return theorem
+        is_single = exact is not None and len(w.terms_of(exact)) == 1
+        values = [o.mass.theorem.parts[-1] for o in counted]
+        total = w.add(*map(self._weighted, shares, values))
+        ending = results(forms, total)
+        if len(counted) <= _MOST_TERMS and not is_single and has_decimals(ending[0]):
+            theorem = writer.equal(theorem, total)
+        return writer.equal(theorem, *ending)
+
+    def _collected(self, shares: list[sp.Expr], masses: list[Mass]) -> Expr | None:
+        """Σ weight · Φ(z) with each z once; None if constants would not read well that way."""
+        constant, tails = sp.S.Zero, dict[Expr, sp.Expr]()
+        for share, mass in zip(shares, masses, strict=True):
+            if mass.terms is None:
+                return None
+            constant += share * mass.constant
+            for side, z in mass.terms:
+                tails[z] = tails.get(z, 0) + side * share
+        terms = [self._weighted(tidy(k), w.NormalCdf(z)) for z, k in tails.items() if tidy(k) != 0]
+        formula = w.add(*[self._forms.number(tidy(constant))] * (tidy(constant) != 0), *terms)
+        is_named = any(isinstance(node, Named) for node in w.walk(formula))
+        is_clumsy = len(terms) > _MOST_TAILS or has_decimals(formula) or is_named
+        return None if is_clumsy and evaluation.is_constant(formula) else formula
+
+    def _weighted(self, weight: sp.Expr, value: Expr) -> Expr:
+        scribe = self._subject.weight_scribe
+        return (scribe.term if self._forms.is_exact(weight) else scribe.rounded)(weight, value)

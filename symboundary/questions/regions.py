@@ -1,0 +1,30 @@
+"""The region in which each decision is taken."""
+
+from symboundary.derivation.geometry import decision_regions
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.blocks import Text
+from symboundary.document.writer import Writer
+from symboundary.questions.base.question import Question, Values
+from symboundary.questions.boundary import BoundaryQuestion
+
+
+class Regions(Question):
+    @classmethod
+    def suits(cls, subject: WorkedModel) -> bool:
+        """The boundary of two classes has already said who wins on each side."""
+        return len(subject.parameters.decision_losses) > 2
+
+    def needs(self) -> tuple[str, ...]:
+        return ("boundary",)
+
+    def title(self) -> Text:
+        return decision_regions.TITLE
+
+    def statement(self) -> Text:
+        return ("Find the decision regions.",)
+
+    def work(self, writer: Writer) -> Values:
+        boundary = self.earlier["boundary"]
+        assert isinstance(boundary, BoundaryQuestion)
+        decision_regions.describe(writer, self.subject, boundary.equations)
+        return {}

@@ -1,0 +1,191 @@
+"""The receiver operating characteristic of the likelihood-ratio test, and the area under it."""
+
+from symboundary.document.blocks import CurvePlot, Text
+from symboundary.document.quantities import ZERO
+from symboundary.document.writer import Writer
+from symboundary.exact.tidy import tidy
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Name, Named
+from symboundary.probability import operating_points
+from symboundary.probability.ratio import LogRatio
+from symboundary.proof import evaluation
+from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.forms import Forms
+from symboundary.questions.base.question import Question, Values
+from symboundary.questions.rates import rate_witnesses, ratio_tests, statistics
+from symboundary.questions.rates.normal_axis import NormalAxis
+from symboundary.questions.rates.ratio_tests import CUTOFF, DETECTION, FALSE_ALARM, AxisTests
+from symboundary.questions.rates.written_numbers import ONE, results, written_root
+from symboundary.regions import projections, quadric
+
+_AREA, _D_PRIME = Name("area", spelling=r"\mathrm{AUC}"), Name("d_prime", spelling="d'")
+_INTEGRAL = Name("area_integral", spelling=r"\int_{0}^{1} P_D\,dP_F")
+_TWO = w.number(2)
+
+
+class Roc(Question):
+    takes_roots = True
+
+    def prepare(self) -> None:
+        self._pair, self._forms = self.pair(), Forms(self.subject)
+        self._two = ratio_tests.densities_of(self.parameters, self._pair)
+        if not ratio_tests.has_formulas(self._two):
+            self._two.require_numbers("an area that is found numerically")
+
+    def title(self) -> Text:
+        return ("The receiver operating characteristic",)
+
+    def statement(self) -> Text:
+        first, second = map(self.subject.ref, self._pair)
+        return (
+            *("Find the ROC of the likelihood-ratio test for detecting ", second, " against "),
+            *(first, ", and the area under it."),
+        )
+
+    def work(self, writer: Writer) -> Values:
+        subject = self.subject
+        first, second = map(subject.ref, self._pair)
+        writer.say(
+            *("The likelihood-ratio test ", *ratio_tests.the_test(writer, subject, self._pair)),
+            *(". As ", CUTOFF, " varies, the ROC plots the rate of detection ", DETECTION),
+            *(", in ", second, ", against the rate of false alarms ", FALSE_ALARM, ", in "),
+            *(first, "."),
+            key=True,
+        )
+        again = ratio_tests.is_introduced(self)
+        if not ratio_tests.has_an_axis(self._two):
+            if not again:
+                ratio_tests.show_log_ratio(writer, subject, self._pair, self._two)
+            writer.say(
+                "In general neither rate has a closed form. They are found numerically, from the "
+                "distribution of the log-likelihood ratio, which is a quadratic form in normal "
+                "variables."
+            )
+            values = {"auc": self._numerically(writer)}
+        else:
+            with ratio_tests.along_an_axis(
+                writer, subject, self._pair, self._two, again=again
+            ) as tests:
+                values = self._along_an_axis(writer, tests)
+        model, put = rate_witnesses.instance(writer, self._two, values["auc"])
+        ratio, area = LogRatio(model), put(values["auc"].first)
+        rate_witnesses.require_probability(writer, area, ratio.ordered())
+        if not self._two.symbols:
+            points = operating_points.curve(ratio)
+            operating_points.confirm_area(points, evaluation.to_float(area))
+            labels = ("False alarms, ", FALSE_ALARM), ("Detections, ", DETECTION)
+            writer.figure(CurvePlot(tuple(points), *labels, self._marks(ratio), diagonal=True))
+        return dict(values)
+
+    def _along_an_axis(self, writer: Writer, tests: AxisTests) -> dict[str, Theorem]:
+        rates = tests.rate(FALSE_ALARM, 0, 1), tests.rate(DETECTION, 1, 1)
+        writer.say("The two rates are", key=True)
+        self._forms.show(writer, *rates, key=True)
+        if not isinstance(tests.axis, NormalAxis):
+            return {"auc": self._power_law(writer, tests, *(rate.first for rate in rates))}
+        first, second = (tests.axis.normals[k] for k in self._pair)
+        if tests.centre is None:
+            return self._shifted(writer, tests, *(rate.first for rate in rates))
+        if first.mean != second.mean:
+            return {"auc": self._numerically(writer)}
+        # The ratio of two centred normal variables has Cauchy's distribution.
+        narrow, wide = (first, second)[:: tests.side]
+        slope = written_root(self.subject, tidy(wide.variance / narrow.variance))
+        area = Named(_AREA, w.times(w.Fraction(_TWO, w.Pi()), w.Arctan(slope)))
+        self._say_what_the_area_is(writer)
+        writer.say(
+            "The means are equal, so that depends on the ratio of two centred normal variables, "
+            "which has Cauchy's distribution:",
+            key=True,
+        )
+        theorem = writer.definition(area, *results(self._forms, area))
+        self._forms.show(writer, theorem, key=True)
+        return {"auc": theorem}
+
+    def _power_law(
+        self, writer: Writer, tests: AxisTests, false_alarm: w.Expr, detection: w.Expr
+    ) -> Theorem:
+        """With Σ₂ = kΣ₁ both tails are exponentials, so one is the other to the power 1/k."""
+        forms, stretch = self._forms, projections.proportion(self._two)
+        assert stretch is not None
+        power = forms.number(tidy(1 / stretch))
+        if tests.side > 0:
+            curve: w.Expr = w.Power(false_alarm, power)
+        else:
+            curve = w.minus(ONE, w.Power(w.minus(ONE, false_alarm), power))
+        writer.say("Eliminating ", tests.unknown, " gives the curve", key=True)
+        forms.show(writer, writer.equal(detection, curve), boxed=True)
+        value: w.Expr = w.Fraction(ONE, w.add(ONE, power))
+        area = Named(_AREA, value if tests.side > 0 else w.minus(ONE, value))
+        exact = tidy((stretch if tests.side > 0 else 1) / (1 + stretch))
+        writer.say("Integrating it from 0 to 1 gives the area", key=True)
+        theorem = writer.definition(area, *forms.results(exact))
+        forms.show(writer, theorem, boxed=True)
+        return theorem
+
+    def _shifted(
+        self, writer: Writer, tests: AxisTests, false_alarm: w.Expr, detection: w.Expr
+    ) -> dict[str, Theorem]:
+        """With one variance, the curve depends on the distance d′ between the means alone."""
+        forms, axis = self._forms, tests.axis
+        assert isinstance(axis, NormalAxis)
+        low, high = [axis.normals[k] for k in self._pair][:: tests.side]
+        gap, deviation = tidy(high.mean - low.mean), axis.deviation(self._pair[0])
+        apart = w.add(forms.number(high.mean), *[forms.number(-low.mean)] * (low.mean != 0))
+        apart = apart if gap.is_number else forms.number(gap)
+        d_prime = Named(_D_PRIME, apart if deviation == ONE else w.Fraction(apart, deviation))
+        simplest = written_root(self.subject, tidy(gap**2 / low.variance))
+        steps = [d_prime.value, *[simplest] * evaluation.is_constant(d_prime)]
+        if self.parameters.dimension == 1 and not self.subject.borrows_names:
+            means = [forms.mean(k) for k in self._pair][:: -tests.side]
+            steps[0] = w.Fraction(w.minus(*means), Named(names.deviation(), deviation))
+        distance = writer.equal(d_prime, *steps, *results(forms, d_prime))
+        writer.say("The distance between the means, in standard deviations, is", key=True)
+        forms.show(writer, distance, key=True)
+        writer.say("Eliminating ", tests.unknown, " gives the curve", key=True)
+        curve = w.NormalCdf(w.add(w.NormalQuantile(false_alarm), d_prime))
+        forms.show(writer, writer.equal(detection, curve), boxed=True)
+        self._say_what_the_area_is(writer)
+        variable = Name(statistics.letter(self.subject, "uca"))
+        writer.say(
+            *("In standard deviations, the lead ", variable, " of the one over the other is "),
+            "normal, so",
+        )
+        lead = w.Integral(variable, w.Density(variable, d_prime, _TWO), ZERO, w.Infinity())
+        formula = w.NormalCdf(w.Fraction(d_prime, w.Sqrt(_TWO)))
+        area = writer.definition(Named(_AREA, lead), formula, *results(forms, formula))
+        forms.show(writer, area, boxed=True)
+        return {"auc": area, "d_prime": distance}
+
+    def _say_what_the_area_is(self, writer: Writer) -> None:
+        first, second = map(self.subject.ref, self._pair)
+        writer.say(
+            *("The area under the curve is the probability that a point of ", second),
+            *(" has a larger ratio than an independent point of ", first, "."),
+            key=True,
+        )
+
+    def _numerically(self, writer: Writer) -> Theorem:
+        self._say_what_the_area_is(writer)
+        writer.say(
+            "The difference of the two logarithms is a quadratic form in normal variables, and "
+            "the probability that it is positive is found numerically:",
+            key=True,
+        )
+        integral = rate_witnesses.found(writer, _INTEGRAL, LogRatio(self._two).ordered())
+        area = writer.definition(Named(_AREA, integral.first), integral.parts[-1], witness=integral)
+        with writer.unchecked():
+            writer.show(area, end=".", boxed=True)
+        return area
+
+    def _marks(self, ratio: LogRatio) -> tuple[tuple[float, float, Text], ...]:
+        """Where the model's own rule operates, if it is one of these tests."""
+        parameters = self.parameters
+        if len(parameters.decision_losses) > 2 or parameters.symbols:
+            return ()
+        level = quadric.log_ratio(
+            parameters.weight(self._pair[1]), parameters.weight(self._pair[0])
+        )
+        false_alarm, detection = (ratio.tail(k, -1, level).value for k in (0, 1))
+        return ((false_alarm, detection, ("Bayes rule",)),)

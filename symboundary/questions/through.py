@@ -1,0 +1,169 @@
+"""The values of a model's one symbol for which the boundary passes through a point."""
+
+import sympy as sp
+
+from symboundary.derivation.worked.inverses import show_inverses
+from symboundary.document.blocks import Text
+from symboundary.document.quantities import ZERO
+from symboundary.document.writer import Writer
+from symboundary.errors import SymboundaryError, listed
+from symboundary.exact import rational
+from symboundary.exact.constants import sign
+from symboundary.exact.tidy import tidy
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Relation
+from symboundary.proof.prover import Verdict
+from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.forms import Forms
+from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.scores import (
+    PointScores,
+    given_point,
+    has_inverses,
+    whole_densities,
+)
+from symboundary.regions import quadric
+from symboundary.regions.symbol_roots import SignChange, exponentiated, solutions
+
+_DIGITS = 30
+
+
+class Through(Question):
+    example = "3,1"
+
+    def prepare(self) -> None:
+        self._pair, self._point, symbols = self.pair(), self.point(), self.parameters.symbols
+        if not symbols:
+            raise SymboundaryError(
+                "the model has no symbol to solve for; write one in place of a number, as in "
+                'covariance = "v"'
+            )
+        if len(symbols) > 1:
+            raise SymboundaryError(
+                f"it solves for one symbol, and the model has {listed(list(map(str, symbols)))}; "
+                "give the others values with --set"
+            )
+        if not all(entry.is_number for entry in self._point):
+            raise SymboundaryError("give the point in numbers")
+        if quadric.opposed(self.parameters, *self._pair) != self._pair:
+            raise SymboundaryError(
+                "under these losses a third class affects the boundary of the two, so it has no "
+                "equation to solve; leave that class out"
+            )
+        self._symbol = symbols[0]
+        self._margin = tidy(quadric.boundary(self.parameters, *self._pair).at(self._point))
+        self._roots = self._solve()
+
+    def _solve(self) -> list[sp.Expr | SignChange]:
+        if rational.is_zero(self._margin):
+            raise SymboundaryError(
+                f"the point is on the boundary for every value of {self._symbol}"
+            )
+        roots = solutions(self._margin, self._symbol, self.parameters.conditions)
+        if not roots:
+            raise SymboundaryError(
+                f"no allowed value of {self._symbol} puts the boundary through this point; "
+                "the same class wins there for all of them"
+            )
+        return roots
+
+    def title(self) -> Text:
+        return "The boundary through ", self.given(given_point(self.scribe, self._point))
+
+    def statement(self) -> Text:
+        first, second = map(self.subject.ref, self._pair)
+        return (
+            *(
+                "Find every value of ",
+                w.Parameter(self._symbol),
+                " for which the boundary between ",
+            ),
+            *(first, " and ", second, " passes through "),
+            *(self.given(given_point(self.scribe, self._point)), "."),
+        )
+
+    def work(self, writer: Writer) -> Values:
+        point = given_point(self.scribe, self._point)
+        densities = whole_densities(self.subject, point, self._pair)
+        if not has_inverses(self.earlier):
+            show_inverses(writer, self.subject)
+        scores = PointScores(self.subject, self.scribe, self._point, densities)
+        scores.write(writer, (self.given(point),))
+        margin = self._equation(writer, scores)
+        is_numerical = any(isinstance(root, SignChange) for root in self._roots)
+        if is_numerical:
+            writer.say("This equation is solved numerically. It", key=True)
+        else:
+            writer.say("Among the allowed values, it", key=True)
+        count = "one solution" if len(self._roots) == 1 else f"{len(self._roots)} solutions"
+        writer.say(f"has {count}:", key=True)
+        found = [self._solution(writer, margin, n) for n in range(len(self._roots))]
+        writer.show(*found, boxed=True, packed=True, end=".")
+        self._note_coincidence(writer, found)
+        return {"solutions": [theorem.first for theorem in found]}
+
+    def _equation(self, writer: Writer, scores: PointScores) -> Expr:
+        """Show the equation for the symbol, and return its left side."""
+        first, second = self._pair
+        difference = w.minus(scores.discriminants[first], scores.discriminants[second])
+        stakes = self.parameters.risk_difference(first, second)
+        if self.parameters.loss is None:
+            writer.say("The point is on the boundary when they are equal, so that", key=True)
+        else:
+            shift = w.Fraction(
+                *map(self.subject.weight_scribe.write, (stakes[first], -stakes[second]))
+            )
+            difference = w.add(difference, w.Log(shift))
+            writer.say(
+                "The losses add the logarithm of the ratio of what the two mistakes cost. So the "
+                "point is on the boundary when",
+                key=True,
+            )
+        margin = self.scribe.write(self._margin)
+        writer.kernel.equal(difference, margin)
+        vanishes = Relation(margin, "=", ZERO)
+        equation = writer.equivalent(Relation(difference, "=", ZERO), vanishes)
+        Forms(self.subject).show(writer, equation, key=True)
+        if sides := exponentiated(self._margin, self._symbol):
+            with writer.optional("the equation without its logarithm"):
+                left, right = map(self.scribe.write, sides)
+                writer.say("Taking exponentials,")
+                undone = writer.equivalent(vanishes, Relation(left, "=", right))
+                Forms(self.subject).show(writer, undone)
+        return margin
+
+    def _solution(self, writer: Writer, margin: Expr, position: int) -> Theorem:
+        root, index = self._roots[position], position + 1 if len(self._roots) > 1 else ""
+        # The underscore also keeps a symbol such as "prior" from being spelt as that role.
+        name = w.Name(f"{self._symbol.name}_{index}")
+
+        def with_value(formula: Expr, value: Expr) -> Expr:
+            return w.substitute(formula, {w.Parameter(self._symbol): value})
+
+        if isinstance(root, SignChange):
+            equation = Relation(with_value(margin, name), "=", ZERO)
+            value, witness = writer.solve(name, equation, root.low, root.high)
+            forms = []
+        else:
+            value, forms = w.Named(name, self.scribe.write(root)), Forms(self.subject).results(root)
+            residue = with_value(margin, value)
+            # The prover cannot undo every logarithm of a sum of exponentials; intervals can.
+            if writer.prover.equal(residue, ZERO, search=False).verdict == Verdict.PROVED:
+                witness = writer.kernel.equal(residue, ZERO)
+            else:
+                witness = writer.close(residue, ZERO, _DIGITS)
+        for condition in self.parameters.conditions:
+            writer.kernel.compare(with_value(self.scribe.write(condition), value), ">", ZERO)
+        return writer.definition(value, *forms, witness=witness)
+
+    def _note_coincidence(self, writer: Writer, found: list[Theorem]) -> None:
+        """A value that makes the two classes alike is a solution for any point."""
+        boundary = quadric.boundary(self.parameters, *self._pair)
+        coefficients = [c for c, features in boundary.monomials() if features]
+        for root, theorem in zip(self._roots, found, strict=True):
+            if not isinstance(root, SignChange):
+                values = [c.xreplace({self._symbol: root}) for c in coefficients]
+                if all(sign(value) == 0 for value in values):
+                    writer.say(
+                        "At ", theorem.only(0, 1), " the classes tie at every point.", key=True
+                    )

@@ -1,0 +1,254 @@
+"""The transform that turns each covariance into the identity."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+
+import sympy as sp
+
+from symboundary import progress
+from symboundary.document.blocks import Text, listed
+from symboundary.document.quantities import ZERO, named
+from symboundary.document.scribe import grid, monomial, signed
+from symboundary.document.writer import Writer
+from symboundary.errors import SymboundaryError
+from symboundary.exact import matrices
+from symboundary.exact.constants import sign
+from symboundary.exact.matrices import Matrix, Vector
+from symboundary.exact.readable import square_root
+from symboundary.exact.spectrum import (
+    DIGITS,
+    LARGEST_EXACT,
+    Spectrum,
+    characteristic,
+    exact_spectrum,
+    numerical_spectrum,
+)
+from symboundary.exact.tidy import tidy
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr, Shape
+from symboundary.proof.kernel import Kernel
+from symboundary.proof.prover import Prover
+from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.forms import LARGEST_MATRIX, LONGEST_VECTOR, Forms, primitive
+from symboundary.questions.base.question import Question, Values
+from symboundary.questions.rates.statistics import letter
+from symboundary.questions.rates.written_numbers import root as positive_root
+
+_ONE = sp.S.One
+_UNKNOWN = w.Name("eigenvalue")
+
+
+@dataclass(frozen=True)
+class _Task:
+    """One distinct covariance, with its spectrum if that has a closed form."""
+
+    index: int
+    label: str | None
+    matrix: Matrix
+    exact: Spectrum | None
+
+
+class Whitening(Question):
+    concerns_every_class = True
+    takes_roots = True
+
+    def prepare(self) -> None:
+        subject, self._forms, self._tasks = self.subject, Forms(self.subject), []
+        self._size = self.parameters.dimension
+        for k in subject.classes[:1] if subject.shares_covariance else subject.classes:
+            matrix = self.parameters.classes[k].covariance.matrix
+            exact = exact_spectrum(matrix, self.parameters.conditions)
+            if exact is None and not all(entry.is_number for entry in chain(*matrix)):
+                raise SymboundaryError(
+                    "the eigenvalues of a covariance have no short form in its symbols; give them "
+                    "values with --set"
+                )
+            label = None if subject.shares_covariance else subject.labels[k]
+            self._tasks.append(_Task(k, label, matrix, exact))
+
+    def title(self) -> Text:
+        return ("Whitening",)
+
+    def statement(self) -> Text:
+        if self._size == 1:
+            return ("Find the transform that gives each class the mean 0 and the variance 1.",)
+        which = "the covariance" if self.subject.shares_covariance else "each covariance"
+        return (
+            f"Find the eigenvalues and eigenvectors of {which}, and a transform that whitens it.",
+        )
+
+    def work(self, writer: Writer) -> Values:
+        whiten = self._standardise if self._size == 1 else self._whiten
+        found = [whiten(writer, task) for task in progress.track(self._tasks, "whitening")]
+        return {"eigenvalues": found * (len(self.subject.classes) // len(found))}
+
+    def _standardise(self, writer: Writer, task: _Task) -> Vector:
+        forms, variance = self._forms, task.matrix[0][0]
+        sharers = self.subject.classes if task.label is None else [task.index]
+        if task is self._tasks[0]:
+            writer.say("With one feature, subtract the mean and divide by the standard deviation.")
+        for k in sharers:
+            deviation: w.Expr = w.Sqrt(forms.covariance(k))
+            if not self.subject.borrows_names:
+                deviation = w.Named(names.deviation(task.label), deviation)
+            standard = w.Fraction(w.minus(self.subject.point, forms.mean(k)), deviation)
+            mean = self.parameters.classes[k].mean[0]
+            filled = w.add(self.subject.point, *([forms.number(-mean)] if mean != 0 else []))
+            if variance != 1:
+                filled = w.Fraction(
+                    filled, forms.number(positive_root(variance, self.parameters.conditions))
+                )
+            writer.say("For ", self.subject.ref(k), " this gives", key=True)
+            name = named(letter(self.subject, "zuq"), standard, of_class=self.subject.labels[k])
+            forms.show(writer, writer.definition(name, filled), key=True)
+        return (variance,)
+
+    def _whiten(self, writer: Writer, task: _Task) -> Vector:
+        covariance, is_exact = self._forms.covariance(task.index), task.exact is not None
+        if task.label is not None:
+            writer.say("Take ", self.subject.ref(task.index), ".", key=True, fresh=task.index > 0)
+        spectrum = task.exact or numerical_spectrum(task.matrix)
+        values = w.Named(
+            w.Name("eigenvalues", Shape.MATRIX, task.label, positive=True),
+            self._diagonal(spectrum.values, is_exact),
+        )
+        axes = named("eigenvectors", self._columns(spectrum, is_exact), Shape.MATRIX, task.label)
+        scaling = w.Power(values, w.Neg(w.number(1, 2)))
+        transform = named("whitening", w.times(axes, scaling), Shape.MATRIX, task.label)
+        # These two make the columns eigenvectors. Where they hold only nearly, they bound the
+        # relative error of every eigenvalue, by Ostrowski's theorem.
+        is_proved = is_exact and (self._size <= LARGEST_EXACT or bool(self.parameters.symbols))
+        agree = writer.kernel.equal if is_proved else partial(writer.close, digits=DIGITS)
+        agree(w.times(w.Transpose(axes), axes), w.Identity())
+        scaled = (
+            transform if is_proved else w.Named(transform.name, w.times(axes, _scaling(values)))
+        )
+        whitens = agree(w.times(w.Transpose(scaled), covariance, scaled), w.Identity())
+        if is_exact:
+            self._tell_exactly(writer, task, spectrum)
+        else:
+            # By its bare name, or the kernel would multiply the determinant out.
+            bare = names.covariance(task.label)
+            equation = Kernel(Prover()).suppose(_determinant(bare), "=", ZERO)
+            writer.say("The eigenvalues solve ", equation, ", and are found numerically.", key=True)
+        with nullcontext() if is_exact else writer.unchecked():
+            if self._size > LARGEST_MATRIX:
+                self._list_eigenvalues(writer, values, whitens)
+            entries = partial(self._columns, spectrum, is_exact, whitened=True)
+            self._tell_transform(writer, (axes, values, transform), entries)
+            image = w.times(w.Transpose(transform), self.subject.point)
+            writer.say("Then ", image, " has the covariance ", whitens, ".", key=True)
+        return spectrum.values
+
+    def _tell_transform(
+        self, writer: Writer, factors: tuple[w.Named, ...], entries: Callable[[], Expr]
+    ) -> None:
+        axes, values, transform = factors
+        is_shown = self._size <= LARGEST_MATRIX
+        writer.say(
+            *("Put the unit eigenvectors in the columns of ", axes, ", and the eigenvalues on "),
+            *("the diagonal of ", values, ":" if is_shown else "."),
+            key=True,
+        )
+        if is_shown:
+            self._forms.show(writer, *map(writer.definition, (axes, values)), packed=True, key=True)
+        writer.say("The whitening matrix is", key=True)
+        lines = [entries()] if is_shown else []
+        self._forms.show(writer, writer.definition(transform, *lines), key=True)
+
+    def _list_eigenvalues(self, writer: Writer, values: w.Named, witness: Theorem) -> None:
+        if self._size > LONGEST_VECTOR:
+            writer.say("They are too many to print; the JSON output gives them.", key=True)
+            return
+        assert isinstance(values.value, w.Grid)
+        diagonal = (row[j] for j, row in enumerate(values.value.rows))
+        each: list[Text] = [(writer.value(value, witness=witness),) for value in diagonal]
+        writer.say("They are ", *listed(each), ".", key=True)
+
+    def _diagonal(self, values: Vector, is_exact: bool) -> Expr:
+        matrix = matrices.diagonal(values)
+        return self._forms.matrix(matrix) if is_exact else self.scribe.matrix(matrix, True)
+
+    def _columns(self, spectrum: Spectrum, is_exact: bool, *, whitened: bool = False) -> Expr:
+        """The unit eigenvectors; if `whitened`, each over the root of its eigenvalue."""
+        vectors = list(map(_neat, spectrum.vectors)) if is_exact else spectrum.vectors
+        # What stands under the roots that divide each vector.
+        divisors = [
+            (tidy(matrices.dot(vector, vector)) if is_exact else _ONE, value if whitened else _ONE)
+            for vector, value in zip(vectors, spectrum.values, strict=True)
+        ]
+        constants = [square for pair in divisors for square in pair if square.is_number]
+        is_short = is_exact and all(s.is_Rational and self._forms.is_exact(s) for s in constants)
+        columns = (
+            [self._over_roots(entry, squares, is_short) for entry in vector]
+            for vector, squares in zip(vectors, divisors, strict=True)
+        )
+        return grid(zip(*columns, strict=True))
+
+    def _over_roots(self, value: sp.Expr, squares: Vector, is_short: bool) -> Expr:
+        """The value divided by the root of each square."""
+        if value == 0:
+            return ZERO
+        if is_short and matrices.is_rational(squares):
+            squares = (sp.Mul(*squares),)
+            # 1/√2 is left as a textbook has it, but not 1/√4, 1/√8 or 1/√(1/2).
+            if not (root := square_root(squares[0])).is_Pow:
+                return self.scribe.write(value / root)
+        is_negative = value.is_number and sign(value) == -1
+        size = self.scribe.write(-value if is_negative else value)
+        if roots := [w.Sqrt(self.scribe.write(square)) for square in squares if square != 1]:
+            size = w.Fraction(size, w.times(*roots))
+        is_constant = all(part.is_number for part in (value, *squares))
+        return signed(is_negative, w.Rounded(size) if is_constant and not is_short else size)
+
+    def _tell_exactly(self, writer: Writer, task: _Task, spectrum: Spectrum) -> None:
+        if matrices.is_diagonal(task.matrix):
+            writer.say(
+                "The covariance is diagonal, so its eigenvectors lie along the axes, and its "
+                "eigenvalues are the variances.",
+                key=True,
+            )
+            return
+        forms, unknown = self._forms, sp.Dummy()
+        covariance = forms.covariance(task.index)
+        terms = sp.Poly(characteristic(task.matrix, unknown), unknown).terms()
+        powers = (self.scribe.term(tidy(c), *monomial([_UNKNOWN] * n)) for (n,), c in terms)
+        writer.say("The eigenvalues are the roots of", key=True)
+        forms.show(
+            writer, writer.equal(_determinant(covariance), w.add(*powers)), key=True, end=","
+        )
+        roots, vectors = [], []
+        for j, (value, vector) in enumerate(zip(spectrum.values, spectrum.vectors, strict=True), 1):
+            root = named("eigenvalue", self.scribe.write(value), Shape.SCALAR, task.label, str(j))
+            column = self.scribe.column(_neat(vector))
+            along = named("eigenvector", column, Shape.COLUMN, task.label, str(j))
+            witness = writer.kernel.equal(w.times(covariance, along), w.times(root, along))
+            roots.append(writer.definition(root, *forms.results(value), witness=witness))
+            vectors.append(writer.definition(along, witness=witness))
+        writer.say("namely", key=True)
+        forms.show(writer, *roots, packed=True, key=True, end=",")
+        writer.say("and they have the orthogonal eigenvectors", key=True)
+        forms.show(writer, *vectors, packed=True, key=True)
+
+
+def _scaling(values: w.Named) -> Expr:
+    """Λ^(−1/2) entry by entry, which intervals evaluate far better than the root of a matrix."""
+    assert isinstance(values.value, w.Grid)
+    return grid(
+        [w.Fraction(w.number(1), w.Sqrt(entry)) if i == j else entry for j, entry in enumerate(row)]
+        for i, row in enumerate(values.value.rows)
+    )
+
+
+def _determinant(covariance: Expr) -> Expr:
+    return w.Det(w.minus(covariance, w.times(_UNKNOWN, w.Identity())))
+
+
+def _neat(vector: Vector) -> Vector:
+    """The multiple with coprime whole coefficients whose first entry is not negative."""
+    first = next(entry for entry in vector if entry != 0)
+    return primitive(tuple(-entry for entry in vector) if sign(first) == -1 else vector)

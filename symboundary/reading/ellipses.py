@@ -1,0 +1,64 @@
+"""Lists with dots in them, such as σ₁², …, σ_d², as their general term."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symboundary.reading import syntax as t
+
+INDEX = "ȷ"
+
+
+def _renamed(node: t.Node, old: str, new: str) -> t.Node:
+    if isinstance(node, t.Symbol):
+        return replace(node, indices=tuple(new if j == old else j for j in node.indices))
+    return t.map_children(node, lambda child: _renamed(child, old, new))
+
+
+def general_term(items: Sequence[t.Node]) -> t.Node | None:
+    """Only if each item before the dots is that term for the features 1, 2 and so on."""
+    if len(items) < 3 or not isinstance(items[-2], t.Dots):
+        return None
+    for last in dict.fromkeys(i for symbol in t.symbols(items[-1]) for i in symbol.indices):
+        listed = enumerate(items[:-2], 1)
+        if last.isalpha() and all(_renamed(items[-1], last, str(j)) == item for j, item in listed):
+            return _renamed(items[-1], last, INDEX)
+    return None
+
+
+def of_terms(node: t.SignedTerms) -> list[tuple[str, t.Node]]:
+    """a₁ + … + a_d as a sum over the features."""
+    terms = t.terms_of(node)
+    dots = next((k for k, (_, term) in enumerate(terms[:-1]) if isinstance(term, t.Dots)), 0)
+    for start in range(max(0, dots - 3), dots):
+        run = terms[start : dots + 2]
+        general = general_term([term for _, term in run])
+        if general and len({sign for sign, term in run if not isinstance(term, t.Dots)}) == 1:
+            factors = t.Function("∑", (INDEX,), t.Symbol("d")), t.Bracket("(", (general,))
+            return [*terms[:start], (run[0][0], t.Factors(("", ""), factors)), *terms[dots + 2 :]]
+    return terms
+
+
+def of_table(node: t.Cells) -> t.Node | None:
+    entries, width = node.entries, node.width
+    if not any(isinstance(entry, t.Dots) for entry in entries):
+        return None
+    if width in (1, len(entries)):
+        column = (general := general_term(entries)) and t.Form("column", (general,))
+        return t.Form("transpose", (column,)) if column and width > 1 else column
+    rest = [entry for k, entry in enumerate(entries) if k % (width + 1)]
+    if all(entry in (t.Numeral("0"), t.Dots()) for entry in rest):
+        return (general := general_term(entries[:: width + 1])) and t.Form("diagonal", (general,))
+    return None
+
+
+def of_factors(node: t.Factors) -> t.Node:
+    """a₁ ⋯ a_d as a product over the features."""
+    factors = node.factors
+    dots = next((k for k, factor in enumerate(factors[:-1]) if isinstance(factor, t.Dots)), 0)
+    for start in range(max(0, dots - 3), dots):
+        if general := general_term(factors[start : dots + 2]):
+            big = t.Function("∏", (INDEX,), t.Symbol("d")), general
+            whole = t.Bracket("", (t.Factors(("", ""), big),))
+            joins = node.joins[: start + 1] + node.joins[dots + 2 :]
+            return t.Factors(joins, (*factors[:start], whole, *factors[dots + 2 :]))
+    return node

@@ -1,0 +1,141 @@
+"""The rows of a formula, without what stands beside them: numbers, margin notes and braces."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate, dropwhile, takewhile
+
+from symboundary.reading import spellings as s
+from symboundary.reading import words_in_maths
+from symboundary.reading.marks import CELL, GAP, ROW, Mark, MarkKind, Marks, depth_change, split_at
+
+_EQUATION_NUMBER = re.compile(r"\([1-9]\d?(\.\d{1,3}){0,2}\)")
+OPERAND_WANTED = s.OPERATORS | s.RELATIONS | set(s.BRACKETS)
+
+
+def rows(marks: Marks) -> Iterator[list[Mark]]:
+    for whole in _split(marks):
+        row = _without_set(_without_margin(_without_number(whole)))
+        if any(mark.sign not in (GAP, CELL, ".", ",") for mark in row):
+            yield row
+
+
+def _split(marks: Marks) -> Iterator[list[Mark]]:
+    """A row's first & only aligns it, as does one beside a relation. Any other is a gap."""
+    row: list[Mark] = []
+    for mark in marks:
+        if mark.text == "cases":
+            shown = [known for known in row if known.sign not in (CELL, GAP)]
+            is_function = shown and shown[-1].sign in s.EQUALITIES
+            yield (
+                []
+                if is_function and not has_relation(shown[:-1])
+                else shown[: -1 if is_function else None]
+            )
+            yield from map(_case, split_at(mark.parts[0], ROW))
+            row = []
+        elif mark.sign == ROW:
+            yield row
+            row = []
+        else:
+            aligned = any(known.sign == CELL for known in row) if mark.sign == CELL else False
+            row.append(_as_gap(mark) if aligned else mark)
+    yield row
+
+
+def _case(row: Marks) -> list[Mark]:
+    """Of `ω₁ & if x < 2`, the condition, with the value as the outcome of its relation."""
+    value = split_at(row, CELL, ",", GAP)[0]
+    if not value or has_relation(list(value)):
+        return [mark for mark in row if mark.sign != CELL]
+    value = tuple(takewhile(lambda mark: not is_stop_word(mark), value))
+    condition = dropwhile(
+        lambda m: m.sign in (CELL, ",", GAP) or is_stop_word(m), row[len(value) :]
+    )
+    marks = [replace(m, parts=(value, ())) if m.sign in s.INEQUALITIES else m for m in condition]
+    return [Mark(MarkKind.WORD, " if ", row[0].span.before), *marks] if has_relation(marks) else []
+
+
+def _without_set(row: list[Mark]) -> list[Mark]:
+    """Of B = {x : g(x) = 0}, the condition."""
+    depths = list(accumulate(map(depth_change, row)))
+    for place, (brace, x, bar) in enumerate(zip(row, row[1:], row[2:], strict=False)):
+        if brace.sign == "{" and x.text in ("x", "X") and bar.sign in (":", "|"):
+            end = next((k for k in range(place, len(row)) if depths[k] < depths[place]), len(row))
+            return row[place + 3 : end]
+    return row
+
+
+def _as_gap(mark: Mark) -> Mark:
+    return Mark(MarkKind.SIGN, GAP, mark.span) if mark.sign == CELL else mark
+
+
+def has_relation(marks: list[Mark], depth: int = 0) -> bool:
+    """Whether one comes before the next gap, comma or word."""
+    for mark in marks:
+        depth += depth_change(mark)
+        if depth <= 0 and mark.sign in s.RELATIONS:
+            return True
+        if depth <= 0 and (mark.sign in (",", *s.CONNECTIVES) or is_stop_word(mark)):
+            break
+    return False
+
+
+def is_stop_word(mark: Mark) -> bool:
+    return mark.kind is MarkKind.WORD and bool(words_in_maths.ALWAYS_PROSE.match(mark.text))
+
+
+def is_note(marks: list[Mark]) -> bool:
+    """Whether the rest of a row is a remark in brackets, such as (by symmetry) or (2)."""
+    marks = [mark for mark in marks if mark.sign not in (GAP, ",", ".")]
+    if len(marks) < 3 or marks[0].sign not in ("(", "[") or depth_change(marks[-1]) != -1:
+        return False
+    inner, depth = marks[1:-1], 0
+    if any((depth := depth + depth_change(mark)) < 0 for mark in inner):
+        return False
+    tag = len(inner) == 1 and (inner[0].kind is MarkKind.NUMBER or inner[0].sign)
+    worded = inner[0].kind is MarkKind.WORD or inner[0].sign in ("×", "·", "/")
+    return bool(tag) or worded or has_relation(inner)
+
+
+def _without_number(row: list[Mark]) -> list[Mark]:
+    """Without an equation number that is typed at its end, as in `, (3)` or `\\ (3.7)`."""
+    shown = [k for k, mark in enumerate(row) if mark.sign not in (GAP, CELL, ".", ",")]
+    if len(shown) < 4 or not _EQUATION_NUMBER.fullmatch(_typed(row[shown[-3] : shown[-1] + 1])):
+        return row
+    place = shown[-3]
+    last, number = row[place - 1], row[shown[-2]].text
+    led = last.sign in (GAP, ",", ".", "…") or _typed(row[place - 2 : place]) == "--"
+    spaced = row[place].spaced and "." in number and last.kind is not MarkKind.NUMBER
+    if not (led or (spaced and not wants(last))):
+        return row
+    while place and row[place - 1].sign in (GAP, ",", ".", "…", "-"):
+        place -= 1
+    return row[:place]
+
+
+def _without_margin(row: list[Mark]) -> list[Mark]:
+    """A lone bar sets off what is done next, as in `| ×2`, or values, as in `| σ = 1`."""
+    depths = accumulate(map(depth_change, row))
+    outer = [k for k, depth in enumerate(depths) if depth <= 0]
+    for place in outer:
+        bar, rest = row[place], [mark for mark in row[place + 1 :] if mark.sign not in (GAP, CELL)]
+        if bar.sign not in ("|", "‖", "/") or not rest or not place:
+            continue
+        alike = [k for k in outer if row[k].sign == bar.sign]
+        lone = rest[0].sign in (*s.OPERATORS, ":") if bar.sign == "/" else len(alike) % 2 == 1
+        apart = row[place - 1].sign in (GAP, CELL) or bar.spaced or rest[0].sign in ("×", "·", ":")
+        closes = bar.sign != "/" and alike.index(place) % 2
+        if lone and apart and not closes and any(m.sign in s.RELATIONS for m in row[:place]):
+            values = [run for run in split_at(tuple(rest), ",") if has_relation(list(run))]
+            where = Mark(MarkKind.WORD, " where ", bar.span)
+            return row[:place] + [mark for run in values for mark in (where, *run)]
+    return row
+
+
+def _typed(marks: list[Mark]) -> str:
+    return "".join(mark.text for mark in marks)
+
+
+def wants(mark: Mark) -> bool:
+    return mark.sign in OPERAND_WANTED or mark.kind is MarkKind.FUNCTION

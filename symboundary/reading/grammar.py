@@ -1,0 +1,363 @@
+"""One side of a relation, parsed. Whatever is not consumed is refused, by name."""
+
+import re
+from dataclasses import replace
+from itertools import accumulate
+
+from symboundary.reading import spellings as s
+from symboundary.reading import syntax as t
+from symboundary.reading import work_limits
+from symboundary.reading.marks import (
+    CELL,
+    GAP,
+    ROW,
+    Mark,
+    MarkKind,
+    Marks,
+    depth_change,
+    marks_of,
+    split_at,
+)
+from symboundary.reading.source import NOWHERE
+from symboundary.reading.tokens import supplied
+from symboundary.reading.work_limits import Unreadable
+
+_SIGNS = ("+", "-", "±", "∓")
+_JOINS = ("·", "×", "*", "/", ".")
+_TRANSPOSES = ("T", "t", "⊤", "'", "tr")
+# In a subscript these only introduce the class: μ_{y=1}, μ_{ω_1} and μ_{C_1} are all μ_1.
+_CLASS_PREFIX = re.compile(r"^(?:[A-Za-z]+=|[ωC]_|class ?)")
+_MAX_BACKTRACKS = 200
+
+
+def parse(marks: Marks) -> t.Node:
+    return _Parser(marks, 0, [_MAX_BACKTRACKS]).whole()
+
+
+def of_latex(latex: str) -> t.Node:
+    """An expression that the checker itself supplies."""
+    return parse(marks_of(supplied(latex, NOWHERE)))
+
+
+def _shown(mark: Mark) -> str:
+    return "a matrix" if mark.kind is MarkKind.GRID else f"'{mark.text.strip()}'"
+
+
+def _flat(marks: Marks) -> str:
+    return "".join(m.text + "".join(map(_flat, m.parts)) for m in marks if m.sign != GAP)
+
+
+def _indices(marks: Marks) -> tuple[str, ...]:
+    """μ_{kj}, μ_{k,j} and μ_{j|k} have two indices; μ_{12} has, too, and μ_{cat} has one."""
+    found: list[str] = []
+    for part in split_at(marks, ",", "|", ";"):
+        text = _flat(part).strip("()")
+        label = _CLASS_PREFIX.sub("", text)
+        lettered = re.fullmatch(r"(?:[^\W_]'*){1,3}", text)
+        if label != text or not lettered or any(m.kind is MarkKind.WORD for m in part):
+            found.append(_CLASS_PREFIX.sub("", label).strip().removeprefix("+") or "+")
+        else:
+            found += re.findall(r"\w'*", text)
+    return tuple(found)
+
+
+def _spaced_entries(marks: Marks) -> list[Marks]:
+    """The entries of a vector that has only spaces between them, as [3 \\; -1] has."""
+    entries: list[list[Mark]] = [[]]
+    for mark in marks:
+        last = entries[-1][-1] if entries[-1] else None
+        if last and not last.sign and (mark.spaced or mark.kind is last.kind is MarkKind.NUMBER):
+            entries.append([])
+        entries[-1].append(mark)
+    texts = [_flat(tuple(entry)) for entry in entries]
+    numbers = all(re.fullmatch(r"-?([\d./]+|fraction\d+)", text) for text in texts)
+    features = texts == [f"x_{j}" for j in range(1, len(texts) + 1)]
+    return list(map(tuple, entries)) if numbers or features else [marks]
+
+
+def _mended(marks: Marks) -> Marks:
+    """Without one bracket too many or an unknown command at the end; or with a missing bracket."""
+    if marks[1:] and marks[-1].sign.startswith("\\") and marks[-1].sign not in s.OTHER_TOPICS:
+        marks = marks[:-1]
+    depths = list(accumulate(map(depth_change, marks)))
+    if depths[-1:] == [-1]:
+        return tuple(mark for k, mark in enumerate(marks) if k != depths.index(-1))
+    return (*marks, Mark(MarkKind.SIGN, ")", marks[-1].span.after)) if depths[-1:] == [1] else marks
+
+
+def _is_doubtful(mark: Mark) -> bool:
+    """A script is judged with what it stands on, and no symbol tells of a guessed sum or half."""
+    if mark.kind is MarkKind.SCRIPT and any(inner.doubtful for inner in mark.parts[0]):
+        return True
+    return mark.doubtful or (mark.guessed and mark.text in ("∑", "∏", "fraction"))
+
+
+class _Parser:
+    def __init__(self, marks: Marks, depth: int, backtracks: list[int]) -> None:
+        self._marks = tuple(mark for mark in marks if mark.sign not in (ROW, CELL, GAP))
+        self._at, self._depth, self._backtracks = 0, depth, backtracks
+        # The fences that are open: "|", "||" or "‖".
+        self._fences: list[str] = []
+
+    def whole(self) -> t.Node:
+        typed, self._marks = self._marks, _mended(self._marks)
+        node = self._sum()
+        if self._at < len(self._marks):
+            raise self._unexpected()
+        is_sure = self._marks is typed and not any(map(_is_doubtful, typed))
+        return node if is_sure else t.Form("guessed", (node,), span=node.span)
+
+    def _inner(self, marks: Marks) -> t.Node:
+        self._require_shallow()
+        return _Parser(marks, self._depth + len(self._fences) + 1, self._backtracks).whole()
+
+    def _require_shallow(self) -> None:
+        if self._depth + len(self._fences) >= work_limits.MAX_NESTING:
+            raise work_limits.too_deep(self._marks[0].line)
+
+    def _next(self, ahead: int = 0) -> Mark | None:
+        return self._marks[self._at + ahead] if self._at + ahead < len(self._marks) else None
+
+    def _sign(self, ahead: int = 0) -> str:
+        return mark.sign if (mark := self._next(ahead)) else ""
+
+    def _take(self) -> Mark:
+        if (mark := self._next()) is None:
+            raise self._unexpected()
+        self._at += 1
+        return mark
+
+    def _unexpected(self) -> Unreadable:
+        if mark := self._next():
+            return Unreadable(f"cannot read {_shown(mark)}")
+        if self._marks:
+            return Unreadable(f"something is missing after {_shown(self._marks[-1])}")
+        return Unreadable("something is missing, or a bracket is empty")
+
+    def _sum(self) -> t.Node:
+        signs: list[str] = []
+        terms: list[t.Node] = []
+        places, first = [], self._at
+        while not terms or self._sign() in _SIGNS:
+            start = self._at
+            sign = self._take().text if self._sign() in _SIGNS else "+"
+            if self._sign() in ("+", "-") and sign in "+-":
+                sign = "+" if self._take().text == sign else "-"
+            signs.append(sign)
+            signed = self._marks[start : self._at]
+            terms.append(self._product())
+            places.append(signed[0].span.to(signed[-1].span) if signed else terms[-1].span.before)
+            if self._opens_with_sign():
+                self._marks = (
+                    *self._marks[: self._at],
+                    Mark(MarkKind.SIGN, "+", self._marks[self._at].span.before),
+                    *self._marks[self._at :],
+                )
+        if signs == ["+"]:
+            return terms[0]
+        return self._placed(t.SignedTerms(tuple(signs), tuple(terms), tuple(places)), first)
+
+    def _placed(self, node: t.Node, first: int) -> t.Node:
+        """With the span of the marks that have been taken since the `first`."""
+        return replace(node, span=self._marks[first].span.to(self._marks[self._at - 1].span))
+
+    def _opens_with_sign(self) -> bool:
+        """A brace over `- b` holds a term, although nothing stands between it and the last."""
+        mark = self._next()
+        return bool(mark and mark.text == "labelled" and _flat(mark.parts[0][:1]) in ("+", "-"))
+
+    def _product(self) -> t.Node:
+        first = self._at
+        joins, factors = [""], [self._factor()]
+        while self._next() and not self._product_ends(factors[-1]):
+            join = self._take().text if self._sign() in _JOINS else ""
+            joins.append(join.replace(".", "·"))
+            if len(joins) > work_limits.MAX_FACTORS:
+                raise Unreadable(f"a product may have at most {work_limits.MAX_FACTORS} factors")
+            if self._sign() == "-":
+                start, minus = self._at, self._take()
+                term = self._signed(whole_product=isinstance(factors[-1], t.Function) and not join)
+                factors.append(self._placed(t.SignedTerms(("-",), (term,), (minus.span,)), start))
+            else:
+                factors.append(self._factor())
+        if len(factors) == 1:
+            return factors[0]
+        return self._placed(t.Factors(tuple(joins), tuple(factors)), first)
+
+    def _signed(self, whole_product: bool) -> t.Node:
+        self._require_shallow()
+        self._depth += 1
+        node = self._product() if whole_product else self._factor()
+        self._depth -= 1
+        return node
+
+    def _product_ends(self, last: t.Node) -> bool:
+        sign = self._sign()
+        if isinstance(last, t.Function) and sign in ("-", "|", "‖"):
+            return bool(sign != "-" and last.name == "∑" and self._fences)
+        closes = bool(self._fences) and sign == self._fences[-1][0]
+        return closes or sign in _SIGNS or self._opens_with_sign()
+
+    def _factor(self) -> t.Node:
+        first = self._at
+        node = self._placed(self._primary(), first)
+        exponents: list[Marks] = []
+        for _ in range(work_limits.MAX_NESTING):
+            mark = self._next()
+            if mark is None or not (mark.kind is MarkKind.SCRIPT or mark.sign == "'"):
+                break
+            self._take()
+            script = mark.parts[0] if mark.parts else (mark,)
+            if mark.text == "_":
+                node = self._lowered(node, script)
+                node = node if exponents else self._placed(node, first)
+            elif script:
+                exponents.append(script)
+        for exponent in exponents:
+            node = self._placed(self._raised(node, exponent), first)
+        return node
+
+    def _lowered(self, node: t.Node, script: Marks) -> t.Node:
+        if node == t.Symbol("Σ") and any(mark.sign in ("=", "∈") for mark in script[1:2]):
+            node = t.Function("∑") if script[0].text not in "yY" else node
+        if isinstance(node, t.Function):
+            first = split_at(script, "=", "∈", ":")[0]
+            whole = node.name == "log" or any(mark.sign in s.RELATIONS for mark in first)
+            start = [mark.text for mark in script[len(first) + 1 :] if mark.kind is MarkKind.NUMBER]
+            indices = (_flat(first),) if whole else tuple(map(_flat, split_at(first, ",")))
+            if node.name in ("∑", "∏") and start[:1] not in ([], ["1"]):
+                indices += (start[0],)
+            return replace(node, indices=indices)
+        if isinstance(node, t.Symbol):
+            return replace(node, indices=node.indices + _indices(script))
+        if isinstance(node, t.Form) and node.name == "norm":
+            if _flat(script) == "2":
+                return node
+            return t.Form("norm", (node.parts[0], self._inner(script)))
+        return t.Indexed(node, _indices(script))
+
+    def _raised(self, node: t.Node, script: Marks) -> t.Node:
+        text = _flat(script)
+        if isinstance(node, t.Function):
+            if node.name != "∑" or text not in ("-1", "-1/2"):
+                return replace(node, upper=self._inner(script))
+            node = t.Symbol("Σ", node.indices, span=node.span)
+        if isinstance(node, t.Symbol) and node.letter in "CcK" and text == "'":
+            return replace(node, accent=node.accent + "'")
+        if text in _TRANSPOSES:
+            return t.Form("transpose", (node,))
+        if text[:1] == "-" and text[1:] in _TRANSPOSES:
+            return t.Raised(t.Form("transpose", (node,)), t.MINUS_ONE)
+        if isinstance(node, t.Symbol) and (node.letter != "e" or text[:1] == "*"):
+            if text[:1] == "*":
+                node = replace(node, accent=node.accent + "*")
+                return self._raised(node, script[1:]) if script[1:] else node
+            if text in ("+", "-", "±") or (len(script) == 1 and script[0].kind is MarkKind.WORD):
+                return replace(node, indices=(*node.indices, text.strip()))
+            if label := re.match(r"\((\w|[+-]1?)\)", text):
+                node = replace(node, indices=(label[1], *node.indices))
+                rest = script[[mark.sign for mark in script].index(")") + 1 :]
+                return self._raised(node, rest) if rest else node
+        return t.Raised(node, self._inner(script))
+
+    def _primary(self) -> t.Node:
+        mark = self._take()
+        if mark.kind is MarkKind.LETTER:
+            return t.Symbol(mark.text, (), mark.accent, mark.bold, mark.guessed)
+        if mark.kind is MarkKind.WORD:
+            return t.Symbol(" ".join(mark.text.split()), (), mark.accent)
+        if mark.kind is MarkKind.NUMBER:
+            if not re.fullmatch(r"[0-9]*\.?[0-9]+", mark.text):
+                raise Unreadable(f"cannot read the number '{mark.text[:20]}'")
+            if "." in mark.text and self._sign() == "…":
+                self._take()
+            return t.Numeral(mark.text)
+        if mark.kind is MarkKind.FUNCTION and mark.text == "ln":
+            return t.Function("log", ("e",))
+        if mark.kind is MarkKind.FUNCTION or mark.sign in ("∑", "∏"):
+            return t.Function(mark.text)
+        if mark.kind is MarkKind.GRID:
+            entries = (self._inner(entry) if entry else t.Numeral("0") for entry in mark.parts)
+            return t.Cells(int(mark.text), tuple(entries))
+        if mark.kind is MarkKind.CONSTRUCT:
+            return self._construct(mark)
+        if mark.sign == "…":
+            return t.Dots()
+        if mark.sign in s.BRACKETS:
+            return self._bracket(mark)
+        if mark.sign in ("|", "‖"):
+            return self._fenced(mark.sign)
+        self._at -= 1
+        raise self._unexpected()
+
+    def _construct(self, mark: Mark) -> t.Node:
+        if mark.text == "braces":
+            return t.Bracket("", (self._inner(mark.parts[0]),))
+        if mark.text == "fraction":
+            return t.Form(mark.text, tuple(map(self._inner, mark.parts)))
+        if mark.text not in ("root", "struck", "labelled"):
+            raise Unreadable(f"cannot read '{mark.text.split()[0]}'")
+        inner, extra = mark.parts
+        parts = [self._inner(inner)]
+        try:
+            label = split_at(extra, *s.RELATIONS) if mark.text == "labelled" else [extra]
+            parts += [self._inner(part) for part in label if part][:1]
+        except Unreadable:
+            if mark.text != "labelled":
+                raise
+        return t.Form(mark.text, tuple(parts))
+
+    def _fenced(self, fence: str) -> t.Node:
+        if fence == "|" == self._sign() and self._backtracks[0] > 0:
+            start, fences = self._at, list(self._fences)
+            try:
+                self._at += 1
+                return self._until_fence("||")
+            except Unreadable:
+                self._backtracks[0] -= 1
+                self._at, self._fences = start, fences
+        return self._until_fence(fence)
+
+    def _until_fence(self, fence: str) -> t.Node:
+        self._require_shallow()
+        self._fences.append(fence)
+        node = self._sum()
+        for sign in self._fences.pop():
+            if self._sign() != sign:
+                raise Unreadable(f"the bar '{fence}' is not closed")
+            self._take()
+        return t.Form("bars" if fence == "|" else "norm", (node,))
+
+    def _bracket(self, opener: Mark) -> t.Node:
+        start, depth = self._at, 1
+        while depth:
+            if self._next() is None:
+                raise Unreadable(f"the bracket '{opener.text}' is not closed")
+            depth += depth_change(self._take())
+        inner = self._marks[start : self._at - 1]
+        halves = split_at(inner, "|")
+        if len(halves) % 2:
+            halves = split_at(inner, ";")
+        cut = len(halves[0])
+        head = split_at(inner[:cut], ",")
+        tail = split_at(inner[cut + 1 :], ",", ";") if len(halves) > 1 else []
+        if len(head + tail) == 1 and opener.text != "{":
+            head = _spaced_entries(inner)
+        items = tuple(map(self._item, head + tail))
+        if isinstance(items[0], t.Cells) and len(items) == 1:
+            return items[0]
+        return t.Bracket(opener.text, items, len(head) if tail else 0)
+
+    def _item(self, marks: Marks) -> t.Node:
+        if len(sides := split_at(marks, *s.INEQUALITIES)) == 2:
+            greater = s.INEQUALITIES[marks[len(sides[0])].sign].startswith(">")
+            return t.Form("exceeds", tuple(map(self._inner, sides if greater else sides[::-1])))
+        sides = split_at(marks, "=", "∈")
+        if len(sides) == 2:
+            value = sides[1]
+            if _flat(value) in ("+", "-"):
+                return t.Event(self._inner(sides[0]), t.Symbol(value[0].text))
+            return t.Event(self._inner(sides[0]), self._inner(value))
+        if _flat(marks) in ("+", "-"):
+            return t.Symbol(marks[0].text)
+        return self._inner(marks)

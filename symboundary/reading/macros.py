@@ -1,0 +1,257 @@
+"""The author's own macros, expanded as text. Nothing else of TeX is run."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from symboundary.errors import SymboundaryError
+from symboundary.reading import outline, packages, spellings, work_limits
+from symboundary.reading.tokens import Stream, Token, in_place_of, joined, supplied
+
+# Marks a primitive that \let has copied, so that a later macro of its name leaves the copy alone.
+_FROZEN = "\0"
+# A body with one of these is a program, which only TeX could run.
+_PROGRAMMING = re.compile(r"@|\\(if(?!f\b)|csname|expandafter|futurelet|loop|If[A-Z])")
+# The document's structure is read from these, however a style draws them.
+_KEPT = {*outline.COMMANDS, r"\begin", r"\end", r"\item", r"\par", r"\frac", r"\sqrt", "\\\\"}
+_OVERLAY = re.compile(r" ?<[-+.,|:@()\w ]*>")
+_MATRIX_BRACKETS = {"(": ")", "[": "]", "|": "|", "{": "}"}
+
+
+@dataclass(frozen=True)
+class _Macro:
+    body: list[Token]
+    # What ends each argument; "" for an ordinary one.
+    ends: tuple[str, ...] = ()
+    default: list[Token] | None = None
+    # A paired delimiter may be followed by a star or a size.
+    sized: bool = False
+    standard: bool = False
+
+
+def expand(tokens: list[Token], preamble: list[Token]) -> list[Token]:
+    """`preamble` gives macros, and no text."""
+    macros = dict(_standard())
+    _Expander(preamble, macros).run()
+    return _Expander(tokens, macros).run()
+
+
+@cache
+def _standard() -> dict[str, _Macro]:
+    macros: dict[str, _Macro] = {}
+    _Expander(supplied(packages.STANDARD), macros).run()
+    return {name: _Macro(macro.body, macro.ends, standard=True) for name, macro in macros.items()}
+
+
+class _Expander:
+    def __init__(self, tokens: list[Token], macros: dict[str, _Macro]) -> None:
+        self._stream, self._macros = Stream(tokens), macros
+        self._budget = work_limits.MAX_MACRO_TOKENS + 10 * len(tokens)
+        # For each macro being expanded, how many tokens are left in the stream when it ends.
+        self._open: list[int] = []
+
+    def run(self) -> list[Token]:
+        result, stream = [], self._stream
+        while stream:
+            token = stream.take()
+            name = token.text
+            if name[0] != "\\":
+                frozen = name[0] == _FROZEN
+                result.append(token._replace(text=name[1:]) if frozen else token)
+                continue
+            if name in packages.OVERLAID and (overlay := _OVERLAY.match(stream.coming(20))):
+                for _ in overlay[0]:
+                    stream.take()
+            if name in self._macros:
+                self._call(token, self._macros[name])
+            elif name in DEFINERS:
+                DEFINERS[name](self)
+            elif name in (r"\begin", r"\end") and stream.coming(2).lstrip().startswith("{"):
+                result += self._environment(token)
+            elif name in (r"\mqty", r"\smqty") and stream.peek() in _MATRIX_BRACKETS:
+                self._matrix(token)
+            else:
+                result.append(token)
+        return result
+
+    def _call(self, token: Token, macro: _Macro) -> None:
+        stream = self._stream
+        while self._open and self._open[-1] > len(stream):
+            self._open.pop()
+        if macro.sized and not stream.accept("*"):
+            stream.option()
+        given: list[list[Token] | None] = []
+        for position, end in enumerate(macro.ends):
+            if position == 0 and macro.default is not None:
+                given.append(stream.option())
+            else:
+                given.append(stream.until(end) if end else stream.argument())
+        if token.text == r"\only" and self._is_replaced(given[0] or []):
+            return
+        call = token.span.to(stream.span)
+        default = in_place_of(call._replace(cut_start=True), macro.default or [])
+        arguments = [default if argument is None else argument for argument in given]
+        result: list[Token] = []
+        body = Stream(in_place_of(call, macro.body))
+        while body and len(result) <= self._budget:
+            part = body.take()
+            if part.text == "#" and body.peek() in list("123456789")[: len(arguments)]:
+                result += arguments[int(body.take().text) - 1]
+            else:
+                result.append(body.take() if part.text == body.peek() == "#" else part)
+        self._open.append(len(stream))
+        self._budget -= len(result) + 1
+        if len(self._open) > work_limits.MAX_MACRO_DEPTH or self._budget < 0:
+            raise SymboundaryError(
+                f"line {token.line}: the macro {token.text} is recursive or too large: macros may "
+                f"nest {work_limits.MAX_MACRO_DEPTH} deep and add about "
+                f"{work_limits.MAX_MACRO_TOKENS:,} tokens; simplify its definition"
+            )
+        stream.put_back(result)
+
+    def _is_replaced(self, shown: list[Token]) -> bool:
+        """Of the parts of a formula that slides show in turn, the last one counts."""
+        whole = any(token.text in ("$", r"\[", r"\(", r"\begin") for token in shown)
+        return not whole and self._stream.coming(4).lstrip().startswith(r"\only<")
+
+    def _environment(self, token: Token) -> list[Token]:
+        stream = self._stream
+        name = stream.argument()
+        typed = [token, *supplied("{", token.span), *name, *supplied("}", stream.span)]
+        if (macro := self._macros.get(f"{token.text} {joined(name)}")) is None:
+            return typed
+        self._call(token, macro)
+        return typed if outline.is_unit(joined(name)) else []
+
+    def _matrix(self, token: Token) -> None:
+        stream = self._stream
+        opener = stream.take().text
+        entries, name = stream.until(_MATRIX_BRACKETS[opener]), "v" if opener == "|" else "p"
+        opening = supplied(rf"\begin{{{name}matrix}}", token.span)
+        stream.put_back([*opening, *entries, *supplied(rf"\end{{{name}matrix}}", stream.span)])
+
+    def _name(self) -> str:
+        self._stream.accept("*")
+        return joined(self._stream.argument()).strip()
+
+    def _keep(self, name: str, macro: _Macro) -> None:
+        body = _in_maths(macro.body)
+        if name in _KEPT or name.partition(" ")[2].rstrip("*") in outline.DISPLAYS:
+            return
+        if name in spellings.UNDERSTOOD and self._is_only_drawn(body):
+            return
+        if _PROGRAMMING.search(joined(body)):
+            self._macros.pop(name, None)
+        else:
+            self._macros[name] = _Macro(body, macro.ends, macro.default, macro.sized)
+
+    def _is_only_drawn(self, body: list[Token]) -> bool:
+        """Whether a class or a package builds it from commands that cannot be read."""
+        used = {token.text for token in body if token.text[0] == "\\"}
+        is_style = any((token.span.file or "").endswith((".cls", ".sty")) for token in body)
+        return is_style and bool(used - spellings.UNDERSTOOD - self._macros.keys())
+
+    def _with_arguments(self) -> _Macro:
+        count = joined(self._stream.option() or []).strip()
+        default = self._stream.option()
+        ends = ("",) * (int(count) if count in list("123456789") else 0)
+        return _Macro(self._stream.argument(), ends, default)
+
+    def _command(self) -> None:
+        self._keep(self._name(), self._with_arguments())
+
+    def _provided(self) -> None:
+        name, macro = self._name(), self._with_arguments()
+        if name not in self._macros or self._macros[name].standard:
+            self._keep(name, macro)
+
+    def _document_command(self) -> None:
+        name, kinds = self._name(), joined(self._stream.argument()).replace(" ", "")
+        body = self._stream.argument()
+        if found := re.fullmatch(r"(?:O\{([^{}]*)\})?(m*)", kinds):
+            default = None if found[1] is None else supplied(found[1])
+            self._keep(name, _Macro(body, ("",) * (len(found[2]) + (default is not None)), default))
+
+    def _def(self) -> None:
+        stream, name = self._stream, self._name()
+        # A name with @ in it, or one that \csname builds, is a package's own.
+        head = re.match(r"((?: ?#\d[^#{\\]*)*) ?\{", stream.coming(40))
+        if head and name != r"\csname":
+            _, *parameters = "".join(joined(stream.until("{")).split()).split("#")
+            self._keep(name, _Macro(stream.until("}"), tuple(p[1:] for p in parameters)))
+
+    def _expanded_def(self) -> None:
+        r"""\edef may use the old meaning of its own name."""
+        name = self._stream.coming(1)
+        old = self._macros.get(name, _Macro([]))
+        self._def()
+        if new := self._macros.get(name):
+            body = [part for t in new.body for part in (old.body if t.text == name else [t])]
+            self._macros[name] = _Macro(body[: work_limits.MAX_MACRO_TOKENS], new.ends)
+
+    def _let(self) -> None:
+        name = self._name()
+        self._stream.accept("=")
+        target = self._name()
+        if "@" in (target, self._stream.peek()) or target in (r"\relax", r"\undefined", ""):
+            self._macros.pop(name, None)
+        elif target in self._macros:
+            self._keep(name, self._macros[target])
+        else:
+            self._keep(name, _Macro([Token(_FROZEN + target, self._stream.span)]))
+
+    def _operator(self) -> None:
+        name = self._name()
+        body = [*supplied(r"\operatorname{"), *self._stream.argument(), *supplied("}")]
+        self._keep(name, _Macro(body))
+
+    def _bold_symbol(self) -> None:
+        name = self._name()
+        self._keep(name, _Macro([*supplied(r"\mathbf{"), *self._stream.argument(), *supplied("}")]))
+
+    def _delimiter(self) -> None:
+        name = self._name()
+        body = [*self._stream.argument(), *supplied("#1"), *self._stream.argument()]
+        self._keep(name, _Macro(body, ("",), sized=True))
+
+    def _delimiter_with_body(self) -> None:
+        name, opener = self._name(), self._with_arguments()
+        closer, inner = self._stream.argument(), self._stream.argument()
+        self._keep(name, _Macro([*opener.body, *inner, *closer], opener.ends, sized=True))
+
+    def _new_environment(self) -> None:
+        name = self._name()
+        self._keep(r"\begin " + name, self._with_arguments())
+        self._keep(r"\end " + name, _Macro(self._stream.argument()))
+
+
+def _in_maths(body: list[Token]) -> list[Token]:
+    r"""A body as it acts inside a formula: without \ifmmode's other branch, or outer spaces."""
+    texts = [token.text for token in body]
+    if texts.count(r"\ifmmode") == texts.count(r"\else") == texts.count(r"\fi") == 1:
+        first, middle, last = map(texts.index, (r"\ifmmode", r"\else", r"\fi"))
+        body = body[:first] + body[first + 1 : middle] + body[last + 1 :]
+    shown = [k for k, token in enumerate(body) if token.text not in (" ", r"\xspace")]
+    return body[shown[0] : shown[-1] + 1] if shown else body
+
+
+DEFINERS: dict[str, Callable[[_Expander], None]] = {
+    "\\" + name: definer
+    for definer, names in {
+        _Expander._command: "newcommand renewcommand DeclareRobustCommand newrobustcmd",
+        _Expander._provided: "providecommand",
+        _Expander._document_command: (
+            "NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand"
+        ),
+        _Expander._def: "def gdef",
+        _Expander._expanded_def: "edef xdef",
+        _Expander._let: "let LetLtxMacro NewCommandCopy",
+        _Expander._operator: "DeclareMathOperator",
+        _Expander._bold_symbol: "bmdefine DeclareBoldMathCommand",
+        _Expander._delimiter: "DeclarePairedDelimiter",
+        _Expander._delimiter_with_body: "DeclarePairedDelimiterX",
+        _Expander._new_environment: "newenvironment renewenvironment",
+    }.items()
+    for name in names.split()
+}

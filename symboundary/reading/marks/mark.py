@@ -1,0 +1,72 @@
+"""A mark, and how the brackets in a run of marks nest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from symboundary.reading import spellings as s
+from symboundary.reading.source import Span
+
+ROW, CELL, GAP = "\\\\", "&", "\\quad"
+
+
+class MarkKind(Enum):
+    LETTER = auto()
+    NUMBER = auto()
+    SIGN = auto()
+    WORD = auto()
+    FUNCTION = auto()
+    # These have parts.
+    SCRIPT = auto()
+    CONSTRUCT = auto()
+    GRID = auto()
+
+
+@dataclass(frozen=True)
+class Mark:
+    """`span` covers its whole construct. A relation's parts are what stands above and below it."""
+
+    kind: MarkKind
+    text: str
+    span: Span
+    parts: tuple[tuple["Mark", ...], ...] = ()
+    bold: bool = False
+    accent: str = ""
+    # The author put a visible space before it.
+    spaced: bool = False
+    # It comes from a guess at a macro that the document does not define.
+    guessed: bool = False
+    # What it is part of may have been meant otherwise, and so must not be accused.
+    doubtful: bool = False
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def sign(self) -> str:
+        return self.text if self.kind is MarkKind.SIGN else ""
+
+
+Marks = tuple[Mark, ...]
+
+
+def span_of(marks: Sequence[Mark]) -> Span:
+    return marks[0].span.to(marks[-1].span).balanced()
+
+
+def depth_change(mark: Mark) -> int:
+    return (mark.sign in s.BRACKETS) - (mark.sign in s.BRACKETS.values())
+
+
+def split_at(marks: Marks, *signs: str) -> list[Marks]:
+    """The runs between those of the signs that stand outside all brackets."""
+    runs: list[list[Mark]] = [[]]
+    depth = 0
+    for mark in marks:
+        depth += depth_change(mark)
+        if depth <= 0 and mark.sign in signs:
+            runs.append([])
+        else:
+            runs[-1].append(mark)
+    return [tuple(run) for run in runs]

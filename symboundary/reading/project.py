@@ -1,0 +1,203 @@
+"""A file among its neighbours: what it includes, and the root file that includes it."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from symboundary.errors import SymboundaryError
+from symboundary.reading import latex_source, work_limits
+from symboundary.reading.source import Source, Span
+from symboundary.reading.tokens import Stream, Token, joined, supplied
+
+_SUFFIXES = (".tex", ".sty", ".cls")
+_NAMED_ROOT = re.compile(
+    r"^%+ *! *TeX +root *= *(.+?) *$|^\s*\\documentclass\[([^\]\n]+)\]\{subfiles\}"
+    r"|^%+ *TeX-master: *\"(.+)\"",
+    re.IGNORECASE | re.MULTILINE,
+)
+_IS_ROOT = re.compile(r"^[^%\n]*\\(documentclass|begin\{document\})", re.MULTILINE)
+_COMMAND = re.compile(r"\\(?:re)?newcommand\*? *\{?(\\[A-Za-z]+)\}? *\[(\d)\]")
+_HEADER_FILE = re.compile(
+    r"(?:(?:in_header|before_body|include-in-header|include-before-body):"
+    r"|\{\{< *include |\bchild *=)[\s\[\"'-]*(?:file: *)?([^\s\"',\]]+)"
+)
+
+
+def read_text(path: str | os.PathLike[str], limit: int = work_limits.MAX_CHARACTERS) -> str:
+    """Maths is ASCII in every encoding that authors use, so other bytes need not be right."""
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            text = file.read(limit + 1)
+    except OSError as error:
+        raise SymboundaryError(f"{path}: cannot read it: {error.strerror}") from None
+    if len(text) > limit:
+        raise SymboundaryError(f"{path}: the file is over the limit of {limit:,} characters")
+    return text
+
+
+class Project:
+    """The files that one file leads to. Each is read at most once, so a cycle ends."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        # TeX looks for every file from the folder of the root.
+        self._home = path.parent
+        self._seen = {os.path.realpath(path)}
+        self._room = work_limits.MAX_INCLUDED_CHARACTERS
+        self._has_met_path = False
+        # The author's commands that include a file: how many arguments each takes, and its name.
+        self._wrappers: dict[str, tuple[int, str]] = {}
+        # The places where a file is included that could not be read, and why.
+        self.unread: list[tuple[Span, str]] = []
+
+    def inherited_definitions(self, source: Source) -> list[Token]:
+        """The definitions that a chapter's root file makes before it includes the chapter."""
+        named = _NAMED_ROOT.search(source.text)
+        if named and (root := _located(named[named.lastindex or 0], ".tex", self._home)):
+            return self._from_root(root, is_named=True) or []
+        if _IS_ROOT.search(source.text):
+            return []
+        neighbours = list(islice(_neighbours(self._path), work_limits.MAX_ROOT_CANDIDATES))
+        for root in neighbours:
+            if (tokens := self._from_root(root, is_named=False)) is not None:
+                return tokens
+        # A chapter may be commented out for now, or included by a command of the author's.
+        mention = re.compile(rf"[{{/]{re.escape(self._path.stem)}(\.tex)?\}}")
+        for root in neighbours:
+            found = Project(root)._read(root)
+            if found and _IS_ROOT.search(found.text) and mention.search(found.text):
+                return self._from_root(root, is_named=True) or []
+        return []
+
+    def header_definitions(self, source: Source) -> list[Token]:
+        """The definitions in the files of TeX that R Markdown or Quarto is told to include."""
+        tokens = []
+        for name in dict.fromkeys(_HEADER_FILE.findall(source.text)):
+            header = _located(name, ".tex", self._home)
+            if found := header and self._read(header):
+                tokens += self.with_includes(latex_source.definitions_in(found), text=False)
+        return tokens
+
+    def with_includes(self, tokens: list[Token], text: bool = True, depth: int = 0) -> list[Token]:
+        """With each file in the place of its command; only its definitions, unless `text`."""
+        result: list[Token] = []
+        stream = Stream(tokens)
+        while stream and not self._has_met_path:
+            token = stream.take()
+            if token.text in self._wrappers and stream.peek() == "{":
+                result += self._call(token, stream)
+                continue
+            if token.text not in latex_source.INCLUDES or depth > work_limits.MAX_INCLUDE_DEPTH:
+                result.append(token)
+                continue
+            suffix = latex_source.INCLUDES[token.text]
+            whole = text and suffix == ".tex"
+            for name in _names(token.text, stream):
+                if "#" in name and suffix == ".tex":
+                    self._note_wrapper(name, token.span)
+                elif source := self._included(name, suffix, token.span, whole):
+                    inner = (
+                        latex_source.tokens_of(source)
+                        if whole
+                        else latex_source.definitions_in(source)
+                    )
+                    result += self.with_includes(inner, whole, depth + 1)
+        return result
+
+    def _note_wrapper(self, name: str, at: Span) -> None:
+        if commands := _COMMAND.findall(at.source.text, 0, at.start):
+            self._wrappers[commands[-1][0]] = int(commands[-1][1]), name
+
+    def _call(self, command: Token, stream: Stream) -> list[Token]:
+        """The call of a command that includes a file. That file comes next in the stream."""
+        count, name = self._wrappers[command.text]
+        tokens = [command]
+        for number in range(1, count + 1):
+            argument = stream.argument()
+            name = name.replace(f"#{number}", joined(argument))
+            tokens += [*supplied("{", command.span), *argument, *supplied("}", stream.span)]
+        stream.put_back(supplied(rf"\input{{{name.replace('#', '')}}}", command.span))
+        return tokens
+
+    def _included(self, name: str, suffix: str, at: Span, whole: bool) -> Source | None:
+        path = _located(name, suffix, self._home, Path(at.file or "").parent)
+        if path is None:
+            if whole:
+                self.unread.append((at, f"{name!r} is not checked: there is no such .tex file"))
+            return None
+        if os.path.realpath(path) in self._seen:
+            return None
+        source = self._read(path)
+        if source is None and whole:
+            self.unread.append((at, f"{name!r} is not checked: it is too large, or unreadable"))
+        return source
+
+    def _read(self, path: Path) -> Source | None:
+        self._seen.add(os.path.realpath(path))
+        try:
+            text = read_text(path, min(self._room, work_limits.MAX_CHARACTERS))
+        except SymboundaryError:
+            return None
+        self._room -= len(text)
+        return Source(text, str(path))
+
+    def _from_root(self, root: Path, is_named: bool) -> list[Token] | None:
+        """None if this is not the root."""
+        walk = _Root(root, self._path)
+        source = walk._read(root)
+        if source is None or not (is_named or _IS_ROOT.search(source.text)):
+            return None
+        tokens = walk.with_includes(latex_source.definitions_in(source), text=False)
+        if not (is_named or walk._has_met_path):
+            return None
+        self._home = root.parent
+        return tokens
+
+
+class _Root(Project):
+    """A walk from a root file that stops where it includes the chapter."""
+
+    def __init__(self, path: Path, chapter: Path) -> None:
+        super().__init__(path)
+        self._chapter = os.path.realpath(chapter)
+
+    def _read(self, path: Path) -> Source | None:
+        self._has_met_path = os.path.realpath(path) == self._chapter
+        return None if self._has_met_path else super()._read(path)
+
+
+def _names(command: str, stream: Stream) -> list[str]:
+    stream.accept("*")
+    stream.option()
+    stream.skip_spaces()
+    if stream.peek() != "{":
+        name = ""
+        while len(stream.peek()) == 1 and stream.peek() not in " {}":
+            name += stream.take().text
+        return [name]
+    name = joined(stream.argument())
+    if command in latex_source.IMPORTS:
+        return [f"{name.rstrip('/') or '.'}/{joined(stream.argument())}"]
+    return [name] if latex_source.INCLUDES[command] == ".tex" else name.split(",")
+
+
+def _located(name: str, suffix: str, *folders: Path) -> Path | None:
+    """Only a regular file of TeX is ever read, wherever a name or a link leads."""
+    name = name.strip(' "')
+    for path in (folder / (name + ending) for folder in folders for ending in (suffix, "")):
+        if os.path.isfile(path) and os.path.realpath(path).lower().endswith(_SUFFIXES):
+            return Path(os.path.normpath(path)) if ".." not in path.parts else path
+    return None
+
+
+def _neighbours(path: Path) -> Iterator[Path]:
+    """The other .tex files of the folder, and of those above it within its repository."""
+    for folder in Path(os.path.abspath(path)).parents[: work_limits.MAX_ROOT_DISTANCE + 1]:
+        names = sorted(folder.glob("*.tex")) if os.access(folder, os.R_OK) else []
+        for name in names:
+            if (found := _located(name.name, "", folder)) and not found.samefile(path):
+                yield found if path.is_absolute() else Path(os.path.relpath(found))
+        if os.path.exists(folder / ".git"):
+            return

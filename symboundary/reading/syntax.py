@@ -1,0 +1,230 @@
+"""A formula's structure before its symbols are given a meaning."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any
+
+from symboundary.reading.source import NOWHERE, Span
+
+
+@dataclass(frozen=True)
+class Node:
+    span: Span = field(default=NOWHERE, compare=False, repr=False, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Numeral(Node):
+    digits: str
+
+
+@dataclass(frozen=True)
+class Symbol(Node):
+    """A letter or a word. `indices` are its subscripts and labels: (k, j) for μ_{kj}."""
+
+    letter: str
+    indices: tuple[str, ...] = ()
+    accent: str = ""
+    bold: bool = field(default=False, compare=False, repr=False)
+    # It comes from a guess at a macro that the document does not define.
+    guessed: bool = field(default=False, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Dots(Node):
+    pass
+
+
+@dataclass(frozen=True)
+class SignedTerms(Node):
+    """Each term with its sign: +, -, ± or ∓."""
+
+    signs: tuple[str, ...]
+    terms: tuple[Node, ...]
+    # Where each sign stands, or would stand.
+    places: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Factors(Node):
+    """Each factor with what stands before it: nothing, ·, ×, * or /."""
+
+    joins: tuple[str, ...]
+    factors: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Function(Node):
+    """A factor that applies to what follows it: log, ∑ and the like, with their scripts."""
+
+    name: str
+    indices: tuple[str, ...] = ()
+    upper: Node | None = None
+
+
+@dataclass(frozen=True)
+class Bracket(Node):
+    """A list in brackets. `given` is how many items stand before a bar or a semicolon."""
+
+    opener: str
+    items: tuple[Node, ...]
+    given: int = 0
+
+
+@dataclass(frozen=True)
+class Event(Node):
+    """An item such as y = 1."""
+
+    variable: Node
+    value: Node
+
+
+@dataclass(frozen=True)
+class Raised(Node):
+    base: Node
+    exponent: Node
+
+
+@dataclass(frozen=True)
+class Indexed(Node):
+    """A subscript on what is not a symbol, as in (Σ⁻¹μ)ⱼ."""
+
+    base: Node
+    indices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Form(Node):
+    """A construct of fixed parts: transpose, bars, norm, fraction, root, struck or labelled.
+
+    A formula whose brackets had to be mended is "guessed".
+    """
+
+    name: str
+    parts: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Cells(Node):
+    width: int
+    entries: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Sides(Node):
+    """The two sides of an equation or an inequality."""
+
+    left: Node
+    right: Node
+
+
+MINUS_ONE = SignedTerms(("-",), (Numeral("1"),))
+HALVES = (
+    Form("fraction", (Numeral("1"), Numeral("2"))),
+    Factors(("", "/"), (Numeral("1"), Numeral("2"))),
+    *map(Numeral, ("0.5", ".5", "0.50")),
+)
+# The fields in which each kind of node has its children.
+_LISTS = {
+    SignedTerms: "terms",
+    Factors: "factors",
+    Bracket: "items",
+    Form: "parts",
+    Cells: "entries",
+}
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    if name := _LISTS.get(type(node)):
+        return getattr(node, name)
+    return tuple(value for value in vars(node).values() if isinstance(value, Node))
+
+
+def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
+    changed: dict[str, Any] = {k: change(v) for k, v in vars(node).items() if isinstance(v, Node)}
+    if name := _LISTS.get(type(node)):
+        changed[name] = tuple(map(change, getattr(node, name)))
+    return replace(node, **changed) if changed else node
+
+
+def walk(node: Node) -> Iterator[Node]:
+    pending = [node]
+    while pending:
+        yield (current := pending.pop())
+        pending.extend(reversed(children(current)))
+
+
+def parents(root: Node) -> dict[int, Node]:
+    """By the id of each part."""
+    return {id(child): node for node in walk(root) for child in children(node)}
+
+
+def exponents(node: Node) -> Iterator[Node]:
+    """What stands in each exp(…), sigmoid(…) and power of e."""
+    for part in walk(node):
+        if isinstance(part, Raised) and part.base == Symbol("e"):
+            yield part.exponent
+        factors = factors_of(part)
+        for function, operand in pairwise(factors):
+            if function in (Function("exp"), Function("sigmoid")):
+                yield operand
+
+
+def unindexed(node: Node) -> Node:
+    return replace(node, indices=()) if isinstance(node, Symbol) else map_children(node, unindexed)
+
+
+def symbols(node: Node) -> list[Symbol]:
+    return [part for part in walk(node) if isinstance(part, Symbol)]
+
+
+def is_form(node: Node, *names: str) -> bool:
+    return isinstance(node, Form) and node.name in names
+
+
+def bare(node: Node) -> Node:
+    """Without the brackets around it."""
+    while isinstance(node, Bracket) and len(node.items) == 1:
+        node = node.items[0]
+    return node
+
+
+def terms_of(node: Node) -> list[tuple[str, Node]]:
+    return (
+        list(zip(node.signs, node.terms, strict=True))
+        if isinstance(node, SignedTerms)
+        else [("+", node)]
+    )
+
+
+def factors_of(node: Node) -> tuple[Node, ...]:
+    return node.factors if isinstance(node, Factors) else (node,)
+
+
+def core(node: Node) -> Node:
+    """What a power or a transpose is taken of."""
+    while isinstance(node, Raised) or is_form(node, "transpose"):
+        node = children(node)[0]
+    return node
+
+
+def with_core(node: Node, new: Node) -> Node:
+    if isinstance(node, Raised):
+        return Raised(with_core(node.base, new), node.exponent)
+    if isinstance(node, Form) and node.name == "transpose":
+        return Form(node.name, (with_core(node.parts[0], new),))
+    return new
+
+
+def has_decimals(node: Node) -> bool:
+    return any(isinstance(part, Numeral) and "." in part.digits for part in walk(node))
+
+
+def is_reciprocal(node: Node) -> bool:
+    """Whether it is 1 over something."""
+    is_ratio = is_form(node, "fraction") or (isinstance(node, Factors) and "/" in node.joins)
+    return is_ratio and children(node)[0] == Numeral("1")
+
+
+def is_tuple(node: Node) -> bool:
+    return isinstance(node, Bracket) and len(node.items) > 1 and node.opener != "⟨"

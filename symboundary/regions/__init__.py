@@ -1,0 +1,1 @@
+"""Where each decision wins: the quadric of a pair, its shape, and the decision surface."""

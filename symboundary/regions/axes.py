@@ -1,0 +1,123 @@
+"""The centre and principal axes of a quadric in any dimension: exact where short, else Floats."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+from flint import acb_mat, arb, arb_mat
+
+from symboundary.exact import matrices
+from symboundary.exact.constants import ball, decimal
+from symboundary.exact.integers import to_rational
+from symboundary.exact.matrices import Matrix, Vector
+from symboundary.exact.precision import decimal_context
+from symboundary.exact.rational import Undecidable
+from symboundary.exact.readable import is_short, square_root
+from symboundary.exact.reals import Imprecise, is_accurate, precisely, to_float
+from symboundary.exact.tidy import tidy
+from symboundary.regions.quadric import Quadric
+from symboundary.regions.reduction import Centred, Reduction, centred
+
+# Past these dimensions the directions fill pages, and the lengths take many seconds.
+MAX_DIRECTIONS = 4
+MAX_LENGTHS = 40
+_DIGITS = 20
+
+
+@dataclass(frozen=True)
+class PrincipalAxis:
+    """An eigenvalue of A that is not zero. The direction is None if it is not worked out."""
+
+    eigenvalue: sp.Expr
+    direction: Vector | None
+
+    def half_length(self, level: sp.Expr, *, is_met: bool) -> sp.Expr:
+        """√|level / λ|. The quadric is met along the axis if the two differ in sign."""
+        top, bottom = (sp.Rational(v) if v.is_Float else v for v in (level, self.eigenvalue))
+        square = (-top if is_met else top) / bottom
+        if not (level.is_Float or self.eigenvalue.is_Float):
+            return square_root(tidy(square))
+        # The last digits of a quotient of rounded numbers are not sure.
+        return sp.Float(str(decimal_context(_DIGITS).sqrt(decimal(square, _DIGITS))), _DIGITS - 3)
+
+
+def centre(quadric: Quadric, reduced: Reduction) -> Centred:
+    """Exact, unless that would mean solving for numbers of thousands of digits."""
+    is_long = not all(is_short(entry, 200) for row in quadric.quadratic for entry in row)
+    if is_long and reduced.rank == quadric.dimension and reduced.level:
+        return precisely(lambda: _rounded_centre(quadric)) or centred(quadric)
+    return centred(quadric)
+
+
+def axes(matrix: Matrix, rank: int) -> list[PrincipalAxis]:
+    """Empty where they are not worked out: with symbols off the diagonal, or past MAX_LENGTHS."""
+    size = len(matrix)
+    if matrices.is_diagonal(matrix):
+        units = matrices.diagonal([sp.S.One] * size)
+        return [PrincipalAxis(row[i], units[i]) for i, row in enumerate(matrix) if row[i] != 0]
+    if size > MAX_LENGTHS or not all(entry.is_number for row in matrix for entry in row):
+        return []
+    try:
+        return _rational_axes(matrix) or precisely(lambda: _rounded_axes(matrix, rank))
+    except Undecidable:
+        return []
+
+
+def _rounded_centre(quadric: Quadric) -> Centred | None:
+    """None if a coordinate may be zero, which only exact arithmetic can tell."""
+    linear = arb_mat([[ball(entry)] for entry in quadric.linear])
+    try:
+        solved = _balls(quadric.quadratic).solve(-linear / 2)
+    except ZeroDivisionError:
+        raise Imprecise from None
+    level = ball(quadric.constant) + (linear.transpose() * solved)[0, 0] / 2
+    if any(entry.contains(0) for entry in solved.entries()):
+        return None
+    point = tuple(to_float(entry, _DIGITS) for entry in solved.entries())
+    return Centred(point, (sp.S.Zero,) * len(point), to_float(level, _DIGITS))
+
+
+def _rational_axes(matrix: Matrix) -> list[PrincipalAxis]:
+    """Empty unless every eigenvalue is a short rational."""
+    entries = [entry for row in matrix for entry in row]
+    if len(matrix) > MAX_DIRECTIONS or not all(e.is_Rational and is_short(e) for e in entries):
+        return []
+    roots = matrices.to_flint(matrix).charpoly().roots()
+    if sum(count for _, count in roots) < len(matrix):
+        return []
+    found = []
+    for value in sorted(to_rational(root) for root, _ in roots if root):
+        space = (sp.Matrix(matrix) - value * sp.eye(len(matrix))).nullspace()
+        found += [PrincipalAxis(value, tuple(v / sp.gcd(list(v)))) for v in sp.GramSchmidt(space)]
+    return found
+
+
+def _rounded_axes(matrix: Matrix, rank: int) -> list[PrincipalAxis]:
+    balls = acb_mat(_balls(matrix))
+    try:
+        values = [value.real for value in balls.eig(multiple=True)]
+    except ValueError:
+        raise Imprecise from None
+    values = sorted((value for value in values if not value.contains(0)), key=arb.mid)
+    if len(values) != rank:
+        raise Imprecise
+    return [PrincipalAxis(to_float(v, _DIGITS), _direction(matrix, v, values)) for v in values]
+
+
+def _direction(matrix: Matrix, value: arb, values: list[arb]) -> Vector | None:
+    """The unit eigenvector of a simple eigenvalue: a column of the projection onto it."""
+    size = len(matrix)
+    others = [other for other in values if not other.overlaps(value)]
+    if size > MAX_DIRECTIONS or len(others) < len(values) - 1:
+        return None
+    projection = identity = _balls(matrices.diagonal([sp.S.One] * size))
+    for other in others + [arb(0)] * (size > len(values)):
+        projection = projection * (_balls(matrix) - identity * other) / (value - other)
+    longest = max(range(size), key=lambda i: projection[i, i].mid())
+    unit = [projection[longest, j] / projection[longest, longest].sqrt() for j in range(size)]
+    if not all(is_accurate(1 + abs(entry), _DIGITS) for entry in unit):
+        raise Imprecise
+    return tuple(sp.S.Zero if entry.contains(0) else to_float(entry, _DIGITS) for entry in unit)
+
+
+def _balls(matrix: Matrix) -> arb_mat:
+    return arb_mat([list(map(ball, row)) for row in matrix])

@@ -1,0 +1,48 @@
+"""The quadric and the shape of each pair of a model's decisions, each found once and checked."""
+
+from functools import cache, partial
+
+from symboundary.model.parameters import Parameters
+from symboundary.regions import quadric_kinds
+from symboundary.regions.arrangement import Pair
+from symboundary.regions.crosscheck import Crosscheck
+from symboundary.regions.quadric import Quadric, boundary, dual, is_quadric
+from symboundary.regions.reduction import Reduction, reduction
+
+# Above this dimension the exact coefficients take seconds, and a shape seldom needs them.
+MAX_EXACT_DIMENSION = 30
+
+
+class Shapes:
+    def __init__(self, parameters: Parameters) -> None:
+        self._parameters, self.check = parameters, Crosscheck(parameters)
+        self.quadric, self.reduction = cache(self._quadric), cache(self._reduction)
+
+    def _quadric(self, pair: Pair) -> Quadric:
+        return boundary(self._parameters, *pair)
+
+    def _reduction(self, pair: Pair) -> Reduction | None:
+        parameters = self._parameters
+        is_large = parameters.dimension > MAX_EXACT_DIMENSION
+        found = reduction(
+            dual(parameters, *pair) if is_large else self.quadric(pair), parameters.conditions
+        )
+        if found:
+            self.check.confirm_reduction(pair, found)
+        return found
+
+    def name(self, pair: Pair) -> str | None:
+        """None where the boundary is no quadric, or its shape depends on a symbol."""
+        parameters = self._parameters
+        if not is_quadric(parameters, *pair) or (reduced := self.reduction(pair)) is None:
+            return None
+        return quadric_kinds.of_reduction(
+            parameters.dimension, reduced, partial(self._is_round, pair)
+        )
+
+    def _is_round(self, pair: Pair) -> bool | None:
+        if (
+            answer := quadric_kinds.is_round(self.quadric(pair), self._parameters.conditions)
+        ) is not None:
+            self.check.confirm_roundness(pair, answer)
+        return answer

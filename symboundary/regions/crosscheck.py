@@ -1,0 +1,226 @@
+"""A second evaluation of shapes and regions, in intervals and straight from the parameters.
+
+It shares no formula with the code that finds them. A disagreement is a `Refuted`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import islice, pairwise, product
+
+import sympy as sp
+from flint import arb, arb_mat
+
+from symboundary.exact.constants import ball
+from symboundary.exact.integers import from_arb
+from symboundary.exact.precision import working_precision
+from symboundary.expressions import written as w
+from symboundary.model.parameters import ClassParameters, Parameters
+from symboundary.proof.evaluation import certain_sign
+from symboundary.proof.prover import Prover
+from symboundary.proof.theorems import Refuted, Unproved
+from symboundary.regions.reduction import Reduction, Rows
+
+_BITS = 384
+_PRECISIONS = (_BITS, 3072, 24576, 196608)
+_SAMPLES = 3
+# The time for a characteristic polynomial grows as the fourth power of the size.
+_LARGEST_POLYNOMIAL = 32
+# A Float is right to 15 digits.
+_FLOAT_ERROR = 1e-13
+_DIRECTIONS = ((3, 1), (-1, 2), (2, 3))
+
+
+class IntervalScores:
+    """Each class's ln(prior × density) as zᵀMz with z = (x, 1), up to a shared constant."""
+
+    def __init__(self, parameters: Parameters, values: Mapping[sp.Expr, sp.Expr]) -> None:
+        """`values` gives a number for each symbol."""
+        self._parameters, self._values = parameters, values
+        self._matrices: dict[tuple[int, int], arb_mat] = {}
+
+    def _ball(self, entry: sp.Expr) -> arb:
+        return ball(entry if entry.is_Rational else entry.xreplace(self._values))
+
+    def _matrix(self, index: int, bits: int) -> arb_mat:
+        if (index, bits) not in self._matrices:
+            own, size = self._parameters.classes[index], self._parameters.dimension
+            spread = arb_mat([list(map(self._ball, row)) for row in own.covariance.matrix])
+            units = ([int(i == j) for j in range(size)] for i in range(size))
+            # x − μ is this times z.
+            offset = arb_mat(
+                [[*row, -self._ball(m)] for row, m in zip(units, own.mean, strict=True)]
+            )
+            matrix = offset.transpose() * spread.solve(offset, nonstop=True) / -2
+            matrix[size, size] += self._ball(own.prior).log() - spread.det().log() / 2
+            self._matrices[index, bits] = matrix
+        return self._matrices[index, bits]
+
+    def at_origin(self, index: int) -> sp.Rational:
+        """A class's score at x = 0, to about as many digits as intervals of `_BITS` leave."""
+        with working_precision(_BITS):
+            return from_arb(self._matrix(index, _BITS).entries()[-1].mid())
+
+    def _stakes(self, first: int, second: int) -> dict[int, arb]:
+        stakes = enumerate(map(self._ball, self._parameters.risk_difference(first, second)))
+        return {k: stake for k, stake in stakes if certain_sign(stake)}
+
+    def difference(self, first: int, second: int, bits: int) -> Rows:
+        """The matrix of a boundary that is a quadric. Call it inside `working_precision(bits)`."""
+        (behind, loss), (ahead, gain) = sorted(
+            self._stakes(first, second).items(), key=lambda item: item[1] > 0
+        )
+        rows: Rows = (self._matrix(ahead, bits) - self._matrix(behind, bits)).tolist()
+        rows[-1][-1] += (gain / -loss).log()
+        # No interval can show that the difference of two equal numbers is zero.
+        for i, j in _cancelling(*(self._parameters.classes[k] for k in (ahead, behind))):
+            rows[i][j] = rows[j][i] = arb(0)
+        return rows
+
+    def may_win(self, decision: int, rivals: Iterable[int], point: Sequence[sp.Expr]) -> bool:
+        """False only if a rival certainly has less risk at the point, whose Floats are rounded."""
+        with working_precision(_BITS):
+            place = [self._ball(sp.Rational(v) if v.is_Float else v) for v in point]
+            blur = sum(map(abs, place), arb(0)) * _FLOAT_ERROR * any(v.is_Float for v in point)
+            z = arb_mat([[*(value + arb(0, blur.upper()) for value in place), 1]])
+            return not any(self._lead(decision, rival, z) < 0 for rival in rivals)
+
+    def _lead(self, decision: int, rival: int, z: arb_mat) -> arb:
+        terms = (
+            stake * (z * self._matrix(k, _BITS) * z.transpose())[0, 0].exp()
+            for k, stake in self._stakes(decision, rival).items()
+        )
+        return sum(terms, arb(0))
+
+    def sightings(self, first: int, second: int) -> set[bool]:
+        """Whether their quadric is seen, or is hidden, where a few lines certainly cross it."""
+        parameters, found = self._parameters, set()
+        classes = [parameters.classes[k] for k in (first, second) if k < len(parameters.classes)]
+        others = set(range(len(parameters.decision_losses))) - {first, second}
+        with working_precision(_BITS):
+            matrix = arb_mat(self.difference(first, second, _BITS))
+            for own, direction in product(classes, _DIRECTIONS):
+                start = arb_mat([[*map(self._ball, own.mean), 1]])
+                step = arb_mat([[*direction[: parameters.dimension], 0]])
+                for z in _crossings(matrix, start, step):
+                    signs = {certain_sign(self._lead(first, rival, z)) for rival in others}
+                    found |= {False} if -1 in signs else set() if 0 in signs else {True}
+        return found
+
+
+def _crossings(matrix: arb_mat, start: arb_mat, step: arb_mat) -> list[arb_mat]:
+    """The points z = start + t·step at which zᵀMz certainly changes its sign."""
+    a, b, c = (
+        (u * matrix * v.transpose())[0, 0] for u, v in ((step, step), (step, start), (start, start))
+    )
+    if a.is_zero():
+        return [start - step * (c / (2 * b))] if certain_sign(b) else []
+    if not (certain_sign(a) and (square := b * b - a * c) > 0):
+        return []
+    return [start + step * ((side * square.sqrt() - b) / a) for side in (1, -1)]
+
+
+def _cancelling(first: ClassParameters, second: ClassParameters) -> list[tuple[int, int]]:
+    """Places where two classes' matrices are seen to agree without any arithmetic."""
+    features = range(size := len(first.mean))
+    if first.covariance is second.covariance:
+        return [(i, j) for i in features for j in range(i + 1)]
+    rows = enumerate(zip(first.covariance.matrix, second.covariance.matrix, strict=True))
+    alone = [i for i, (a, b) in rows if a == b and a.count(sp.S.Zero) == size - 1]
+    slopes = [(i, size) for i in alone if first.mean[i] == second.mean[i]]
+    return [(i, j) for i in alone for j in features] + slopes
+
+
+class Crosscheck:
+    """A model with symbols is checked at a few values that meet its conditions."""
+
+    def __init__(self, parameters: Parameters) -> None:
+        self._parameters = parameters
+
+    @cached_property
+    def scores(self) -> list[IntervalScores]:
+        parameters = self._parameters
+        if not parameters.symbols:
+            return [IntervalScores(parameters, {})]
+        leaves = list(map(w.Parameter, parameters.symbols))
+        samples = islice(Prover(1, parameters.conditions).samples(*leaves), _SAMPLES)
+        return [
+            IntervalScores(parameters, {p.symbol: s.scalar(p) for p in leaves}) for s in samples
+        ]
+
+    def confirm_reduction(self, pair: tuple[int, int], reduced: Reduction) -> None:
+        """Count the positive and negative eigenvalues of A, and of A bordered by b/2 and c."""
+        for scores in self.scores:
+            for bits in _PRECISIONS:
+                with working_precision(bits):
+                    rows = scores.difference(*pair, bits)
+                    if _agrees(rows, (reduced.positive, reduced.negative), reduced.bordered):
+                        break
+            else:
+                raise Unproved("a second computation could not confirm the shape")
+
+    def confirm_roundness(self, pair: tuple[int, int], is_round: bool) -> None:
+        """Whether A is a multiple of the identity. Only a difference can be seen in intervals."""
+        for scores in self.scores:
+            for bits in _PRECISIONS[: 1 if is_round else None]:
+                with working_precision(bits):
+                    *rows, _ = scores.difference(*pair, bits)
+                    gaps = (
+                        row[j] - rows[0][0] * int(i == j)
+                        for i, row in enumerate(rows)
+                        for j in range(i + 1)
+                    )
+                    if differs := any(map(certain_sign, gaps)):
+                        break
+            _require(differs != is_round, "whether a boundary is round")
+
+    def confirm_visibility(self, pair: tuple[int, int], *, some: bool, whole: bool) -> None:
+        """In one or two dimensions, look for a stretch of the boundary that was overlooked."""
+        for scores in self.scores:
+            seen = scores.sightings(*pair)
+            is_right = (some or True not in seen) and not (whole and False in seen)
+            _require(is_right, "how much of a boundary is on the decision surface")
+
+    def confirm_winners(self, decisions: Iterable[int], point: Sequence[sp.Expr]) -> None:
+        """Each of these decisions has the least risk at the point."""
+        everyone = range(len(self._parameters.decision_losses))
+        for decision in decisions:
+            self.confirm_lead(decision, everyone, point)
+
+    def confirm_lead(self, decision: int, rivals: Iterable[int], point: Sequence[sp.Expr]) -> None:
+        _require(self.scores[0].may_win(decision, rivals, point), "who wins at a point")
+
+    def confirm_losers(self, losers: Sequence[int]) -> None:
+        """At each mean, where a class is at its best, one of the other decisions wins."""
+        others = [k for k in range(len(self._parameters.decision_losses)) if k not in losers]
+        for scores, own in product(self.scores, self._parameters.classes):
+            wins = (scores.may_win(k, losers, own.mean) for k in others)
+            _require(any(wins), "who wins nowhere")
+
+
+def _agrees(rows: Rows, inertia: tuple[int, int], bordered: tuple[int, int] | None) -> bool:
+    """False if the intervals are too wide to tell."""
+    inner = [row[:-1] for row in rows[:-1]]
+    if len(rows) <= _LARGEST_POLYNOMIAL:
+        return _has_inertia(inner, inertia) and (bordered is None or _has_inertia(rows, bordered))
+    diagonal = {certain_sign(row[i]) for i, row in enumerate(inner)}
+    _require(all(inertia[side < 0] for side in diagonal if side), "the signs of the squares")
+    kept = [i for i, row in enumerate(rows) if not all(entry.is_zero() for entry in row)]
+    if bordered is None or sum(bordered) < len(kept):
+        return True
+    found = certain_sign(arb_mat([[rows[i][j] for j in kept] for i in kept]).det())
+    _require(sum(bordered) == len(kept) and found != -((-1) ** bordered[1]), "a determinant")
+    return bool(found)
+
+
+def _has_inertia(rows: Rows, claimed: tuple[int, int]) -> bool:
+    """Descartes' rule of signs is exact for a polynomial whose roots are all real."""
+    signs = list(map(certain_sign, arb_mat(rows).charpoly().coeffs()))
+    mirrored = [side * (-1) ** power for power, side in enumerate(signs)]
+    found = tuple(sum(a != b for a, b in pairwise(filter(None, own))) for own in (signs, mirrored))
+    _require(found[0] <= claimed[0] and found[1] <= claimed[1], "the shape of a boundary")
+    return found == claimed
+
+
+def _require(agreed: bool, what: str) -> None:
+    if not agreed:
+        raise Refuted(f"two computations disagree about {what}")

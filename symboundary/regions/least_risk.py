@@ -1,0 +1,51 @@
+"""Decisions of least risk, under any losses and with a reject option."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symboundary.exact.constants import sign
+from symboundary.exact.rational import Undecidable
+from symboundary.exact.readable import square_root
+from symboundary.exact.tidy import tidy
+from symboundary.model.parameters import Parameters
+from symboundary.regions import quadric
+from symboundary.regions.exponential_sums import Root
+from symboundary.regions.surface import surface
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """An interval and its decision, a row of `decision_losses`. An end of None is infinite."""
+
+    decision: int
+    low: sp.Expr | Root | None
+    high: sp.Expr | Root | None
+
+
+def decisions_on_a_line(parameters: Parameters) -> list[Stretch]:
+    """From left to right, for one feature and no symbols. An end is exact where it can be."""
+    found = surface(parameters)
+    if not found.order:
+        raise Undecidable("two thresholds are too close to tell apart")
+    ends = (None, *found.thresholds, None)
+    return list(map(Stretch, found.order, ends, ends[1:]))
+
+
+def heights(parameters: Parameters, first: int, second: int) -> dict[int, sp.Expr]:
+    """For each class that enters R_second − R_first, the factor of its exp(−½(x − μ)ᵀΣ⁻¹(x − μ)).
+
+    They leave out (2π)^(−d/2) and the density of x, which are positive and common to all.
+    """
+    stakes = zip(parameters.risk_difference(first, second), parameters.classes, strict=True)
+    return {
+        k: tidy(stake * own.prior) / square_root(own.covariance.determinant)
+        for k, (stake, own) in enumerate(stakes)
+        if sign(stake, parameters.conditions) != 0
+    }
+
+
+def expression(parameters: Parameters, first: int, second: int) -> sp.Expr:
+    """A positive multiple of R_second − R_first, in the symbols x1 … xd."""
+    terms = heights(parameters, first, second).items()
+    return sp.Add(*(h * sp.exp(quadric.exponent(parameters, k).expression) for k, h in terms))

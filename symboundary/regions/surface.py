@@ -1,0 +1,314 @@
+"""The decision surface: the parts of the pairwise boundaries that no third class hides."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, pairwise
+
+import sympy as sp
+
+from symboundary.exact import matrices, polynomials
+from symboundary.exact.constants import sign
+from symboundary.exact.rational import Undecidable
+from symboundary.exact.reals import Imprecise, Real, is_clear, precisely, to_decimal, to_float
+from symboundary.model.parameters import Parameters
+from symboundary.proof.theorems import Refuted
+from symboundary.regions import canonical, conics, quadric
+from symboundary.regions.arrangement import Arc, Arrangement, Pair
+from symboundary.regions.conics import Place
+from symboundary.regions.crosscheck import Crosscheck
+from symboundary.regions.exponential_sums import Root, sweep
+from symboundary.regions.intersections import closed_form
+from symboundary.regions.quadric import Quadric
+from symboundary.regions.quadric_kinds import separates, signs_taken
+from symboundary.regions.reduction import reduction
+
+_DIGITS = 15
+MOST_HIDERS = 3
+# The search for what was overlooked takes time as the cube of the number of classes.
+_MOST_PROBED = 12
+Coordinates = tuple[sp.Expr, sp.Expr]
+
+
+@dataclass(frozen=True)
+class Junction:
+    """A point where three or more regions meet: exact if that is short, and otherwise Floats."""
+
+    classes: tuple[int, ...]
+    point: Coordinates
+
+
+@dataclass(frozen=True)
+class SurfacePart:
+    """A connected stretch of a boundary that is on the surface, and one point within it.
+
+    `ends` are positions in `Surface.junctions`. A part with fewer than two is unbounded or closed.
+    """
+
+    ends: tuple[int, ...]
+    through: Coordinates
+    is_straight: bool
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A pair is on the surface if some of its boundary lies between the pair's own two regions.
+
+    Pairs are of decisions: the classes and then, with a reject option, rejecting.
+    """
+
+    on_surface: dict[Pair, bool | None]
+    junctions: tuple[Junction, ...] = ()
+    # The decisions without a region; None where that is not decided.
+    losers: tuple[int, ...] | None = None
+    # In one dimension: the winners from left to right, and the thresholds between them.
+    order: tuple[int, ...] = ()
+    thresholds: tuple[sp.Expr | Root, ...] = ()
+    # In two dimensions, for more than two decisions.
+    parts: dict[Pair, list[SurfacePart]] = field(default_factory=dict)
+    hidden_by: dict[Pair, tuple[int, ...]] = field(default_factory=dict)
+    # For the first few that hide a pair's boundary, a point of it that they hide.
+    hidden_at: dict[Pair, dict[int, Coordinates]] = field(default_factory=dict)
+
+
+def surface(parameters: Parameters) -> Surface:
+    """Every point and winner in it has been checked against the densities."""
+    try:
+        found = _found(parameters)
+    except Undecidable:
+        return Surface(dict.fromkeys(_pairs(parameters)))
+    if not parameters.symbols and (found.order or found.parts or found.losers):
+        _confirm(found, parameters)
+    return found
+
+
+def _pairs(parameters: Parameters) -> list[Pair]:
+    return list(combinations(range(len(parameters.decision_losses)), 2))
+
+
+def _found(parameters: Parameters) -> Surface:
+    pairs, is_numeric = _pairs(parameters), not parameters.symbols
+    if parameters.dimension <= 2 and is_numeric and (quadrics := boundaries(parameters)):
+        if parameters.dimension == 1:
+            return _on_a_line(parameters, precisely(lambda: _order(quadrics)))
+        if len(pairs) > 1:
+            return precisely(lambda: _in_the_plane(quadrics))
+    if parameters.dimension == 1 and is_numeric:
+        return _on_a_line(parameters, *sweep(parameters))
+    if len(parameters.classes) > 2:
+        return Surface(dict.fromkeys(pairs))
+    return _of_two_classes(parameters) if parameters.reject is None else _with_rejection(parameters)
+
+
+def _confirm(found: Surface, parameters: Parameters) -> None:
+    check = Crosscheck(parameters)
+    ends = [(t.low, t.high) if isinstance(t, Root) else (t, t) for t in found.thresholds]
+    for neighbours, sides in zip(pairwise(found.order), ends, strict=True):
+        for winner, end in zip(neighbours, sides, strict=True):
+            check.confirm_winners([winner], [end])
+    cuts = [low for low, _ in ends] or [sp.S.Zero]
+    if any(sign(high - low) in (0, -1) for low, high in pairwise(cuts)):
+        raise Refuted("the thresholds are not in order")
+    stretches = pairwise([cuts[0] - 2, *cuts, cuts[-1] + 2])
+    for winner, (low, high) in zip(found.order, stretches, strict=False):
+        check.confirm_winners([winner], [(low + high) / 2])
+    for junction in found.junctions:
+        check.confirm_winners(junction.classes, junction.point)
+    for pair, parts in found.parts.items():
+        for part in parts:
+            check.confirm_winners(pair, part.through)
+        for rival, point in found.hidden_at[pair].items():
+            check.confirm_lead(rival, pair, point)
+    if found.losers:
+        check.confirm_losers(found.losers)
+    if (found.order or found.parts) and len(parameters.classes) <= _MOST_PROBED:
+        for pair, is_shown in found.on_surface.items():
+            if quadric.is_quadric(parameters, *pair):
+                is_whole = bool(found.parts.get(pair)) and not found.hidden_by[pair]
+                check.confirm_visibility(pair, some=is_shown is not False, whole=is_whole)
+
+
+def boundaries(parameters: Parameters) -> dict[Pair, Quadric] | None:
+    """For every two decisions i < j, a quadric that is positive where i wins, if all have one."""
+    if parameters.has_stakes and parameters.reject is None:
+        count = len(parameters.classes)
+        return differences([quadric.boundary(parameters, 0, k) for k in range(1, count)])
+    found, zeros = {}, (sp.S.Zero,) * parameters.dimension
+    for pair in _pairs(parameters):
+        if quadric.is_quadric(parameters, *pair):
+            found[pair] = quadric.boundary(parameters, *pair)
+        elif (winner := quadric.dominant(parameters, *pair)) is not None:
+            side = sp.Integer(1 if winner == pair[0] else -1)
+            found[pair] = Quadric((zeros,) * len(zeros), zeros, side, parameters.variables)
+        else:
+            return None
+    return found
+
+
+def differences(leads: list[Quadric]) -> dict[Pair, Quadric]:
+    """Every g_i − g_j, from g_0 − g_1, g_0 − g_2, …: far quicker than deriving each afresh."""
+
+    def subtract(left: matrices.Vector, right: matrices.Vector) -> matrices.Vector:
+        return matrices.combine(sp.S.One, left, sp.S.NegativeOne, right)
+
+    found = {(0, j): lead for j, lead in enumerate(leads, 1)}
+    for i, first in enumerate(leads, 1):
+        for j, second in enumerate(leads[i:], i + 1):
+            found[i, j] = Quadric(
+                tuple(map(subtract, second.quadratic, first.quadratic)),
+                subtract(second.linear, first.linear),
+                second.constant - first.constant,
+                first.variables,
+            )
+    return found
+
+
+def horizontal_axis() -> conics.Curve:
+    return conics.line((Real.of(0), Real.of(0)), (Real.of(1), Real.of(0)))
+
+
+def meeting_points(arcs: list[Arc]) -> list[tuple[Place, set[int]]]:
+    """The ends of arcs on the surface at which three or more classes meet, from left to right."""
+    vertices: list[tuple[Place, set[int]]] = []
+    for arc in arcs:
+        ends = [end for end in arc.ends if end] if arc.is_on_surface else []
+        for end in ends:
+            if (known := _index(end, vertices)) is None:
+                vertices.append((end, set(arc.pair)))
+            else:
+                vertices[known][1].update(arc.pair)
+    met = [(place, classes) for place, classes in vertices if len(classes) > 2]
+    return sorted(
+        met, key=lambda vertex: [to_decimal(v, 20) if is_clear(v) else 0 for v in vertex[0]]
+    )
+
+
+def _index(place: Place, vertices: list[tuple[Place, set[int]]]) -> int | None:
+    """Distinct ends are apart by far more than their intervals, or `cells` would have said so."""
+    for index, ((x, y), _) in enumerate(vertices):
+        if x.overlaps(place[0]) and y.overlaps(place[1]):
+            return index
+    return None
+
+
+def _of_two_classes(parameters: Parameters) -> Surface:
+    difference = quadric.boundary(parameters, 0, 1)
+    both = separates(difference, parameters.conditions)
+    reduced = reduction(difference, parameters.conditions) if both is False else None
+    if reduced is None or reduced.level is None:
+        return Surface({(0, 1): both}, losers=() if both else None)
+    return Surface({(0, 1): False}, losers=(0 if -1 in signs_taken(reduced) else 1,))
+
+
+def _with_rejection(parameters: Parameters) -> Surface:
+    """Of two classes. The three boundaries are level sets of the log-odds."""
+    quadrics, conditions = boundaries(parameters), parameters.conditions
+    if quadrics is None or 2 in (quadric.dominant(parameters, k, 2) for k in (0, 1)):
+        return Surface(dict.fromkeys(_pairs(parameters)))
+    band = None
+    if all(quadric.is_quadric(parameters, k, 2) for k in (0, 1)):
+        band = sign(quadrics[0, 1].constant - quadrics[0, 2].constant, conditions)
+        if band is None:
+            return Surface(dict.fromkeys(quadrics))
+    if band == 1:
+        edges = {(k, 2): separates(quadrics[k, 2], conditions) for k in (0, 1)}
+        return Surface({(0, 1): False} | edges, losers=() if all(edges.values()) else None)
+    both = _of_two_classes(parameters)
+    losers = None if both.losers is None else (*both.losers, 2)
+    return Surface(both.on_surface | {(0, 2): False, (1, 2): False}, losers=losers)
+
+
+def _order(quadrics: Mapping[Pair, Quadric]) -> tuple[int, ...]:
+    return tuple(winner for winner, _, _ in Arrangement(quadrics).winners(horizontal_axis()))
+
+
+def _on_a_line(
+    parameters: Parameters, order: tuple[int, ...], roots: Sequence[Root] = ()
+) -> Surface:
+    """`roots` are the thresholds as brackets, which are needed where a pair has no quadric."""
+    thresholds = tuple(
+        canonical.threshold(quadric.boundary(parameters, *pair))
+        if quadric.is_quadric(parameters, *pair)
+        else roots[position]
+        for position, pair in enumerate(pairwise(order))
+    )
+    pairs, neighbours = _pairs(parameters), set(map(frozenset, pairwise(order)))
+    return Surface(
+        {pair: frozenset(pair) in neighbours for pair in pairs},
+        losers=_others(pairs, set(order)),
+        order=order,
+        thresholds=thresholds,
+    )
+
+
+def _in_the_plane(quadrics: Mapping[Pair, Quadric]) -> Surface:
+    arrangement = Arrangement(quadrics)
+    arcs = {pair: list(arrangement.arcs(pair)) for pair in arrangement.pairs}
+    vertices = meeting_points([arc for own in arcs.values() for arc in own])
+    parts = {pair: _parts(arcs.get(pair, []), vertices) for pair in quadrics}
+    winners = {k for pair, own in parts.items() if own for k in pair} or _sole_winner(quadrics)
+    hidden = {pair: set().union(*(arc.hidden_by for arc in own)) for pair, own in arcs.items()}
+    return Surface(
+        {pair: bool(own) for pair, own in parts.items()},
+        tuple(_junction(place, sorted(classes), quadrics) for place, classes in vertices),
+        _others(quadrics, winners),
+        parts=parts,
+        hidden_by={pair: tuple(sorted(hidden.get(pair, ()))) for pair in quadrics},
+        hidden_at={pair: _hidden_points(arcs.get(pair, [])) for pair in quadrics},
+    )
+
+
+def _hidden_points(arcs: list[Arc]) -> dict[int, Coordinates]:
+    hiding = {rival: arc for arc in arcs for rival in arc.hidden_by}
+    return {rival: _within(hiding[rival]) for rival in sorted(hiding)[:MOST_HIDERS]}
+
+
+def _sole_winner(quadrics: Mapping[Pair, Quadric]) -> set[int]:
+    """Where no boundary is on the surface, the class that no other ever beats."""
+    beaten = set()
+    for (i, j), difference in quadrics.items():
+        if (reduced := reduction(difference)) is None:
+            raise Undecidable("the sign of a boundary is uncertain")
+        signs = signs_taken(reduced)
+        beaten |= ({i} if -1 in signs else set()) | ({j} if signs != {-1} else set())
+    return set(_others(quadrics, beaten))
+
+
+def _others(pairs: Iterable[Pair], classes: set[int]) -> tuple[int, ...]:
+    return tuple(sorted({k for pair in pairs for k in pair} - classes))
+
+
+def _parts(arcs: list[Arc], vertices: list[tuple[Place, set[int]]]) -> list[SurfacePart]:
+    """Arcs on the surface, joined where they meet at a point that is no junction."""
+    runs: list[list[Arc]] = []
+    for arc in filter(lambda arc: arc.is_on_surface, arcs):
+        start = arc.ends[0]
+        if runs and arc.low is not None and start and _index(start, vertices) is None:
+            runs[-1].append(arc)
+        else:
+            runs.append([arc])
+    if len(runs) > 1 and (seam := runs[0][0].ends[0]) and _index(seam, vertices) is None:
+        runs[0][:0] = runs.pop()
+    parts = []
+    for run in runs:
+        ends = [_index(end, vertices) for end in (run[0].ends[0], run[-1].ends[1]) if end]
+        known = tuple(end for end in ends if end is not None)
+        parts.append(SurfacePart(known, _within(run[0]), run[0].curve.is_line))
+    return parts
+
+
+def _within(arc: Arc) -> Coordinates:
+    place = arc.curve.at(polynomials.inside(arc.low, arc.high))
+    if place is None:
+        raise Imprecise
+    x, y = (to_float(value, _DIGITS) if is_clear(value) else sp.S.Zero for value in place)
+    return x, y
+
+
+def _junction(place: Place, classes: list[int], quadrics: Mapping[Pair, Quadric]) -> Junction:
+    through = [quadrics[classes[0], other] for other in classes[1:]]
+
+    def coordinate(axis: int) -> sp.Expr:
+        exact = closed_form(through, axis, place[axis])
+        return to_float(place[axis], _DIGITS) if exact is None else exact
+
+    return Junction(tuple(classes), (coordinate(0), coordinate(1)))

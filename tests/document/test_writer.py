@@ -1,0 +1,104 @@
+import pytest
+import sympy as sp
+
+import symboundary as sb
+from symboundary.api.derivation import Derivation
+from symboundary.document.writer import Writer
+from symboundary.expressions import names
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Relation, add, minus, number, times
+from symboundary.proof import cited
+from symboundary.proof.prover import Prover
+from symboundary.proof.theorems import Refuted, Statement
+
+x, a, b = names.point("1"), w.Name("a"), w.Name("b")
+zero, one, two = map(number, range(3))
+FALSE = Statement(one, (("=", two),))
+
+
+@pytest.fixture
+def writer():
+    return Writer(Prover(1))
+
+
+def finished(writer):
+    return Derivation(writer.document(("Title",), ("1", "2"), one_dimensional=True))
+
+
+def page(writer, **style):
+    return " ".join(finished(writer).render(**style).split())
+
+
+@pytest.mark.parametrize(
+    "smuggle",
+    [
+        lambda writer: writer.show(FALSE, boxed=True),
+        lambda writer: writer.show_briefly(FALSE),
+        lambda writer: writer.say("So ", FALSE, "."),
+        lambda writer: writer.say("So 1 = 2."),
+        lambda writer: writer.say("So ", Relation(one, "=", two), "."),
+        lambda writer: writer.say("The threshold is ", two, "."),
+        lambda writer: writer.heading(FALSE),
+        lambda writer: writer.table([("claim",)], [[(FALSE,)]]),
+        lambda writer: writer.document((FALSE,), ()),
+        lambda writer: writer.show(writer.suppose(x, "=", two)),
+        lambda writer: writer.show(writer.definition(w.Named(x, two)), boxed=True),
+        lambda writer: writer.show(writer.decimal(writer.definition(w.Named(x, two))), boxed=True),
+    ],
+)
+def test_a_page_takes_only_theorems(writer, smuggle):
+    with pytest.raises(TypeError):
+        smuggle(writer)
+
+
+@pytest.mark.parametrize("brief", [False, True])
+def test_a_condition_is_printed_once_at_the_end_of_the_sentence(writer, brief):
+    old, new = Relation(times(a, x), ">", b), Relation(x, ">", w.Fraction(b, a))
+    for _ in range(2):
+        writer.show(writer.equivalent(old, new), end=",", key=True)
+        writer.say("as claimed.", key=True)
+    assert page(writer, brief=brief).count("we assume") == 1
+    assert "x > b/a, as claimed. Here we assume that a > 0." in page(writer, brief=brief)
+
+
+def test_a_condition_that_the_text_has_stated_is_not_repeated(writer):
+    apart = writer.suppose(a, "!=", b)
+    writer.say("Let ", apart, ".")
+    with writer.assuming(apart):
+        writer.show(writer.definition(w.Named(x, w.Fraction(one, minus(b, a)))), end=".")
+    assert "assume" not in page(writer)
+
+
+def test_a_condition_that_only_the_full_text_states_is_added_to_the_brief_one(writer):
+    apart = writer.suppose(a, "!=", b)
+    writer.say("Let ", apart, ".")
+    writer.show(writer.definition(w.Named(x, w.Fraction(one, minus(a, b)))), end=".", key=True)
+    assert "a ≠ b" in page(writer, brief=True)
+
+
+def test_what_a_model_assumes_is_printed_even_if_nobody_asks():
+    s = sp.Symbol("s", real=True)
+    writer = Writer(Prover(1, [s]))
+    writer.show(writer.equal(w.Abs(w.Parameter(s)), w.Parameter(s)), end=".")
+    assert page(writer).endswith("We assume that s > 0.")
+
+
+def test_what_cannot_be_decided_is_left_out_whole_with_a_warning(writer):
+    with pytest.warns(sb.SymboundaryWarning, match="the sign"), writer.optional("the sign") as part:
+        writer.show(writer.equal(add(one, one), two))
+        writer.compare(w.Exp(a), ">", a)
+    assert (part.left_out, page(writer), writer.steps) == (True, "Title =====", [])
+
+
+def test_a_refutation_is_never_left_out(writer):
+    with pytest.raises(Refuted), writer.optional("the sum"):
+        writer.equal(add(one, one), one)
+
+
+def test_steps_are_the_proved_lines_alone(writer):
+    writer.kernel.equal(add(one, two), number(3))
+    writer.suppose(a, ">", b)
+    writer.estimate(a, 0.5, 1e-9, check=0.5)
+    bound = cited.chernoff_bound(a, number(1, 2), number(1, 2), number(1, 2), zero)
+    writer.equal(bound, number(1, 2))
+    assert [step.expression for step in finished(writer).steps] == [sp.S.Half]
