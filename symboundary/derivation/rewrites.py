@@ -40,7 +40,7 @@ def _logarithm(node: Expr, terms: Terms) -> list[Term]:
             constant = w.times(*(factor for factor in factors if not mentions(factor, bool)))
             parts = [constant, *(factor for factor in factors if mentions(factor, bool))]
             return [term for part in parts for term in _logarithm(part, terms)]
-        case w.FeatureProduct(_, body):
+        case w.Binder(w.Gather.PRODUCT, w.Over.FEATURES, _, body):
             return [Term(t.coefficient, t.word, summed=True) for t in _logarithm(body, terms)]
         case w.Number(value) if value == 1:
             return []
@@ -52,8 +52,8 @@ def inverse_of(covariance: Expr) -> Expr:
     match covariance:
         case w.Product((variance, w.Identity() as identity)):
             return w.Fraction(identity, variance)
-        case w.Diag(index, variance):
-            return w.Diag(index, w.Fraction(w.number(1), variance))
+        case w.Binder(w.Gather.DIAGONAL, _, index, variance):
+            return w.diag(index, w.Fraction(w.number(1), variance))
     return w.inverse(covariance)
 
 
@@ -61,8 +61,8 @@ def determinant_of(covariance: Expr, terms: Terms) -> Expr:
     match covariance:
         case w.Product((variance, w.Identity())):
             return terms.scribe.write(terms.scalar(variance) ** terms.scalar(names.DIMENSION))
-        case w.Diag(index, variance):
-            return w.FeatureProduct(index, variance)
+        case w.Binder(w.Gather.DIAGONAL, _, index, variance):
+            return w.product_over(w.Over.FEATURES, index, variance)
     return w.Det(covariance)
 
 
@@ -129,8 +129,8 @@ def open_squares(score: Expr, terms: Terms) -> Expr:
         match part:
             case w.Neg(operand):
                 return w.Neg(opened(operand))
-            case w.FeatureSum(index, body):
-                return w.FeatureSum(index, opened(body))
+            case w.Binder(w.Gather.SUM):
+                return w.map_children(part, opened)
         if not mentions(part, names.is_point):
             return part
         term = terms.factored(part)
@@ -145,10 +145,11 @@ def strike_cancelling(difference: Expr, terms: Terms) -> Expr:
     surviving = {term.word for term in merged(terms.expand(difference))}
 
     def struck(part: Expr) -> Expr:
-        if isinstance(part, w.Sum | w.Neg | w.Group | w.FeatureSum):
-            return w.map_children(part, struck)
-        if isinstance(part, w.Product) and isinstance(part.factors[-1], w.Group):
-            return w.Product((*part.factors[:-1], struck(part.factors[-1])))
+        match part:
+            case w.Sum() | w.Neg() | w.Group() | w.Binder(w.Gather.SUM):
+                return w.map_children(part, struck)
+            case w.Product((*factors, w.Group() as bracket)):
+                return w.Product((*factors, struck(bracket)))
         words = {term.word for term in terms.expand(part)}
         return part if words & surviving else w.Struck(part)
 

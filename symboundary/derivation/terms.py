@@ -100,7 +100,7 @@ class Terms:
                 return self.expand(w.Product((base,) * int(power)))
             case w.Transpose(operand):
                 return [replace(term, word=transposed(term.word)) for term in self.expand(operand)]
-            case w.FeatureSum(_, body):
+            case w.Binder(w.Gather.SUM, w.Over.FEATURES, _, body):
                 return [replace(term, summed=True) for term in self.expand(body)]
             case w.Number(value):
                 return [Term(value)]
@@ -213,8 +213,8 @@ class Terms:
 
 def under_sum(written: Expr) -> Expr:
     if isinstance(written, w.Neg):
-        return w.Neg(w.FeatureSum(FEATURE, written.operand))
-    return w.FeatureSum(FEATURE, written)
+        return w.Neg(w.sum_over(w.Over.FEATURES, FEATURE, written.operand))
+    return w.sum_over(w.Over.FEATURES, FEATURE, written)
 
 
 def as_norm(word: Word) -> Word:

@@ -27,6 +27,7 @@ _FUNCTIONS: dict[type[w.Unary], Callable[[sp.Expr], sp.Expr]] = {
     w.NormalCdf: lambda z: sp.erfc(-z / sp.sqrt(2)) / 2,
     w.NormalQuantile: lambda p: sp.sqrt(2) * sp.erfinv(2 * p - 1),
 }
+_SERIES = {w.Gather.SUM: sp.Sum, w.Gather.PRODUCT: sp.Product}
 _FOUND_DIGITS = 30
 
 
@@ -116,12 +117,13 @@ class _Converter(Interpreter[sp.Expr]):
                 return sp.Float((low + high) / 2, _FOUND_DIGITS)
             case w.Name():
                 return self._name(node)
-        return self.over_features(w.Diag("j", w.number(1)))
+        return self.binder(w.diag("j", w.number(1)))
 
     def _name(self, name: w.Name) -> Value[sp.Expr]:
         if name == DIMENSION:
             return sp.S(self._size)
-        stem = _LETTERS.get(name.role, name.role) + (f"_{name.of_class}" if name.of_class else "")
+        indices = filter(None, (name.of_class, name.observation))
+        stem = "_".join((_LETTERS.get(name.role, name.role), *indices))
         if name.shape == Shape.SCALAR and name.feature is None:
             return sp.Symbol(stem, positive=name.positive or None)
         if not self._known:
@@ -139,25 +141,22 @@ class _Converter(Interpreter[sp.Expr]):
     def grid(self, rows: list[list[Value[sp.Expr]]]) -> Value[sp.Expr]:
         return _array(sp.ImmutableMatrix(rows))
 
-    def over_features(self, node: w.OverFeatures) -> Value[sp.Expr]:
+    def binder(self, node: w.Binder) -> Value[sp.Expr]:
+        if node.over is not w.Over.FEATURES:
+            raise Undecidable("only a sum or a product over the features has a form in sympy")
         if self._known:
-            features = map(str, range(1, int(self._size) + 1))
-            values = [self.value(w.reindex(node.body, node.index, j)) for j in features]
-            if isinstance(node, w.Diag):
-                return self.grid(sp.diag(*values).tolist())
-            return self.total(values) if isinstance(node, w.FeatureSum) else self.product(values)
+            return self.written_out(node, map(str, range(1, int(self._size) + 1)))
         body, index = self.scalar(node.body), _index(node.index)
-        if not isinstance(node, w.Diag):
-            operation = sp.Sum if isinstance(node, w.FeatureSum) else sp.Product
-            return operation(body, (index, 1, self._size))
+        if node.gather in _SERIES:
+            return _SERIES[node.gather](body, (index, 1, self._size))
+        row, column = sp.symbols("row column", integer=True)
+        if node.gather is w.Gather.COLUMN:
+            entry = sp.Lambda((row, column), body.subs(index, row + 1))
+            return _Matrix(sp.FunctionMatrix(self._size, 1, entry))
         if not body.has(index):
             return _Matrix(body * sp.Identity(self._size))
-        row, column = sp.symbols("row column", integer=True)
         entry = body.subs(index, row + 1) * sp.KroneckerDelta(row, column)
         return _Matrix(sp.FunctionMatrix(self._size, self._size, sp.Lambda((row, column), entry)))
-
-    def over_classes(self, node: w.ClassSum) -> Value[sp.Expr]:
-        raise Undecidable("a sum over all classes has no form in sympy")
 
 
 def _index(feature: str) -> sp.Expr:

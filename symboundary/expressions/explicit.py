@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Protocol, final
 
 import sympy as sp
@@ -112,7 +113,7 @@ class ExplicitInterpreter(Interpreter[Scalar]):
 
     def leaf(self, node: Leaf) -> Value[Scalar]:
         if isinstance(node, w.Identity):
-            return self.over_features(w.Diag("j", w.number(1)))
+            return self.written_out(w.diag("j", w.number(1)), self.features)
         if node == DIMENSION:
             return self._number(len(self.features))
         if not isinstance(node, w.Name) or node.shape == Shape.SCALAR:
@@ -120,7 +121,7 @@ class ExplicitInterpreter(Interpreter[Scalar]):
         if node.shape == Shape.MATRIX:
             return collapsed(self.matrix_leaf(node), self._algebra)
         entries = [
-            self.value(w.Name(node.role, Shape.SCALAR, node.of_class, j, node.positive))
+            self.value(replace(node, shape=Shape.SCALAR, feature=j, spelling=None))
             for j in self.features
         ]
         return self.grid([entries] if node.shape == Shape.ROW else [[e] for e in entries])
@@ -132,12 +133,3 @@ class ExplicitInterpreter(Interpreter[Scalar]):
         if list(map(len, scalars)) != list(map(len, rows)):
             raise Undecidable("a matrix is built from blocks")
         return collapsed(scalars, self._algebra)
-
-    def over_features(self, node: w.OverFeatures) -> Value[Scalar]:
-        bodies = [w.reindex(node.body, node.index, j) for j in self.features]
-        if isinstance(node, w.Diag):
-            return collapsed(diagonal(list(map(self.scalar, bodies)), self._algebra), self._algebra)
-        values = list(map(self.value, bodies))
-        if isinstance(node, w.Column):
-            return self.grid([[value] for value in values])
-        return self.total(values) if isinstance(node, w.FeatureSum) else self.product(values)

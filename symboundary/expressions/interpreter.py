@@ -4,7 +4,7 @@ The normal form and the numerical evaluation are this one walk over different va
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import reduce
 from typing import Generic, Protocol, Self, TypeAlias, TypeVar
@@ -82,9 +82,7 @@ class Interpreter(ABC, Generic[Scalar]):
     @abstractmethod
     def grid(self, rows: list[list[Value[Scalar]]]) -> Value[Scalar]: ...
     @abstractmethod
-    def over_features(self, node: w.OverFeatures) -> Value[Scalar]: ...
-    @abstractmethod
-    def over_classes(self, node: w.ClassSum) -> Value[Scalar]: ...
+    def binder(self, node: w.Binder) -> Value[Scalar]: ...
 
     def value(self, node: Expr) -> Value[Scalar]:
         if id(node) not in self._values:
@@ -135,11 +133,22 @@ class Interpreter(ABC, Generic[Scalar]):
                 return self.value(self._formula(node))
             case w.Integral():
                 return self.value(integral_formula(node))
-            case w.OverFeatures():
-                return self.over_features(node)
-            case w.ClassSum():
-                return self.over_classes(node)
+            case w.Binder():
+                return self.binder(node)
         raise Undecidable(f"{type(node).__name__} has no meaning")
+
+    def written_out(self, node: w.Binder, indices: Iterable[str]) -> Value[Scalar]:
+        """The value of a binder whose index runs over these."""
+        bodies = w.instances(node, indices)
+        if node.gather is w.Gather.SUM:
+            return self.total(list(map(self.value, bodies)))
+        if node.gather is w.Gather.PRODUCT:
+            return self.product(list(map(self.value, bodies)))
+        entries, zero = list(map(self.scalar, bodies)), self._number(0)
+        if node.gather is w.Gather.COLUMN:
+            return self.grid([[entry] for entry in entries])
+        size = range(len(entries))
+        return self.grid([[entries[i] if i == j else zero for j in size] for i in size])
 
     def _formula(self, density: w.Density) -> Expr:
         if isinstance(column := self.value(density.point), Array):

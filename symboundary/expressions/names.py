@@ -7,6 +7,7 @@ from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Role, Shape
 
 DIMENSION = Name(Role.DIMENSION, positive=True)
+SAMPLE_SIZE = Name(Role.SAMPLE_SIZE, positive=True)
 
 
 def _shape(feature: str | None) -> Shape:
@@ -16,6 +17,11 @@ def _shape(feature: str | None) -> Shape:
 def point(feature: str | None = None) -> Name:
     """The column x, or one entry of it."""
     return Name(Role.POINT, _shape(feature), feature=feature)
+
+
+def observation(index: str, feature: str | None = None) -> Name:
+    """One point of a sample, or one entry of it. It is data, and not the variable x."""
+    return Name("observation", _shape(feature), feature=feature, observation=index)
 
 
 def mean(of_class: str, feature: str | None = None) -> Name:

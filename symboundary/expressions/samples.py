@@ -1,13 +1,13 @@
 """Small exact values for the leaves of an expression, drawn as they are asked for."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import sympy as sp
 
 from symboundary.exact.matrices import Matrix
-from symboundary.expressions.written import Expr, Name, Parameter, Role
+from symboundary.expressions.written import Expr, Name, Over, Parameter, Role
 
 
 @dataclass
@@ -29,6 +29,18 @@ class Sample:
     # How many operations have been evaluated here, so that a search can be given a budget.
     work: int = 0
 
+    def indices(self, over: Over) -> Sequence[str]:
+        """What an index runs over here."""
+        if over is Over.CLASSES:
+            return self.classes
+        count = self.dimension if over is Over.FEATURES else self.size
+        return [str(k) for k in range(1, count + 1)]
+
+    @property
+    def size(self) -> int:
+        """The number of observations. It varies, since some false identities hold for two."""
+        return 2 + self.seed % 3
+
     def _random(self, *key: object) -> random.Random:
         # Seeded by the leaf, so that the order in which leaves are met does not matter.
         return random.Random(repr((self.seed, self.dimension, *key)))
@@ -46,17 +58,19 @@ class Sample:
                 return sp.Rational(source.randint(1, self.spread), self.spread + 1)
             lowest = 1 if leaf.symbol.is_nonnegative else -self.spread
             return sp.Rational(source.randint(lowest, self.spread), self.grain)
+        if leaf.role == Role.SAMPLE_SIZE:
+            return sp.Integer(self.size)
         if leaf.role == Role.PRIOR:
             weights = {k: self._random("prior", k).randint(1, self.spread) for k in self.classes}
             if leaf.of_class is not None and leaf.of_class in weights:
                 return sp.Rational(weights[leaf.of_class], sum(weights.values()))
-        source = self._random(leaf.role, leaf.of_class, leaf.feature)
+        source = self._random(_key(leaf), leaf.of_class, leaf.feature)
         value = source.randint(1 if leaf.positive else -self.spread, self.spread)
         return sp.Rational(value, self.spread + 1 if leaf.role == Role.PRIOR else self.grain)
 
     def matrix(self, leaf: Name) -> Matrix:
         if leaf not in self.matrices:
-            source, size = self._random(leaf.role, leaf.of_class), range(self.dimension)
+            source, size = self._random(_key(leaf), leaf.of_class), range(self.dimension)
             reach = max(1, self.spread // 2)
             rows = [[source.randint(-reach, reach) for _ in size] for _ in size]
             if leaf.positive:
@@ -69,3 +83,8 @@ class Sample:
                 tuple(sp.Rational(value, self.grain) for value in row) for row in rows
             )
         return self.matrices[leaf]
+
+
+def _key(leaf: Name) -> object:
+    """What tells a name from the others of its class and feature."""
+    return leaf.role if leaf.observation is None else (leaf.role, leaf.observation)

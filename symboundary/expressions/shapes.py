@@ -95,11 +95,8 @@ class _Shapes(Interpreter[sp.Expr]):
     def grid(self, rows: list[list[Value[sp.Expr]]]) -> Value[sp.Expr]:
         return _of_shape(Shape.of_size(len(rows), len(rows[0])))
 
-    def over_features(self, node: w.OverFeatures) -> Value[sp.Expr]:
+    def binder(self, node: w.Binder) -> Value[sp.Expr]:
         body = self.value(node.body)
-        if isinstance(node, w.Diag | w.Column):
-            return _AnyArray(Shape.MATRIX if isinstance(node, w.Diag) else Shape.COLUMN)
-        return body
-
-    def over_classes(self, node: w.ClassSum) -> Value[sp.Expr]:
-        return self.value(node.body)
+        if node.gather is w.Gather.COLUMN:
+            return _AnyArray(Shape.COLUMN)
+        return _AnyArray(Shape.MATRIX) if node.gather is w.Gather.DIAGONAL else body

@@ -4,7 +4,7 @@ from enum import Enum
 
 from symboundary.errors import unknown
 from symboundary.expressions import names
-from symboundary.expressions.written import Diag, Expr, Identity, square, times
+from symboundary.expressions.written import Expr, Identity, diag, square, times
 
 
 class Assumption(Enum):
@@ -64,4 +64,4 @@ class Assumption(Enum):
         if not self.is_diagonal:
             return names.covariance(None if self.is_shared else of_class)
         variance = square(self.deviation(of_class, index))
-        return times(variance, Identity()) if self.is_spherical else Diag(index, variance)
+        return times(variance, Identity()) if self.is_spherical else diag(index, variance)

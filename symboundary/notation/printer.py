@@ -136,15 +136,8 @@ class Printer(ABC):
                 return glue(self.brackets(self.box(operand)), index), Binding.ATOM
             case w.Density():
                 return self._density(node), Binding.ATOM
-            case w.Diag(index, body):
-                first, last = (self.inline(w.reindex(body, index, j)) for j in ("1", LAST_FEATURE))
-                return self._diagonal([first, self.symbol(r"\dots"), last]), Binding.ATOM
-            case w.OverFeatures(index, body):
-                command = r"\sum" if isinstance(node, w.FeatureSum) else r"\prod"
-                letter = self.spelling.feature(index) or tex.parse(index)
-                return self._series(command, letter, self.spelling.symbols["dimension"], body)
-            case w.ClassSum(index, body):
-                return self._series(r"\sum", tex.parse(index), tex.parse("K"), body)
+            case w.Binder():
+                return self._binder(node)
             case w.Integral():
                 return self._integral(node), Binding.OPERATOR
         raise TypeError(f"{type(node).__name__} cannot be printed")
@@ -159,9 +152,18 @@ class Printer(ABC):
         }
         return self.typeset(symbol), min(binding for binding, holds in bindings.items() if holds)
 
-    def _series(self, command: str, index: Symbol, last: Symbol, body: Expr) -> Printed:
-        sign = self.big_operator(command, self.typeset(index + tex.parse("=1")), self.typeset(last))
-        return glue(sign, self._held(body, Binding.OPERATOR)), Binding.OPERATOR
+    def _binder(self, node: w.Binder) -> Printed:
+        if node.gather is w.Gather.COLUMN:
+            raise TypeError("a column is printed by its name, or written out")
+        if node.gather is w.Gather.DIAGONAL:
+            first, last = map(self.inline, w.instances(node, ("1", LAST_FEATURE)))
+            return self._diagonal([first, self.symbol(r"\dots"), last]), Binding.ATOM
+        index, count = self.spelling.limits(node.over, node.index)
+        command = r"\sum" if node.gather is w.Gather.SUM else r"\prod"
+        sign = self.big_operator(
+            command, self.typeset(index + tex.parse("=1")), self.typeset(count)
+        )
+        return glue(sign, self._held(node.body, Binding.OPERATOR)), Binding.OPERATOR
 
     def _integral(self, node: w.Integral) -> Box:
         sign = self.big_operator(r"\int", self.inline(node.lower), self.inline(node.upper))

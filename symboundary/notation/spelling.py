@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symboundary.document.blocks import ANY, FEATURE, FIRST, SECOND
 from symboundary.expressions import names
-from symboundary.expressions.written import Name, Shape
+from symboundary.expressions.written import Name, Over, Shape
 from symboundary.model.given_values import spelled_out
 from symboundary.model.parameters import REJECT
 from symboundary.notation import tex
@@ -23,6 +23,7 @@ _GREEK = re.compile(
 )
 _LATIN_LOOKING = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 _SQUARES = {"variance": "deviation", "squared radius": "radius"}
+_SPELT_AS = {"observation": "x", "sample size": "count"}
 _ROOTS = {"first root": "1", "second root": "2"}
 
 
@@ -109,6 +110,13 @@ class Spelling:
             return self._feature_index if feature == FEATURE else self.symbols["dimension"]
         return tex.parse(feature.replace(",", "") if re.fullmatch(r"\d,\d", feature) else feature)
 
+    def limits(self, over: Over, index: str) -> tuple[Symbol, Symbol]:
+        """The letter that runs under a Σ or a Π, and its last value."""
+        if over is Over.FEATURES:
+            return self.feature(index) or tex.parse(index), self.symbols["dimension"]
+        count = tex.parse("K") if over is Over.CLASSES else self.name_symbol(names.SAMPLE_SIZE)
+        return tex.parse(index), count
+
     def name(self, name: Name) -> str:
         """The LaTeX of a name, as on a figure's axis."""
         return tex.latex(self.name_symbol(name))
@@ -123,6 +131,8 @@ class Spelling:
     def _name(self, name: Name) -> Symbol:
         label = name.of_class
         match name.role:
+            case role if role in _SPELT_AS:
+                return self._name(replace(name, role=_SPELT_AS[role]))
             case "prior" if self._priors.get(self.index(label)):
                 return self._priors[self.index(label)]
             case role if role in _SQUARES:
@@ -153,7 +163,8 @@ class Spelling:
         if self.notation.feature_first:
             indices.reverse()
         symbol = self._filled(stem, label, point)
-        return self._subscripted(symbol, tex.joined(*indices), merge=placed)
+        subscript = tex.joined(tex.parse(name.observation or ""), tex.joined(*indices))
+        return self._subscripted(symbol, subscript, merge=placed)
 
     def _compound(self, name: Name) -> Symbol:
         parts = {

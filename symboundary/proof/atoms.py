@@ -13,11 +13,13 @@ from symboundary.exact.integers import Held
 from symboundary.exact.opaque import Cdf, Exponential, Quantile
 from symboundary.exact.rational import Undecidable, split
 from symboundary.expressions import written as w
-from symboundary.expressions.names import DIMENSION
+from symboundary.expressions.names import DIMENSION, SAMPLE_SIZE, prior
 
-# The indices to which the feature and the class of any sum are renamed.
-ANY_FEATURE = "•"
-ANY_CLASS = "∘"
+# The index to which that of any sum is renamed, so that equal sums are one unknown.
+ANY_INDEX = {w.Over.FEATURES: "•", w.Over.CLASSES: "∘", w.Over.OBSERVATIONS: "◦"}
+ANY_FEATURE = ANY_INDEX[w.Over.FEATURES]
+_COUNTS = {w.Over.FEATURES: DIMENSION, w.Over.OBSERVATIONS: SAMPLE_SIZE}
+_LETTERS = {w.Over.FEATURES: "j", w.Over.CLASSES: "l", w.Over.OBSERVATIONS: "m"}
 
 
 class Atom(sp.Symbol):
@@ -78,15 +80,12 @@ def written(value: sp.Expr) -> w.Expr:
 
 def readable(expression: w.Expr) -> w.Expr:
     """A written normal form with letters for its indices, and columns by their names."""
-    free = w.free_names(expression)
-    features, classes = {name.feature for name in free}, {name.of_class for name in free}
     match node := w.map_children(expression, readable):
-        case w.Column(index, w.Name() as entry) if entry.feature == index:
+        case w.Binder(w.Gather.COLUMN, _, index, w.Name() as entry) if entry.feature == index:
             return replace(entry, shape=w.Shape.COLUMN, feature=None)
-        case w.OverFeatures(index, body) if index == ANY_FEATURE and "j" not in features:
-            return type(node)("j", w.reindex(body, index, "j"))
-        case w.ClassSum(index, body) if index == ANY_CLASS and "l" not in classes:
-            return w.ClassSum("l", w.relabel(body, {index: "l"}))
+        case w.Binder(gather, over, index, body) if index == ANY_INDEX[over]:
+            if (letter := _LETTERS[over]) not in map(over.index_of, w.free_names(node)):
+                return w.Binder(gather, over, letter, w.with_indices(body, over, {index: letter}))
     return node
 
 
@@ -121,21 +120,21 @@ def by_feature(value: sp.Expr, index: str) -> list[tuple[sp.Expr, sp.Expr]]:
 
 
 def feature_sum(value: sp.Expr, index: str) -> sp.Expr:
-    def closed(entry: sp.Expr) -> sp.Expr:
-        if entry == 1:
-            return leaf(DIMENSION)
-        return Atom(w.FeatureSum(ANY_FEATURE, written(entry)), entry.is_positive)
-
-    return sp.Add(*(free * closed(bound) for free, bound in by_feature(value, index)))
+    """The sum over the features, term by term."""
+    pairs = by_feature(value, index)
+    return sp.Add(*(free * _closed_sum(bound, w.Over.FEATURES) for free, bound in pairs))
 
 
-def class_sum(value: sp.Expr, prior: w.Name) -> sp.Expr:
-    """The sum over ANY_CLASS, whose priors add up to 1."""
+def open_sum(value: sp.Expr, over: w.Over) -> sp.Expr:
+    """The sum over all classes or observations, term by term. Its index is `ANY_INDEX[over]`."""
+    pairs = _separated(value, lambda name: over.index_of(name) == ANY_INDEX[over])
+    return sp.Add(*(free * _closed_sum(bound, over) for free, bound in pairs))
 
-    def closed(part: sp.Expr) -> sp.Expr:
-        if part == leaf(prior):
-            return sp.S.One
-        return Atom(w.ClassSum(ANY_CLASS, written(part)), part.is_positive)
 
-    pairs = _separated(value, lambda name: name.of_class == ANY_CLASS)
-    return sp.Add(*(free * closed(bound) for free, bound in pairs))
+def _closed_sum(term: sp.Expr, over: w.Over) -> sp.Expr:
+    """The sum of a term that has no constant factor: an unknown, unless it is a count or 1."""
+    if term == 1 and over in _COUNTS:
+        return leaf(_COUNTS[over])
+    if term == leaf(prior(ANY_INDEX[w.Over.CLASSES])) and over is w.Over.CLASSES:
+        return sp.S.One
+    return Atom(w.sum_over(over, ANY_INDEX[over], written(term)), term.is_positive)

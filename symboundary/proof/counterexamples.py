@@ -137,7 +137,7 @@ def _unknowns(parts: list[Expr], sample: Sample) -> list[Unknown]:
         entries = [names.point(str(j)) for j in range(1, sample.dimension + 1)]
         return list(dict.fromkeys(entries + [leaf for leaf in points if leaf.feature]))
     priors = [leaf for leaf in leaves if isinstance(leaf, w.Name) and leaf.role == Role.PRIOR]
-    fixed = [names.DIMENSION, *(priors if len(priors) > 1 else [])]
+    fixed = [names.DIMENSION, names.SAMPLE_SIZE, *(priors if len(priors) > 1 else [])]
     return [
         leaf
         for leaf in leaves

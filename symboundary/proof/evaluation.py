@@ -60,10 +60,11 @@ def certain_sign(value: arb) -> int:
 
 def is_constant(expression: w.Expr, dimension: int | None = None) -> bool:
     """Whether it has one value. What depends on d needs an array written out, of that size."""
-    kinds = set(map(type, w.outline(expression)))
-    if kinds & {w.Parameter, w.ClassSum} or w.free_names(expression):
+    nodes = list(w.outline(expression))
+    kinds, ranges = set(map(type, nodes)), {n.over for n in nodes if isinstance(n, w.Binder)}
+    if w.Parameter in kinds or ranges - {w.Over.FEATURES} or w.free_names(expression):
         return False
-    if not any(issubclass(kind, w.Identity | w.OverFeatures) for kind in kinds):
+    if not ranges and w.Identity not in kinds:
         return True
     return 1 < dimension_of(expression) == (dimension or dimension_of(expression))
 
@@ -234,6 +235,5 @@ class Evaluator(ExplicitInterpreter[arb]):
     def matrix_leaf(self, node: w.Name) -> Rows[arb]:
         return [list(map(self.arithmetic.constant, row)) for row in self._sample.matrix(node)]
 
-    def over_classes(self, node: w.ClassSum) -> Value[arb]:
-        bodies = (w.relabel(node.body, {node.index: label}) for label in self._sample.classes)
-        return self.total([self.value(body) for body in bodies])
+    def binder(self, node: w.Binder) -> Value[arb]:
+        return self.written_out(node, self._sample.indices(node.over))

@@ -19,9 +19,9 @@ from symboundary.proof.scalars import Scalars
 
 _ZERO = w.number(0)
 _ZERO_ARRAYS = {
-    Shape.COLUMN: w.Column("j", _ZERO),
-    Shape.ROW: w.Transpose(w.Column("j", _ZERO)),
-    Shape.MATRIX: w.Diag("j", _ZERO),
+    Shape.COLUMN: w.column("j", _ZERO),
+    Shape.ROW: w.Transpose(w.column("j", _ZERO)),
+    Shape.MATRIX: w.diag("j", _ZERO),
 }
 
 
@@ -138,7 +138,9 @@ class Hypotheses:
         match node:
             case w.Name(shape=Shape.MATRIX):
                 return node.positive
-            case w.Named(_, inner) | w.Group(inner) | w.Power(inner, _) | w.Diag(_, inner):
+            case w.Named(_, inner) | w.Group(inner) | w.Power(inner, _):
+                return self._is_positive_definite(inner)
+            case w.Binder(w.Gather.DIAGONAL, body=inner):
                 return self._is_positive_definite(inner)
             case w.Fraction(top, bottom):
                 return self._is_positive_definite(w.Product((top, bottom)))
@@ -178,7 +180,10 @@ def _solutions(equation: Relation, dimension: int | None) -> Iterator[tuple[Expr
     for leaf, value in ((equation.left, equation.right), (equation.right, equation.left)):
         if isinstance(leaf, w.Name) and leaf.shape != Shape.SCALAR and value == _ZERO:
             value = _ZERO_ARRAYS[leaf.shape]
-        if isinstance(leaf, w.Name | w.Parameter) and leaf != names.DIMENSION:
+        if isinstance(leaf, w.Name | w.Parameter) and leaf not in (
+            names.DIMENSION,
+            names.SAMPLE_SIZE,
+        ):
             yield leaf, value
     with suppress(Undecidable, ShapeError):
         difference = normaliser(dimension, Scalars()).scalar(equation.difference)

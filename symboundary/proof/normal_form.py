@@ -9,13 +9,12 @@ import sympy as sp
 from symboundary.exact import rational
 from symboundary.exact.opaque import Exponential
 from symboundary.exact.rational import Undecidable
-from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.explicit import Entries, ExplicitInterpreter, Rows
 from symboundary.expressions.interpreter import Interpreter, Leaf, Value
 from symboundary.expressions.written import Shape
 from symboundary.proof import atoms
-from symboundary.proof.atoms import ANY_CLASS, ANY_FEATURE
+from symboundary.proof.atoms import ANY_FEATURE, ANY_INDEX
 from symboundary.proof.scalars import Scalars
 from symboundary.proof.words import Full, Words, feature_product
 
@@ -53,13 +52,19 @@ def _scalar_leaf(node: w.Name | w.Parameter | w.Found) -> sp.Expr:
     return node.symbol if isinstance(node, w.Parameter) else atoms.leaf(node)
 
 
-def _class_sum(interpreter: Interpreter[sp.Expr], node: w.ClassSum) -> sp.Expr:
-    if any(isinstance(n, w.Name) and n.of_class == ANY_CLASS for n in w.walk(node)):
-        raise Undecidable("two sums over the classes are tied together")
-    body = interpreter.value(w.relabel(node.body, {node.index: ANY_CLASS}))
+def _open_series(interpreter: Interpreter[sp.Expr], scalars: Scalars, node: w.Binder) -> sp.Expr:
+    """A sum or a product over the classes or the observations, whose number is not known."""
+    over, index = node.over, ANY_INDEX[node.over]
+    if any(isinstance(n, w.Name) and over.index_of(n) == index for n in w.walk(node)):
+        raise Undecidable(f"two sums over the {over.name.lower()} are tied together")
+    body = interpreter.value(*w.instances(node, [index]))
     if not isinstance(body, sp.Expr):
-        raise Undecidable("vectors or matrices are summed over the classes")
-    return atoms.class_sum(body, names.prior(ANY_CLASS))
+        raise Undecidable(f"vectors or matrices are summed over the {over.name.lower()}")
+    if node.gather is w.Gather.SUM:
+        return atoms.open_sum(body, over)
+    if scalars.sign(body) != 1:
+        raise Undecidable(f"a product over the {over.name.lower()} has factors of unknown sign")
+    return scalars.exp(atoms.open_sum(scalars.log(body), over))
 
 
 class _AnyDimension(Interpreter[sp.Expr]):
@@ -81,17 +86,16 @@ class _AnyDimension(Interpreter[sp.Expr]):
     def grid(self, rows: list[list[Value[sp.Expr]]]) -> Value[sp.Expr]:
         raise Undecidable("a matrix is written out, but the dimension is not known")
 
-    def over_features(self, node: w.OverFeatures) -> Value[sp.Expr]:
+    def binder(self, node: w.Binder) -> Value[sp.Expr]:
+        if node.over is not w.Over.FEATURES:
+            return _open_series(self, self._scalars, node)
         entry = self.scalar(node.body)
-        if isinstance(node, w.Diag | w.Column):
-            shape = Shape.MATRIX if isinstance(node, w.Diag) else Shape.COLUMN
-            return Words.entrywise(shape, entry, node.index, self._scalars)
-        if isinstance(node, w.FeatureProduct):
+        if node.gather is w.Gather.SUM:
+            return atoms.feature_sum(entry, node.index)
+        if node.gather is w.Gather.PRODUCT:
             return feature_product(entry, node.index, self._scalars)
-        return atoms.feature_sum(entry, node.index)
-
-    def over_classes(self, node: w.ClassSum) -> Value[sp.Expr]:
-        return _class_sum(self, node)
+        shape = Shape.COLUMN if node.gather is w.Gather.COLUMN else Shape.MATRIX
+        return Words.entrywise(shape, entry, node.index, self._scalars)
 
 
 class _OneDimension(ExplicitInterpreter[sp.Expr]):
@@ -114,5 +118,7 @@ class _OneDimension(ExplicitInterpreter[sp.Expr]):
                 self._scalars.positive.append(determinant)
         return rows
 
-    def over_classes(self, node: w.ClassSum) -> Value[sp.Expr]:
-        return _class_sum(self, node)
+    def binder(self, node: w.Binder) -> Value[sp.Expr]:
+        if node.over is w.Over.FEATURES:
+            return self.written_out(node, self.features)
+        return _open_series(self, self._scalars, node)

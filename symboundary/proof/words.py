@@ -37,8 +37,8 @@ class Entrywise:
     def written(self) -> w.Expr:
         entry = atoms.written(self.entry)
         if self.shape == Shape.MATRIX:
-            return w.Diag(ANY_FEATURE, entry)
-        column = w.Column(ANY_FEATURE, entry)
+            return w.diag(ANY_FEATURE, entry)
+        column = w.column(ANY_FEATURE, entry)
         return column if self.shape == Shape.COLUMN else w.Transpose(column)
 
 

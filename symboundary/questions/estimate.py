@@ -250,4 +250,4 @@ class EstimateQuestion(Question):
         if assumption.is_spherical:
             count = w.Product((w.number(self._size), w.number(divisor)))
             return [w.times(w.Fraction(w.Trace(total), count), w.Identity())] * 2
-        return [self._divided(w.Diag("j", w.Component(total, "j")), divisor)]
+        return [self._divided(w.diag("j", w.Component(total, "j")), divisor)]

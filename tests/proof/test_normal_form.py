@@ -21,10 +21,17 @@ def leaves(shape, features, label):
     if shape == V:
         return [names.point(), names.mean(label)]
     if shape == M:
-        diagonal = w.Diag("j", names.deviation(label, "j"))
+        diagonal = w.diag("j", names.deviation(label, "j"))
         return [names.covariance(label), w.Name("M", M), w.Identity(), diagonal]
     entries = [entry(label, j) for j in features for entry in (names.mean, names.deviation)]
     return [w.number(2), names.prior(label), names.DIMENSION, *entries, *entries]
+
+
+def over_observations(source, factor, features):
+    point = names.observation("m")
+    own = source.choice([w.Norm(point), *(names.observation("m", j) for j in features)])
+    gather = source.choice([w.Gather.SUM, w.Gather.PRODUCT])
+    return w.Binder(gather, w.Over.OBSERVATIONS, "m", w.Exp(w.minus(own, factor)))
 
 
 def expression(source, shape, depth, features=(), labels=("a",)):
@@ -39,20 +46,22 @@ def expression(source, shape, depth, features=(), labels=("a",)):
     makers = [lambda: w.minus(part(shape), part(shape)), lambda: w.Product((part(S), part(shape)))]
     makers += {
         S: [
-            lambda: w.FeatureSum(j, part(S, feature=j)),
-            lambda: w.FeatureProduct(j, part(S, feature=j)),
-            lambda: w.ClassSum(k, part(S, label=k)),
+            lambda: w.sum_over(w.Over.FEATURES, j, part(S, feature=j)),
+            lambda: w.product_over(w.Over.FEATURES, j, part(S, feature=j)),
+            lambda: w.sum_over(w.Over.CLASSES, k, part(S, label=k)),
             lambda: w.Product((T(part(V)), part(M), part(V))),
             lambda: source.choice([w.Trace, w.Det])(part(M)),
+            lambda: w.product_over(w.Over.CLASSES, k, part(S, label=k)),
+            lambda: over_observations(source, part(S), features),
             lambda: w.Norm(part(V)),
             lambda: source.choice([w.Log, w.inverse])(part(S)),
         ],
-        V: [lambda: w.Product((part(M), part(V))), lambda: w.Column(j, part(S, feature=j))],
+        V: [lambda: w.Product((part(M), part(V))), lambda: w.column(j, part(S, feature=j))],
         M: [
             lambda: w.Product((part(M), part(M))),
             lambda: source.choice([T, w.inverse, w.Sqrt, w.square])(part(M)),
             lambda: w.Product((part(V), T(part(V)))),
-            lambda: w.Diag(j, part(S, feature=j)),
+            lambda: w.diag(j, part(S, feature=j)),
         ],
     }[shape]
     return source.choice(makers)()

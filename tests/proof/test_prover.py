@@ -13,7 +13,7 @@ from symboundary.proof.prover import Prover
 x, a, b = point(), mean("a"), mean("b")
 xj, aj, sj = point("j"), mean("a", "j"), deviation("a", "j")
 A, B, s = covariance("a"), covariance("b"), deviation()
-D, E = w.Diag("j", square(sj)), w.Diag("j", square(deviation("b", "j")))
+D, E = w.diag("j", square(sj)), w.diag("j", square(deviation("b", "j")))
 sI = times(square(s), w.Identity())
 half, two = number(1, 2), number(2)
 
@@ -27,21 +27,24 @@ def expansion(cross):
 
 
 def softmax(score):
-    return w.Fraction(score, w.ClassSum("l", w.relabel(score, {"a": "l"})))
+    return w.Fraction(score, w.sum_over(w.Over.CLASSES, "l", w.relabel(score, {"a": "l"})))
 
 
 TRUE = {
     "square": (form(minus(x, a), A, minus(x, a)), expansion(number(-2))),
     "symmetry": (form(x, inverse(A), a), form(a, inverse(A), x)),
-    "norm": (square(w.Norm(minus(x, a))), w.FeatureSum("j", square(minus(xj, aj)))),
+    "norm": (square(w.Norm(minus(x, a))), w.sum_over(w.Over.FEATURES, "j", square(minus(xj, aj)))),
     "determinant": (w.Log(w.Det(sI)), times(two, DIMENSION, w.Log(s))),
-    "diagonal": (w.Log(w.Det(D)), w.FeatureSum("j", times(two, w.Log(sj)))),
+    "diagonal": (w.Log(w.Det(D)), w.sum_over(w.Over.FEATURES, "j", times(two, w.Log(sj)))),
     "diagonals commute": (times(D, inverse(E)), times(inverse(E), D)),
     "inverse of a product": (inverse(times(A, B)), times(inverse(B), inverse(A))),
     "whitening": (square(w.Norm(times(w.Power(A, number(-1, 2)), x))), form(x, inverse(A), x)),
     "trace": (w.Trace(times(A, x, T(a))), form(a, A, x)),
     "scalar inside a product": (times(A, T(x), a, b), times(T(a), x, A, b)),
-    "naive Bayes": (w.Density(x, a, D), w.FeatureProduct("j", w.Density(xj, aj, square(sj)))),
+    "naive Bayes": (
+        w.Density(x, a, D),
+        w.product_over(w.Over.FEATURES, "j", w.Density(xj, aj, square(sj))),
+    ),
     "softmax": (
         softmax(w.Density(x, a, sI)),
         softmax(w.Exp(w.Fraction(minus(times(T(a), x), times(half, T(a), a)), square(s)))),

@@ -108,7 +108,7 @@ class Definitions:
         found = None if node.indices else self.find(general)
         if found and set(found[1]) & self._translator.scope_of(found[0].forms[0]).usage.features:
             entry = self.value(general, None, scope)
-            return entry and w.Column(FEATURE, entry)
+            return entry and w.column(FEATURE, entry)
         if len(node.indices) == 1 and node.indices != ("0",) and not node.bold:
             index = node.indices[0]
             if index.isdecimal() or index in scope.usage.features:

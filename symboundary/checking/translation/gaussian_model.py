@@ -97,7 +97,7 @@ class GaussianQuantities:
 
     def _column(self, value: Expr) -> Expr:
         if value == w.number(0) and self.setting.dimension != 1:
-            return w.Column(FEATURE, value)
+            return w.column(FEATURE, value)
         return w.Transpose(value) if shape(value) is Shape.ROW else value
 
     def mean(self, label: str | None, feature: str | None = None) -> Expr:
@@ -135,7 +135,7 @@ class GaussianQuantities:
         if is_round or self._value(v.DEVIATION, label):
             return w.times(w.square(self.deviation(label)), w.Identity())
         if assumption.is_diagonal:
-            return w.Diag(FEATURE, w.square(self.deviation(label, FEATURE)))
+            return w.diag(FEATURE, w.square(self.deviation(label, FEATURE)))
         return names.covariance(None if assumption.is_shared else label)
 
     def prior(self, label: str) -> Expr:
@@ -172,4 +172,4 @@ class GaussianQuantities:
     def over_classes(self, term: Callable[[str], Expr], index: str = CLASS) -> Expr:
         if self.setting.classes:
             return w.Sum(tuple(map(term, self.setting.classes)))
-        return w.ClassSum(index, term(index))
+        return w.sum_over(w.Over.CLASSES, index, term(index))

@@ -231,8 +231,8 @@ class Translator:
             bound = index + "″" * (index in scope.indices.values())
             usage = replace(scope.usage, features=scope.usage.features | {index})
             inner = replace(scope, usage=usage, indices={**scope.indices, index: bound})
-            kind = w.FeatureSum if big.name == "∑" else w.FeatureProduct
-            return kind(bound, self.expression(node, inner))
+            kind = w.sum_over if big.name == "∑" else w.product_over
+            return kind(w.Over.FEATURES, bound, self.expression(node, inner))
         is_on_x = any(v.is_point(x) and index in x.indices for x in t.symbols(node))
         if big.name == "∏" or is_on_x or index not in used:
             raise OtherTopic("it runs over a sample")
@@ -311,7 +311,7 @@ class Translator:
             self.notes.has_vectors = True
             usage = replace(scope.usage, features=scope.usage.features | {ellipses.INDEX})
             entry = self.expression(first, replace(scope, usage=usage))
-            return (w.Column if name == "column" else w.Diag)(ellipses.INDEX, entry)
+            return (w.column if name == "column" else w.diag)(ellipses.INDEX, entry)
         if name == "transpose" and t.is_tuple(first) and isinstance(first, t.Bracket):
             return self._table(t.Cells(1, first.items), scope)
         if name == "exceeds":

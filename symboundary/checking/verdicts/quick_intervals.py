@@ -161,18 +161,18 @@ class QuickEvaluator:
         distance = (column.transpose() * spread.inv(nonstop=True) * column)[0, 0]
         return (-arb.pi() * distance).exp() / spread.det().sqrt()
 
-    def _over(self, node: w.OverFeatures | w.ClassSum) -> Value:
+    def _over(self, node: w.Binder) -> Value:
         values = []
-        for own in self._sample.classes if isinstance(node, w.ClassSum) else self._features:
+        for own in self._sample.indices(node.over):
             if (node.index, own) not in self._inner:
                 indices = {**self._indices, node.index: own}
                 self._inner[node.index, own] = QuickEvaluator(self._sample, self._place, indices)
             values.append(self._inner[node.index, own]._value(node.body))
-        if isinstance(node, w.Column):
+        if node.gather is w.Gather.COLUMN:
             return _collapsed(arb_mat([[_scalar(value)] for value in values]))
-        if isinstance(node, w.Diag):
+        if node.gather is w.Gather.DIAGONAL:
             return _diagonal(list(map(_scalar, values)))
-        return reduce((lambda a, b: a * b) if isinstance(node, w.FeatureProduct) else _plus, values)
+        return reduce((lambda a, b: a * b) if node.gather is w.Gather.PRODUCT else _plus, values)
 
 
 def _diagonal(entries: list[arb]) -> Value:
@@ -198,7 +198,5 @@ _RULES: dict[type, Callable[[QuickEvaluator, Any], Value]] = {
     w.Density: QuickEvaluator._density,
     **dict.fromkeys((w.Power, w.Sqrt), QuickEvaluator._power),
     **dict.fromkeys((w.Transpose, w.Det, w.Trace), QuickEvaluator._of_matrix),
-    **dict.fromkeys(
-        (w.FeatureSum, w.FeatureProduct, w.Diag, w.Column, w.ClassSum), QuickEvaluator._over
-    ),
+    w.Binder: QuickEvaluator._over,
 }

@@ -53,8 +53,8 @@ def minimum_distance(setting: GeneralDerivation, score: w.Named) -> None:
 
     def scaled(part: Expr) -> Expr:
         match part:
-            case w.Neg(w.FeatureSum(_, body)):
-                return w.FeatureSum(FEATURE, scaled(w.Neg(body)))
+            case w.Neg(w.Binder(w.Gather.SUM, w.Over.FEATURES, _, body)):
+                return w.sum_over(w.Over.FEATURES, FEATURE, scaled(w.Neg(body)))
         return terms.write(terms.factored(part).scaled(scale))
 
     distance = w.add(*map(scaled, w.terms_of(score.value)))

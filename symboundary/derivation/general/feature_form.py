@@ -32,7 +32,7 @@ def as_sum(setting: GeneralDerivation) -> None:
     )
     summed = rewrites.summed_over_features(rewrites.log_density(density, terms, scalar=True), terms)
     line = w.add(summed, log_prior)
-    product = w.add(w.FeatureSum(FEATURE, w.Log(density)), log_prior)
+    product = w.add(w.sum_over(w.Over.FEATURES, FEATURE, w.Log(density)), log_prior)
     writer.show(writer.equal(defined, product, _under_one_sum(setting, density), line), end=".")
     _from_squares(setting, discriminant(ANY, line), line, None)
 
@@ -42,7 +42,7 @@ def _under_one_sum(setting: GeneralDerivation, density: w.Density) -> Expr:
     exponent, *_ = w.terms_of(rewrites.log_density(density, setting.terms, scalar=True))
     scale = w.Log(w.times(w.number(2), w.Pi(), density.covariance))
     each = w.minus(exponent, w.times(w.number(1, 2), scale))
-    return w.add(w.FeatureSum(FEATURE, each), w.Log(setting.prior))
+    return w.add(w.sum_over(w.Over.FEATURES, FEATURE, each), w.Log(setting.prior))
 
 
 def _log_odds_by_feature(setting: GeneralDerivation, score: w.Named) -> None:
@@ -53,7 +53,7 @@ def _log_odds_by_feature(setting: GeneralDerivation, score: w.Named) -> None:
     each, odds = w.add(w.negate(second), first), w.Log(w.Fraction(*of_pair(setting.prior)))
     if not setting.assumption.is_shared:
         each = w.minus(each, w.times(half, w.Log(w.Fraction(*of_pair(density.covariance)))))
-    total = w.FeatureSum(FEATURE, each)
+    total = w.sum_over(w.Over.FEATURES, FEATURE, each)
     setting.writer.say(
         "In the difference of two discriminants, each feature has a term of its own:"
     )
@@ -178,7 +178,7 @@ def _named_polynomial(setting: GeneralDerivation, collected: Expr) -> tuple[Expr
             named(role, terms.gather([Term(t.coefficient) for t in group]), feature=feature)
         )
         product = w.times(parts[-1], *monomial(word))
-        shown.append(w.FeatureSum(FEATURE, product) if group[0].summed else product)
+        shown.append(w.sum_over(w.Over.FEATURES, FEATURE, product) if group[0].summed else product)
     parts.append(named("bias" if shared else "constant", terms.collected(constants)))
     return w.add(*shown, parts[-1]), parts
 

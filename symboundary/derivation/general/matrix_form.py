@@ -218,7 +218,7 @@ def _hyperquadric(setting: GeneralDerivation, score: w.Named, expanded: Expr) ->
 
 def _without_cross_terms(setting: GeneralDerivation, quadratic: w.Named) -> None:
     writer, coefficient = setting.writer, _entry(setting, quadratic, 2)
-    writer.kernel.equal(quadratic, w.Diag(FEATURE, coefficient.first))
+    writer.kernel.equal(quadratic, w.diag(FEATURE, coefficient.first))
     writer.say(
         *("The matrix ", quadratic, " is diagonal, so no product of two different features "),
         *("appears. The coefficient of ", w.square(names.point(FEATURE)), " is ", coefficient, "."),

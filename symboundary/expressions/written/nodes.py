@@ -1,10 +1,10 @@
 """The kinds of node, and the functions that build them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import sympy as sp
 
@@ -45,6 +45,7 @@ class Role(StrEnum):
     DEVIATION = "deviation"
     PRIOR = "prior"
     DIMENSION = "dimension"
+    SAMPLE_SIZE = "sample size"
 
     def __repr__(self) -> str:
         return repr(self.value)
@@ -65,7 +66,7 @@ class Number(Expr):
 
 @dataclass(frozen=True)
 class Name(Expr):
-    """A quantity, identified by its role ("x", "mean", …), its class and its feature.
+    """A quantity, identified by its role ("x", "mean", …), its class, feature and observation.
 
     The scalar with feature j is entry j of the column that has the same role and class. A feature
     is the index of an enclosing sum or a number from "1". A positive matrix is symmetric positive
@@ -78,6 +79,7 @@ class Name(Expr):
     feature: str | None = None
     positive: bool = False
     spelling: str | None = field(default=None, compare=False)
+    observation: str | None = None
 
 
 @dataclass(frozen=True)
@@ -253,34 +255,43 @@ class Density(Expr):
     covariance: Expr
 
 
+class Over(StrEnum):
+    """What an index runs over. Each value is the field of a `Name` that holds such an index."""
+
+    FEATURES = "feature"
+    CLASSES = "of_class"
+    OBSERVATIONS = "observation"
+
+    def index_of(self, name: Name) -> str | None:
+        """The name's index of this kind, if it has one."""
+        index: str | None = getattr(name, self)
+        return index
+
+    def indexed(self, name: Name, index: str | None) -> Name:
+        """The name with this index in place of the one that it has."""
+        change: dict[str, Any] = {self: index}
+        return replace(name, spelling=None, **change)
+
+
+class Gather(StrEnum):
+    """What a `Binder` makes of the values of its body."""
+
+    SUM = "sum"
+    PRODUCT = "product"
+    # These two are over the features alone, since all arrays have the dimension d.
+    COLUMN = "column"
+    DIAGONAL = "diagonal"
+
+
 @dataclass(frozen=True)
-class OverFeatures(Expr):
-    """Binds `index`, which runs over the features 1 … d in `body`."""
+class Binder(Expr):
+    """A sum, a product or an array of `body`, whose `index` runs over all of `over`.
 
-    index: str
-    body: Expr
+    Σⱼ xⱼ is `Binder(Gather.SUM, Over.FEATURES, "j", names.point("j"))`.
+    """
 
-
-class FeatureSum(OverFeatures):
-    pass
-
-
-class FeatureProduct(OverFeatures):
-    pass
-
-
-class Diag(OverFeatures):
-    """The diagonal matrix whose entries are `body`."""
-
-
-class Column(OverFeatures):
-    """The column whose entries are `body`."""
-
-
-@dataclass(frozen=True)
-class ClassSum(Expr):
-    """Binds `index`, which runs over all classes in `body`."""
-
+    gather: Gather
+    over: Over
     index: str
     body: Expr
 
@@ -356,6 +367,24 @@ def square(base: Expr) -> Power:
 
 def inverse(base: Expr) -> Power:
     return Power(base, number(-1))
+
+
+def sum_over(over: Over, index: str, body: Expr) -> Binder:
+    return Binder(Gather.SUM, over, index, body)
+
+
+def product_over(over: Over, index: str, body: Expr) -> Binder:
+    return Binder(Gather.PRODUCT, over, index, body)
+
+
+def column(index: str, entry: Expr) -> Binder:
+    """The column that has this entry at the feature `index`."""
+    return Binder(Gather.COLUMN, Over.FEATURES, index, entry)
+
+
+def diag(index: str, entry: Expr) -> Binder:
+    """The diagonal matrix that has this entry at the feature `index`."""
+    return Binder(Gather.DIAGONAL, Over.FEATURES, index, entry)
 
 
 def terms_of(expression: Expr) -> tuple[Expr, ...]:

@@ -1,10 +1,9 @@
 """Walking over an expression, and copying it with changes. Bound indices are respected."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from symboundary.expressions.written.nodes import (
-    ClassSum,
+    Binder,
     Component,
     Expr,
     Found,
@@ -13,7 +12,7 @@ from symboundary.expressions.written.nodes import (
     Name,
     Named,
     Number,
-    OverFeatures,
+    Over,
     Product,
     Rounded,
     Sum,
@@ -69,10 +68,10 @@ def free_names(expression: Expr) -> frozenset[Name]:
         return frozenset([expression])
     found = frozenset().union(*map(free_names, operands(expression)))
     match expression:
-        case OverFeatures(index, _):
-            return frozenset(replace(n, feature=None) if n.feature == index else n for n in found)
-        case ClassSum(index, _):
-            return frozenset(replace(n, of_class=None) if n.of_class == index else n for n in found)
+        case Binder(_, over, index, _):
+            return frozenset(
+                over.indexed(n, None) if over.index_of(n) == index else n for n in found
+            )
         case Integral(variable, body, lower, upper):
             return free_names(body) - {variable} | free_names(lower) | free_names(upper)
     return found
@@ -84,6 +83,7 @@ def overlap(leaf: Expr, other: Expr) -> bool:
         return leaf == other
     features = {leaf.feature or "", other.feature or ""}
     are_distinct_entries = len(features) == 2 and all(map(str.isdecimal, features))
+    # The observation is not compared: a bound index may stand for any.
     return (leaf.role, leaf.of_class) == (other.role, other.of_class) and not are_distinct_entries
 
 
@@ -109,34 +109,42 @@ def substitute(expression: Expr, values: Mapping[Expr, Expr]) -> Expr:
     return map_children(expression, lambda child: substitute(child, values))
 
 
+def with_indices(expression: Expr, over: Over, indices: Mapping[str, str]) -> Expr:
+    """The same formula for other features, classes or observations. Bound indices stay bound."""
+    match expression:
+        case Name() if (index := over.index_of(expression)) and index in indices:
+            return over.indexed(expression, indices[index])
+        case Named(name, value) if (index := over.index_of(name)) and index in indices:
+            return Named(over.indexed(name, indices[index]), with_indices(value, over, indices))
+        case Component(operand, feature) if over is Over.FEATURES and feature in indices:
+            return Component(with_indices(operand, over, indices), indices[feature])
+        case Binder(gather, own, index, body) if own is over:
+            free = {old: new for old, new in indices.items() if old != index}
+            bound = index
+            if index in free.values():
+                # The bound index steps aside, or it would capture the new one.
+                bound = _unused(index, {*free.values(), *map(over.index_of, free_names(body))})
+                free[index] = bound
+            return Binder(gather, over, bound, with_indices(body, over, free))
+    return map_children(expression, lambda child: with_indices(child, over, indices))
+
+
+def _unused(index: str, taken: set[str | None]) -> str:
+    while index in taken:
+        index += "'"
+    return index
+
+
 def relabel(expression: Expr, classes: Mapping[str, str]) -> Expr:
     """The same formula for other classes."""
-    match expression:
-        case Name(of_class=str(label)) if label in classes:
-            return replace(expression, of_class=classes[label], spelling=None)
-        case Named(Name(of_class=str(label)) as name, value) if label in classes:
-            renamed = replace(name, of_class=classes[label], spelling=None)
-            return Named(renamed, relabel(value, classes))
-        case ClassSum(index, body):
-            # The bound index steps aside where a new label would otherwise be captured.
-            free = {old: new for old, new in classes.items() if old != index}
-            bound = index + "'" if index in free.values() else index
-            return ClassSum(bound, relabel(body, free | ({index: bound} if bound != index else {})))
-    return map_children(expression, lambda child: relabel(child, classes))
+    return with_indices(expression, Over.CLASSES, classes)
 
 
 def reindex(expression: Expr, old: str, new: str) -> Expr:
     """The same formula for another feature."""
-    match expression:
-        case Name(feature=feature) if feature == old:
-            return replace(expression, feature=new, spelling=None)
-        case Named(name, value) if name.feature == old:
-            return Named(replace(name, feature=new, spelling=None), reindex(value, old, new))
-        case Component(operand, feature) if feature == old:
-            return Component(reindex(operand, old, new), new)
-        case OverFeatures(index, _) if index == old:
-            return expression
-        case OverFeatures(index, body) if index == new:
-            moved = reindex(body, index, index + "'")
-            return type(expression)(index + "'", reindex(moved, old, new))
-    return map_children(expression, lambda child: reindex(child, old, new))
+    return with_indices(expression, Over.FEATURES, {old: new})
+
+
+def instances(binder: Binder, indices: Iterable[str]) -> list[Expr]:
+    """Its body at each of these indices."""
+    return [with_indices(binder.body, binder.over, {binder.index: index}) for index in indices]
