@@ -6,7 +6,7 @@ import sympy as sp
 
 from symboundary.exact.plain import plain
 from symboundary.model.parameters import Parameters
-from symboundary.regions import least_risk, quadric
+from symboundary.regions import least_risk, pair_quadrics
 from symboundary.regions.catalogue import Shapes
 
 _LONGEST_REPR = 400
@@ -21,7 +21,7 @@ class Boundary:
 
     def __init__(self, parameters: Parameters, first: int, second: int) -> None:
         self._parameters, self._pair, self._shapes = parameters, (first, second), Shapes(parameters)
-        is_quadric = quadric.is_quadric(parameters, first, second)
+        is_quadric = pair_quadrics.is_quadric(parameters, first, second)
         self._quadric = self._shapes.quadric(self._pair) if is_quadric else None
 
     @property

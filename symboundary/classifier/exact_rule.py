@@ -12,8 +12,9 @@ from symboundary.exact.matrices import Vector
 from symboundary.exact.precision import working_precision
 from symboundary.exact.readable import square_root
 from symboundary.model.parameters import Parameters
+from symboundary.model.quadric import Quadric
 from symboundary.proof.evaluation import certain_sign
-from symboundary.regions import quadric
+from symboundary.regions import pair_quadrics
 
 _ACCURACY = 2.0**-56
 
@@ -23,7 +24,7 @@ class ExactRule:
 
     def __init__(self, parameters: Parameters) -> None:
         self._parameters = parameters
-        self._quadrics: dict[tuple[int, int], quadric.Quadric] = {}
+        self._quadrics: dict[tuple[int, int], Quadric] = {}
         self._matrices: dict[int, list[arb_mat]] = {}
 
     def decide(self, point: Vector) -> tuple[list[int], list[float]]:
@@ -52,7 +53,7 @@ class ExactRule:
         """
         terms: dict[sp.Expr, sp.Expr] = {}
         for k, own in enumerate(self._parameters.classes):
-            exponent = quadric.exponent(self._parameters, k).at(point)
+            exponent = self._parameters.discriminants[k].exponent.at(point)
             same = next((r for r in terms if _sign(r - exponent) == 0), exponent)
             scale = own.prior * square_root(1 / own.covariance.determinant)
             terms[same] = terms.get(same, 0) + factors[k] * scale
@@ -77,9 +78,9 @@ class ExactRule:
                     break
         return gaps
 
-    def _quadric(self, first: int, second: int) -> quadric.Quadric:
+    def _quadric(self, first: int, second: int) -> Quadric:
         if (first, second) not in self._quadrics:
-            self._quadrics[first, second] = quadric.boundary(self._parameters, first, second)
+            self._quadrics[first, second] = pair_quadrics.boundary(self._parameters, first, second)
         return self._quadrics[first, second]
 
     def _homogeneous(self, bits: int) -> list[arb_mat]:

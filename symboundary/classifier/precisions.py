@@ -13,7 +13,7 @@ from symboundary.exact.constants import ball
 from symboundary.exact.integers import to_rational
 from symboundary.exact.matrices import Matrix
 from symboundary.exact.precision import working_precision
-from symboundary.model.parameters import Covariance
+from symboundary.model.covariances import Covariance
 
 # So far below a float's rounding that the bounds' slack covers it.
 _ACCURACY = 2.0**-100

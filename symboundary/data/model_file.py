@@ -16,8 +16,9 @@ from symboundary import files
 from symboundary.errors import SymboundaryError, located, unknown
 from symboundary.exact import matrices
 from symboundary.exact.constants import decimal
+from symboundary.model.covariances import Covariance
 from symboundary.model.gaussian import Gaussian
-from symboundary.model.parameters import ClassParameters, Covariance, Parameters
+from symboundary.model.parameters import ClassParameters, Parameters
 from symboundary.model.validation import validate
 
 MAX_BYTES = 20_000_000

@@ -18,9 +18,10 @@ from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
 from symboundary.model.parameters import Parameters
+from symboundary.model.quadric import Quadric
 from symboundary.regions.arrangement import Pair
 from symboundary.regions.catalogue import Shapes
-from symboundary.regions.quadric import Quadric, is_quadric
+from symboundary.regions.pair_quadrics import is_quadric
 from symboundary.regions.surface import Surface, surface
 
 # Exact values are printed while they stay within these sizes, counted in characters.

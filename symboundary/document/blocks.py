@@ -67,9 +67,13 @@ class Paragraph:
     text: Text
     # It starts a new thought; otherwise it runs on from the display before it.
     fresh: bool = False
+    # What its words rest on. They are proved, and not printed.
+    witnesses: tuple[Theorem, ...] = ()
 
     def __post_init__(self) -> None:
         _admit([self.text])
+        if not all(isinstance(own, Theorem) and own.links for own in self.witnesses):
+            raise TypeError("a witness is a theorem that claims something")
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,8 @@ class Page:
     def _append(self, block: Block) -> None:
         last = self.blocks[-1] if self.blocks else None
         if isinstance(block, Paragraph) and isinstance(last, Paragraph) and not block.fresh:
-            self.blocks[-1] = replace(last, text=(*last.text, " ", *block.text))
+            text, witnesses = (*last.text, " ", *block.text), last.witnesses + block.witnesses
+            self.blocks[-1] = replace(last, text=text, witnesses=witnesses)
         elif isinstance(block, Parts) and isinstance(last, Parts):
             self.blocks[-1] = Parts(last.items + block.items)
         else:

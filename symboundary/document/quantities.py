@@ -3,6 +3,7 @@
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named, Relation, Shape
+from symboundary.model.discriminant import log_joint
 
 ZERO = w.number(0)
 
@@ -21,10 +22,10 @@ def discriminant(label: str, value: Expr) -> Named:
     return named("discriminant", value, of_class=label)
 
 
-def log_joint(label: str, density: w.Density, prior: Expr) -> Named:
-    """The discriminant as it is defined: ln p(x | class) + ln P(class)."""
+def defined_discriminant(label: str, density: w.Density, prior: Expr) -> Named:
+    """gᵢ(x) by name, meaning ln p(x | class) + ln P(class)."""
     likelihood = named("likelihood", density, of_class=label)
-    return discriminant(label, w.add(w.Log(likelihood), w.Log(prior)))
+    return discriminant(label, log_joint(likelihood, prior))
 
 
 def is_zero(expression: Expr) -> Relation:

@@ -23,6 +23,7 @@ from symboundary.document.blocks import (
 )
 from symboundary.document.conditions import Page
 from symboundary.document.scribe import has_decimals
+from symboundary.document.sentences import Hole, sentence
 from symboundary.errors import SymboundaryWarning
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
@@ -109,21 +110,31 @@ class Writer:
         finally:
             self.kernel = before
 
-    def heading(self, *text: Span, level: int = 1) -> None:
-        self._add(Heading(text, level), key=True)
+    def heading(self, *text: Span, level: int = 1, **holes: Hole) -> None:
+        self._add(Heading(_filled(text, holes), level), key=True)
 
-    def say(self, *text: Span, key: bool = False, fresh: bool = False) -> None:
-        """A sentence, which is also the reason for the steps that follow it."""
-        self._reason = text
-        self._add(Paragraph(text, fresh), key)
+    def say(
+        self,
+        *text: Span,
+        key: bool = False,
+        fresh: bool = False,
+        witnesses: Iterable[Theorem] = (),
+        **holes: Hole,
+    ) -> None:
+        """Add a sentence, which is also the reason for the steps that follow it.
 
-    def say_briefly(self, *text: Span) -> None:
-        """A sentence for the brief form alone, in place of the ones that it leaves out."""
-        self._brief.add(Paragraph(text), self.prover.dimension)
+        `holes` fill the template, as in `sentence`. `witnesses` prove what its words say.
+        """
+        self._reason = _filled(text, holes)
+        self._add(Paragraph(self._reason, fresh, tuple(witnesses)), key)
 
-    def because(self, *text: Span) -> None:
-        """The reason for the next steps, where no sentence before them gives it."""
-        self._reason = text
+    def say_briefly(self, *text: Span, **holes: Hole) -> None:
+        """Add a sentence to the brief form alone, in place of the ones that it leaves out."""
+        self._brief.add(Paragraph(_filled(text, holes)), self.prover.dimension)
+
+    def because(self, *text: Span, **holes: Hole) -> None:
+        """Give the reason for the next steps, where no sentence before them does."""
+        self._reason = _filled(text, holes)
 
     def where(self, *names: w.Named, key: bool = False, packed: bool = False) -> None:
         """Define the names that the last display used."""
@@ -242,6 +253,10 @@ class Writer:
     def _add(self, block: Block, key: bool) -> None:
         for page in self._pages if key else [self._full]:
             page.add(block, self.prover.dimension)
+
+
+def _filled(text: Text, holes: dict[str, Hole]) -> Text:
+    return sentence(str(*text), **holes) if holes else text
 
 
 def _ends(theorem: Theorem) -> Theorem:

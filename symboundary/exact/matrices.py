@@ -129,3 +129,15 @@ def _in_domain(matrix: Matrix) -> tuple[DomainMatrix, dict[sp.Expr, sp.Expr]]:
     rows = [[entry.xreplace(unknowns) for entry in row] for row in matrix]
     exact = DomainMatrix.from_list_sympy(len(rows), len(rows), rows)
     return exact, {unknown: root for root, unknown in unknowns.items()}
+
+
+def half_difference(left: Matrix, right: Matrix) -> Matrix:
+    """½(left − right) of symmetric matrices. Long entries are costly, so each is made once."""
+    size = range(len(left))
+    rows = [[sp.S.Zero] * len(left) for _ in size]
+    for i in size:
+        places = [j for j in size[i:] if left[i][j] is not right[i][j]]
+        ours, theirs = (tuple(matrix[i][j] for j in places) for matrix in (left, right))
+        for j, entry in zip(places, combine(sp.S.Half, ours, -sp.S.Half, theirs), strict=True):
+            rows[i][j] = rows[j][i] = entry
+    return tuple(map(tuple, rows))

@@ -11,11 +11,11 @@ from symboundary.exact.reals import Imprecise, Real
 from symboundary.figures import paths
 from symboundary.figures.scale import Scale
 from symboundary.figures.scene import Path, Point
+from symboundary.model.quadric import Quadric
 from symboundary.progress import track
 from symboundary.regions import conics
 from symboundary.regions.arrangement import Arc, Arrangement, Pair
 from symboundary.regions.conics import Conic, Place
-from symboundary.regions.quadric import Quadric
 from symboundary.regions.surface import meeting_points
 
 # With more decisions, the hidden parts of all pairs would bury the figure.

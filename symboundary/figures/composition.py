@@ -20,8 +20,8 @@ from symboundary.figures.lettering import Lettering, Maths
 from symboundary.figures.scale import Scale
 from symboundary.figures.scene import Scene, Style
 from symboundary.figures.view import View
+from symboundary.model.quadric import Quadric
 from symboundary.regions.arrangement import Arrangement, Pair
-from symboundary.regions.quadric import Quadric
 
 _SPARE_DIGITS, _LONGEST_ROUNDED = 100, 300
 _MAX_NAMED = 6

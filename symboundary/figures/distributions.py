@@ -11,9 +11,9 @@ from symboundary.figures import paths, scene
 from symboundary.figures.borders import Frame
 from symboundary.figures.scene import Path, Point, Scene, Style, Tag
 from symboundary.figures.view import View
+from symboundary.model.quadric import Quadric
 from symboundary.regions import conics
 from symboundary.regions.conics import Conic
-from symboundary.regions.quadric import Quadric
 
 
 def peak(view: View, index: int) -> arb:

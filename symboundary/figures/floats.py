@@ -9,7 +9,7 @@ from flint import arb
 from symboundary.exact.constants import ball
 from symboundary.exact.reals import Imprecise
 from symboundary.figures.scale import Scale
-from symboundary.regions.quadric import Quadric
+from symboundary.model.quadric import Quadric
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import numpy as np
 from symboundary.figures.floats import FloatQuadric
 from symboundary.figures.scale import Scale
 from symboundary.figures.scene import Point
+from symboundary.model.quadric import Quadric
 from symboundary.regions.arrangement import Pair
-from symboundary.regions.quadric import Quadric
 
 _CELLS = 96
 # Far more than rounding can add to a value, relative to the sizes of its terms.

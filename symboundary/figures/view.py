@@ -16,10 +16,10 @@ from symboundary.expressions import names
 from symboundary.figures import lettering, scene
 from symboundary.figures.lettering import Lettering, Maths, shortened
 from symboundary.model.parameters import REJECT, Parameters
+from symboundary.model.quadric import Quadric
 from symboundary.notation.spelling import Spelling
-from symboundary.regions import quadric, surface
+from symboundary.regions import pair_quadrics, surface
 from symboundary.regions.arrangement import Pair
-from symboundary.regions.quadric import Quadric
 
 _MAX_LISTED_FEATURES = 3
 
@@ -119,20 +119,17 @@ class View:
         if len(self.decisions) > 2 and (parameters.reject is not None or not parameters.has_stakes):
             whole = surface.boundaries(parameters)
             return whole and {pair: self.sliced(q) for pair, q in whole.items()}
-        if not quadric.is_quadric(parameters, first, others[0]):
+        if not pair_quadrics.is_quadric(parameters, first, others[0]):
             return None
         # Sliced first, since differences in all the features would take long.
         found = surface.differences(
-            [self.sliced(quadric.boundary(parameters, first, k)) for k in others]
+            [self.sliced(pair_quadrics.boundary(parameters, first, k)) for k in others]
         )
         return {(self.classes[i], self.classes[j]): q for (i, j), q in found.items()}
 
     def log_joint(self, index: int) -> Quadric:
         """ln(prior × density) of a class, but for a constant that all classes share."""
-        own = self.parameters.classes[index]
-        exponent = self.sliced(quadric.exponent(self.parameters, index))
-        scale = sp.log(own.prior) - sp.log(own.covariance.determinant) / 2
-        return replace(exponent, constant=exponent.constant + scale)
+        return self.sliced(self.parameters.discriminants[index].polynomial())
 
     def sliced(self, whole: Quadric) -> Quadric:
         rows = [(whole.quadratic[j], whole.linear[j]) for j in self.features]

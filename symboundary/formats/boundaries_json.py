@@ -12,7 +12,7 @@ from symboundary.notation.latex_printer import LatexPrinter
 from symboundary.notation.spelling import Spelling
 from symboundary.regions import least_risk
 from symboundary.regions.arrangement import Pair
-from symboundary.regions.quadric import exponent, is_quadric
+from symboundary.regions.pair_quadrics import is_quadric
 
 
 def equation(subject: WorkedModel, pair: Pair, options: Options) -> str:
@@ -24,7 +24,7 @@ def equation(subject: WorkedModel, pair: Pair, options: Options) -> str:
     else:
         terms = []
         for k, height in least_risk.heights(parameters, *pair).items():
-            monomials = list(exponent(parameters, k).monomials())
+            monomials = list(parameters.discriminants[k].exponent.monomials())
             rounded = not fits([height, *(coefficient for coefficient, _ in monomials)])
             power = w.Exp(scribe.polynomial(monomials, rounded))
             terms.append((scribe.rounded if rounded else scribe.term)(height, power))

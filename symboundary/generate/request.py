@@ -9,7 +9,7 @@ import sympy as sp
 from symboundary.errors import SymboundaryError, unknown
 from symboundary.exact import matrices
 from symboundary.model.assumptions import Assumption
-from symboundary.regions.quadric import Quadric
+from symboundary.model.quadric import Quadric
 from symboundary.regions.quadric_kinds import shape
 
 MAX_DIMENSION, MAX_CLASSES, MAX_POINTS = 6, 6, 30

@@ -14,7 +14,7 @@ from symboundary.generate.whole_points import Point, PointFinder
 from symboundary.model.gaussian import Gaussian
 from symboundary.model.parameters import Parameters
 from symboundary.model.validation import validate
-from symboundary.regions import quadric
+from symboundary.regions import pair_quadrics
 from symboundary.regions.quadric_kinds import shape
 
 # This many seeds in a row are certain to give different models.
@@ -101,7 +101,7 @@ def _confirmed(
             for mean, rows, prior in zip(means, offsets, priors, strict=True)
         )
         parameters = validate(classes, assume=request.assumption.value)
-    found = shape(quadric.boundary(parameters, 0, 1)), parameters.assumption
+    found = shape(pair_quadrics.boundary(parameters, 0, 1)), parameters.assumption
     if found != (request.shape, request.assumption):
         raise AssertionError(f"the model drawn for {request} is {found}")
     return parameters

@@ -14,7 +14,7 @@ from symboundary.marking.answer_polynomials import Polynomial, degree
 from symboundary.marking.probes import Point, Probes
 from symboundary.marking.typed_decimals import enclosure, shown
 from symboundary.model.parameters import Parameters
-from symboundary.regions import quadric
+from symboundary.regions import pair_quadrics
 from symboundary.regions.quadric_kinds import separates, shape
 
 SLIP = "likely slip: "
@@ -39,7 +39,7 @@ class Target:
     def __init__(self, parameters: Parameters, pair: tuple[int, int]) -> None:
         self.parameters, self.pair = parameters, pair
         self.name = "the boundary of {} and {}".format(*(parameters.classes[k].name for k in pair))
-        exact = quadric.boundary(parameters, *pair)
+        exact = pair_quadrics.boundary(parameters, *pair)
         self.polynomial = {key: value for value, key in exact.monomials()}
         self.shape = shape(exact, parameters.conditions)
         self.separates = separates(exact, parameters.conditions)

@@ -23,14 +23,14 @@ from symboundary.marking.typed_decimals import PRECISION, TypedDecimal, Undefine
 from symboundary.model.parameters import Parameters
 from symboundary.reading import work_limits
 from symboundary.reading.work_limits import Unreadable
-from symboundary.regions import quadric
+from symboundary.regions import pair_quadrics
 
 
 class Marker:
     """Marks answers about the boundary of one pair of classes."""
 
     def __init__(self, parameters: Parameters, pair: tuple[int, int]) -> None:
-        if not quadric.is_quadric(parameters, *pair):
+        if not pair_quadrics.is_quadric(parameters, *pair):
             raise SymboundaryError(
                 "under these losses the boundary of the two classes has no closed form, so no "
                 "answer can be marked; name another pair"

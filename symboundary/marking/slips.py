@@ -7,12 +7,13 @@ import sympy as sp
 
 from symboundary.exact import matrices
 from symboundary.marking.answer_polynomials import Polynomial
-from symboundary.model.parameters import Covariance, Parameters
-from symboundary.regions import quadric
+from symboundary.model.covariances import Covariance
+from symboundary.model.parameters import Parameters
+from symboundary.regions import pair_quadrics
 
 
 def boundary(parameters: Parameters, pair: tuple[int, int]) -> Polynomial:
-    return {key: value for value, key in quadric.boundary(parameters, *pair).monomials()}
+    return {key: value for value, key in pair_quadrics.boundary(parameters, *pair).monomials()}
 
 
 def slipped(

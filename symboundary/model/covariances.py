@@ -1,5 +1,7 @@
-"""Reading and checking one covariance."""
+"""One covariance: reading it, checking it, and its inverse and determinant."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, combinations
 from typing import Any
 
@@ -12,6 +14,30 @@ from symboundary.exact.matrices import Matrix
 from symboundary.exact.plain import plain
 from symboundary.exact.tidy import tidy
 from symboundary.model import arithmetic, given_values, limits
+
+
+@dataclass(frozen=True)
+class Covariance:
+    """A covariance matrix. Classes with equal ones share one object, so each is inverted once."""
+
+    matrix: Matrix
+
+    @cached_property
+    def inverse(self) -> Matrix:
+        return matrices.inverse(self.matrix)
+
+    @cached_property
+    def determinant(self) -> sp.Expr:
+        return matrices.determinant(self.matrix)
+
+    @cached_property
+    def is_diagonal(self) -> bool:
+        return matrices.is_diagonal(self.matrix)
+
+    @cached_property
+    def is_spherical(self) -> bool:
+        first, *others = matrices.diagonal_of(self.matrix)
+        return self.is_diagonal and all(rational.is_zero(first - other) for other in others)
 
 
 def require_positive(value: sp.Expr, what: str, conditions: list[sp.Expr]) -> None:

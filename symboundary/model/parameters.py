@@ -12,33 +12,11 @@ from symboundary.errors import SymboundaryError, SymboundaryWarning, listed, unk
 from symboundary.exact import matrices, rational
 from symboundary.exact.matrices import Matrix, Vector
 from symboundary.model.assumptions import Assumption
+from symboundary.model.covariances import Covariance
+from symboundary.model.discriminant import Discriminant
 
 # The decision not to decide, in a model with a reject option.
 REJECT = "reject"
-
-
-@dataclass(frozen=True)
-class Covariance:
-    """Classes with equal covariances share one object, so each is inverted once."""
-
-    matrix: Matrix
-
-    @cached_property
-    def inverse(self) -> Matrix:
-        return matrices.inverse(self.matrix)
-
-    @cached_property
-    def determinant(self) -> sp.Expr:
-        return matrices.determinant(self.matrix)
-
-    @cached_property
-    def is_diagonal(self) -> bool:
-        return matrices.is_diagonal(self.matrix)
-
-    @cached_property
-    def is_spherical(self) -> bool:
-        first, *others = matrices.diagonal_of(self.matrix)
-        return self.is_diagonal and all(rational.is_zero(first - other) for other in others)
 
 
 @dataclass(frozen=True)
@@ -92,6 +70,13 @@ class Parameters:
     def variables(self) -> tuple[sp.Symbol, ...]:
         """x1 … xd, whatever the features are called."""
         return tuple(sp.Symbol(name) for name in default_features(self.dimension))
+
+    @cached_property
+    def discriminants(self) -> tuple[Discriminant, ...]:
+        """gᵢ of each class. Boundaries, regions, error rates and figures are built from these."""
+        return tuple(
+            Discriminant(c.mean, c.covariance, c.prior, self.variables) for c in self.classes
+        )
 
     @property
     def has_named_features(self) -> bool:

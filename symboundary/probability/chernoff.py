@@ -3,10 +3,10 @@
 import sympy as sp
 
 from symboundary.exact import matrices
+from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.matrices import Matrix
 from symboundary.exact.tidy import tidy
 from symboundary.model.parameters import Parameters
-from symboundary.regions.quadric import log_ratio
 from symboundary.regions.reduction import solve
 
 

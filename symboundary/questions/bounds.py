@@ -8,6 +8,7 @@ from symboundary.document.scribe import has_decimals
 from symboundary.document.writer import Writer
 from symboundary.exact import matrices
 from symboundary.exact.constants import sign
+from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named, Relation
@@ -18,7 +19,7 @@ from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms
 from symboundary.questions.base.question import Question, Values
 from symboundary.questions.rates import rate_witnesses, statistics
 from symboundary.questions.rates.written_numbers import ONE, results, term, written_root
-from symboundary.regions import projections, quadric
+from symboundary.regions import projections
 
 _ERROR, _HALF = Name("error"), w.number(1, 2)
 _NUDGE = sp.Rational(1, 2**40)
@@ -105,7 +106,7 @@ class Bounds(Question):
             total = w.add(*parts, w.times(_HALF, w.Log(ratio)))
             return [total, *results(forms, total)]
         parts += [w.times(w.number(1, 4), w.Log(forms.neatly(spread)))] * (spread != 1)
-        exact = tidy(squared / 8 + quadric.log_ratio(spread, sp.S.One) / 4)
+        exact = tidy(squared / 8 + log_ratio(spread, sp.S.One) / 4)
         is_neat = forms.is_neat(squared, spread)
         return [w.add(*parts), *(forms.results(exact) if is_neat else [self.scribe.rounded(exact)])]
 

@@ -15,13 +15,15 @@ from symboundary.errors import SymboundaryError
 from symboundary.exact import matrices
 from symboundary.exact.constants import sign
 from symboundary.exact.integers import held
+from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.matrices import Vector
 from symboundary.exact.readable import is_short
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Relation
-from symboundary.model.parameters import REJECT, Covariance
+from symboundary.model.covariances import Covariance
+from symboundary.model.parameters import REJECT
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms, classes_in_words
@@ -34,7 +36,6 @@ from symboundary.questions.base.scores import (
     has_inverses,
     whole_densities,
 )
-from symboundary.regions.quadric import log_ratio
 
 _MISSING = ("?", "*", "")
 _ONE = w.number(1)

@@ -13,7 +13,7 @@ from symboundary.exact.readable import is_short, square_root
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Shape
-from symboundary.model.parameters import Covariance
+from symboundary.model.covariances import Covariance
 from symboundary.proof.cited import CitedResult
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import (

@@ -13,6 +13,7 @@ from symboundary.document.scribe import Monomial, has_decimals
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign
+from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import names
 from symboundary.expressions import written as w
@@ -21,7 +22,7 @@ from symboundary.expressions.written import Expr, Relation, Shape
 from symboundary.proof.prover import Prover
 from symboundary.questions.base.forms import Forms, content
 from symboundary.questions.base.question import Question, Values
-from symboundary.regions import quadric
+from symboundary.regions import pair_quadrics
 
 _MOST_TERMS = 31
 _LARGEST_COEFFICIENT = 200
@@ -31,7 +32,7 @@ _HALF = w.number(1, 2)
 class LikelihoodRatio(Question):
     def prepare(self) -> None:
         self._pair, self._forms = self.pair(), Forms(self.subject)
-        if quadric.opposed(self.parameters, *self._pair) != self._pair:
+        if pair_quadrics.opposed(self.parameters, *self._pair) != self._pair:
             raise SymboundaryError(
                 "under these losses a third class affects the choice between the two, so it is no "
                 "test on the ratio of their densities; ask for the boundary instead"
@@ -52,7 +53,9 @@ class LikelihoodRatio(Question):
 
     def work(self, writer: Writer) -> Values:
         subject, forms = self.subject, self._forms
-        terms = [t for t in quadric.boundary(self.parameters, *self._pair).monomials() if t[1]]
+        terms = [
+            t for t in pair_quadrics.boundary(self.parameters, *self._pair).monomials() if t[1]
+        ]
         threshold, value = self._threshold()
         densities = {
             k: w.Name("likelihood", of_class=subject.labels[k], positive=True) for k in self._pair
@@ -67,7 +70,7 @@ class LikelihoodRatio(Question):
         )
         if self.parameters.loss is not None:
             writer.say("Each prior is weighted by the extra loss of missing its class.")
-        cutoff = tidy(quadric.log_ratio(value, sp.S.One) - self._offset())
+        cutoff = tidy(log_ratio(value, sp.S.One) - self._offset())
         is_long = bool(self.parameters.symbols) and not fits(c for c, _ in terms)
         if self.parameters.dimension > 1 and (is_long or len(terms) > _MOST_TERMS):
             found: Expr | None = self._reduce_in_names(writer, threshold, cutoff)
@@ -178,8 +181,8 @@ class LikelihoodRatio(Question):
     def _offset(self) -> sp.Expr:
         """The constant term of the logarithm of the ratio."""
         own, other = (self.parameters.classes[k].covariance for k in self._pair)
-        first, second = (quadric.exponent(self.parameters, k).constant for k in self._pair)
-        return tidy(first - second + quadric.log_ratio(other.determinant, own.determinant) / 2)
+        first, second = (self.parameters.discriminants[k].exponent.constant for k in self._pair)
+        return tidy(first - second + log_ratio(other.determinant, own.determinant) / 2)
 
     def _simplest(
         self, terms: list[Monomial], side: int | None, cutoff: sp.Expr

@@ -3,6 +3,7 @@
 from symboundary.document.blocks import CurvePlot, Text
 from symboundary.document.quantities import ZERO
 from symboundary.document.writer import Writer
+from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import names
 from symboundary.expressions import written as w
@@ -17,7 +18,7 @@ from symboundary.questions.rates import rate_witnesses, ratio_tests, statistics
 from symboundary.questions.rates.normal_axis import NormalAxis
 from symboundary.questions.rates.ratio_tests import CUTOFF, DETECTION, FALSE_ALARM, AxisTests
 from symboundary.questions.rates.written_numbers import ONE, results, written_root
-from symboundary.regions import projections, quadric
+from symboundary.regions import projections
 
 _AREA, _D_PRIME = Name("area", spelling=r"\mathrm{AUC}"), Name("d_prime", spelling="d'")
 _INTEGRAL = Name("area_integral", spelling=r"\int_{0}^{1} P_D\,dP_F")
@@ -184,8 +185,6 @@ class Roc(Question):
         parameters = self.parameters
         if len(parameters.decision_losses) > 2 or parameters.symbols:
             return ()
-        level = quadric.log_ratio(
-            parameters.weight(self._pair[1]), parameters.weight(self._pair[0])
-        )
+        level = log_ratio(parameters.weight(self._pair[1]), parameters.weight(self._pair[0]))
         false_alarm, detection = (ratio.tail(k, -1, level).value for k in (0, 1))
         return ((false_alarm, detection, ("Bayes rule",)),)

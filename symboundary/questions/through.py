@@ -22,7 +22,7 @@ from symboundary.questions.base.scores import (
     has_inverses,
     whole_densities,
 )
-from symboundary.regions import quadric
+from symboundary.regions import pair_quadrics
 from symboundary.regions.symbol_roots import SignChange, exponentiated, solutions
 
 _DIGITS = 30
@@ -45,13 +45,13 @@ class Through(Question):
             )
         if not all(entry.is_number for entry in self._point):
             raise SymboundaryError("give the point in numbers")
-        if quadric.opposed(self.parameters, *self._pair) != self._pair:
+        if pair_quadrics.opposed(self.parameters, *self._pair) != self._pair:
             raise SymboundaryError(
                 "under these losses a third class affects the boundary of the two, so it has no "
                 "equation to solve; leave that class out"
             )
         self._symbol = symbols[0]
-        self._margin = tidy(quadric.boundary(self.parameters, *self._pair).at(self._point))
+        self._margin = tidy(pair_quadrics.boundary(self.parameters, *self._pair).at(self._point))
         self._roots = self._solve()
 
     def _solve(self) -> list[sp.Expr | SignChange]:
@@ -158,7 +158,7 @@ class Through(Question):
 
     def _note_coincidence(self, writer: Writer, found: list[Theorem]) -> None:
         """A value that makes the two classes alike is a solution for any point."""
-        boundary = quadric.boundary(self.parameters, *self._pair)
+        boundary = pair_quadrics.boundary(self.parameters, *self._pair)
         coefficients = [c for c, features in boundary.monomials() if features]
         for root, theorem in zip(self._roots, found, strict=True):
             if not isinstance(root, SignChange):

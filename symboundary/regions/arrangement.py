@@ -22,8 +22,8 @@ from symboundary.exact.polynomials import (
 )
 from symboundary.exact.rational import Undecidable
 from symboundary.exact.reals import Real, clear_sign
+from symboundary.model.quadric import Quadric
 from symboundary.regions.conics import Conic, Curve, Place, curves
-from symboundary.regions.quadric import Quadric
 
 Pair = tuple[int, int]
 # No precision that is tried would do for larger coefficients, so none is tried.

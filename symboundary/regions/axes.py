@@ -14,7 +14,7 @@ from symboundary.exact.rational import Undecidable
 from symboundary.exact.readable import is_short, square_root
 from symboundary.exact.reals import Imprecise, is_accurate, precisely, to_float
 from symboundary.exact.tidy import tidy
-from symboundary.regions.quadric import Quadric
+from symboundary.model.quadric import Quadric
 from symboundary.regions.reduction import Centred, Reduction, centred
 
 # Past these dimensions the directions fill pages, and the lengths take many seconds.

@@ -9,7 +9,7 @@ from symboundary.exact.constants import sign
 from symboundary.exact.matrices import Matrix, Vector
 from symboundary.exact.readable import square_root
 from symboundary.exact.tidy import tidy
-from symboundary.regions.quadric import Quadric
+from symboundary.model.quadric import Quadric
 
 _ZERO, _ONE = sp.S.Zero, sp.S.One
 

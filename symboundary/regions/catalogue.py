@@ -3,10 +3,11 @@
 from functools import cache, partial
 
 from symboundary.model.parameters import Parameters
+from symboundary.model.quadric import Quadric
 from symboundary.regions import quadric_kinds
 from symboundary.regions.arrangement import Pair
 from symboundary.regions.crosscheck import Crosscheck
-from symboundary.regions.quadric import Quadric, boundary, dual, is_quadric
+from symboundary.regions.pair_quadrics import boundary, dual, is_quadric
 from symboundary.regions.reduction import Reduction, reduction
 
 # Above this dimension the exact coefficients take seconds, and a shape seldom needs them.

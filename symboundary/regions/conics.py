@@ -7,7 +7,7 @@ from flint import arb
 
 from symboundary.exact.polynomials import Polynomial, product, scaled, total, value_at
 from symboundary.exact.reals import Real
-from symboundary.regions.quadric import Quadric
+from symboundary.model.quadric import Quadric
 
 Point = tuple[Real, Real]
 Place = tuple[arb, arb]

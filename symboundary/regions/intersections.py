@@ -11,7 +11,7 @@ from symboundary.exact.constants import ball, sign
 from symboundary.exact.rational import Undecidable
 from symboundary.exact.readable import is_short, square_root
 from symboundary.exact.tidy import tidy
-from symboundary.regions.quadric import Quadric
+from symboundary.model.quadric import Quadric
 
 
 def closed_form(boundaries: Sequence[Quadric], axis: int, value: arb) -> sp.Expr | None:

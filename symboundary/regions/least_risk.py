@@ -6,10 +6,7 @@ import sympy as sp
 
 from symboundary.exact.constants import sign
 from symboundary.exact.rational import Undecidable
-from symboundary.exact.readable import square_root
-from symboundary.exact.tidy import tidy
 from symboundary.model.parameters import Parameters
-from symboundary.regions import quadric
 from symboundary.regions.exponential_sums import Root
 from symboundary.regions.surface import surface
 
@@ -37,9 +34,9 @@ def heights(parameters: Parameters, first: int, second: int) -> dict[int, sp.Exp
 
     They leave out (2π)^(−d/2) and the density of x, which are positive and common to all.
     """
-    stakes = zip(parameters.risk_difference(first, second), parameters.classes, strict=True)
+    stakes = zip(parameters.risk_difference(first, second), parameters.discriminants, strict=True)
     return {
-        k: tidy(stake * own.prior) / square_root(own.covariance.determinant)
+        k: own.height(stake)
         for k, (stake, own) in enumerate(stakes)
         if sign(stake, parameters.conditions) != 0
     }
@@ -48,4 +45,4 @@ def heights(parameters: Parameters, first: int, second: int) -> dict[int, sp.Exp
 def expression(parameters: Parameters, first: int, second: int) -> sp.Expr:
     """A positive multiple of R_second − R_first, in the symbols x1 … xd."""
     terms = heights(parameters, first, second).items()
-    return sp.Add(*(h * sp.exp(quadric.exponent(parameters, k).expression) for k, h in terms))
+    return sp.Add(*(h * sp.exp(parameters.discriminants[k].exponent.expression) for k, h in terms))

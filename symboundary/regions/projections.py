@@ -10,7 +10,8 @@ from symboundary.exact import matrices
 from symboundary.exact.constants import sign
 from symboundary.exact.matrices import Matrix, Vector
 from symboundary.exact.tidy import tidy
-from symboundary.model.parameters import Covariance, Parameters, default_features
+from symboundary.model.covariances import Covariance
+from symboundary.model.parameters import Parameters, default_features
 
 _ONE, _HALF = sp.S.One, sp.S.Half
 

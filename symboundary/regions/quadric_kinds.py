@@ -9,8 +9,8 @@ from symboundary.exact import matrices
 from symboundary.exact.constants import sign
 from symboundary.exact.matrices import Vector
 from symboundary.model.limits import MAX_DIMENSION
+from symboundary.model.quadric import Quadric
 from symboundary.proof.theorems import Refuted
-from symboundary.regions.quadric import Quadric
 from symboundary.regions.reduction import Reduction, reduction
 
 # Each kind of quadric in one, two, three and more dimensions.

@@ -20,7 +20,7 @@ from symboundary.exact.rational import Undecidable
 from symboundary.exact.readable import length
 from symboundary.exact.tidy import tidy
 from symboundary.model.limits import MAX_SYMBOLIC_DIMENSION
-from symboundary.regions.quadric import Quadric
+from symboundary.model.quadric import Quadric
 
 _QUICK_PRECISIONS = (384, 3072)
 _PRECISIONS = (*_QUICK_PRECISIONS, 24576, 196608)

@@ -11,14 +11,14 @@ from symboundary.exact.constants import sign
 from symboundary.exact.rational import Undecidable
 from symboundary.exact.reals import Imprecise, Real, is_clear, precisely, to_decimal, to_float
 from symboundary.model.parameters import Parameters
+from symboundary.model.quadric import Quadric
 from symboundary.proof.theorems import Refuted
-from symboundary.regions import canonical, conics, quadric
+from symboundary.regions import canonical, conics, pair_quadrics
 from symboundary.regions.arrangement import Arc, Arrangement, Pair
 from symboundary.regions.conics import Place
 from symboundary.regions.crosscheck import Crosscheck
 from symboundary.regions.exponential_sums import Root, sweep
 from symboundary.regions.intersections import closed_form
-from symboundary.regions.quadric import Quadric
 from symboundary.regions.quadric_kinds import separates, signs_taken
 from symboundary.regions.reduction import reduction
 
@@ -122,7 +122,7 @@ def _confirm(found: Surface, parameters: Parameters) -> None:
         check.confirm_losers(found.losers)
     if (found.order or found.parts) and len(parameters.classes) <= _MOST_PROBED:
         for pair, is_shown in found.on_surface.items():
-            if quadric.is_quadric(parameters, *pair):
+            if pair_quadrics.is_quadric(parameters, *pair):
                 is_whole = bool(found.parts.get(pair)) and not found.hidden_by[pair]
                 check.confirm_visibility(pair, some=is_shown is not False, whole=is_whole)
 
@@ -131,12 +131,12 @@ def boundaries(parameters: Parameters) -> dict[Pair, Quadric] | None:
     """For every two decisions i < j, a quadric that is positive where i wins, if all have one."""
     if parameters.has_stakes and parameters.reject is None:
         count = len(parameters.classes)
-        return differences([quadric.boundary(parameters, 0, k) for k in range(1, count)])
+        return differences([pair_quadrics.boundary(parameters, 0, k) for k in range(1, count)])
     found, zeros = {}, (sp.S.Zero,) * parameters.dimension
     for pair in _pairs(parameters):
-        if quadric.is_quadric(parameters, *pair):
-            found[pair] = quadric.boundary(parameters, *pair)
-        elif (winner := quadric.dominant(parameters, *pair)) is not None:
+        if pair_quadrics.is_quadric(parameters, *pair):
+            found[pair] = pair_quadrics.boundary(parameters, *pair)
+        elif (winner := pair_quadrics.dominant(parameters, *pair)) is not None:
             side = sp.Integer(1 if winner == pair[0] else -1)
             found[pair] = Quadric((zeros,) * len(zeros), zeros, side, parameters.variables)
         else:
@@ -191,7 +191,7 @@ def _index(place: Place, vertices: list[tuple[Place, set[int]]]) -> int | None:
 
 
 def _of_two_classes(parameters: Parameters) -> Surface:
-    difference = quadric.boundary(parameters, 0, 1)
+    difference = pair_quadrics.boundary(parameters, 0, 1)
     both = separates(difference, parameters.conditions)
     reduced = reduction(difference, parameters.conditions) if both is False else None
     if reduced is None or reduced.level is None:
@@ -202,10 +202,10 @@ def _of_two_classes(parameters: Parameters) -> Surface:
 def _with_rejection(parameters: Parameters) -> Surface:
     """Of two classes. The three boundaries are level sets of the log-odds."""
     quadrics, conditions = boundaries(parameters), parameters.conditions
-    if quadrics is None or 2 in (quadric.dominant(parameters, k, 2) for k in (0, 1)):
+    if quadrics is None or 2 in (pair_quadrics.dominant(parameters, k, 2) for k in (0, 1)):
         return Surface(dict.fromkeys(_pairs(parameters)))
     band = None
-    if all(quadric.is_quadric(parameters, k, 2) for k in (0, 1)):
+    if all(pair_quadrics.is_quadric(parameters, k, 2) for k in (0, 1)):
         band = sign(quadrics[0, 1].constant - quadrics[0, 2].constant, conditions)
         if band is None:
             return Surface(dict.fromkeys(quadrics))
@@ -226,8 +226,8 @@ def _on_a_line(
 ) -> Surface:
     """`roots` are the thresholds as brackets, which are needed where a pair has no quadric."""
     thresholds = tuple(
-        canonical.threshold(quadric.boundary(parameters, *pair))
-        if quadric.is_quadric(parameters, *pair)
+        canonical.threshold(pair_quadrics.boundary(parameters, *pair))
+        if pair_quadrics.is_quadric(parameters, *pair)
         else roots[position]
         for position, pair in enumerate(pairwise(order))
     )

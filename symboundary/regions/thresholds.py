@@ -7,10 +7,11 @@ from itertools import combinations, pairwise
 import sympy as sp
 
 from symboundary.exact.constants import sign
+from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.readable import square_root
 from symboundary.exact.tidy import tidy
 from symboundary.model.parameters import Parameters
-from symboundary.regions import canonical, projections, quadric
+from symboundary.regions import canonical, pair_quadrics, projections
 from symboundary.regions.least_risk import Stretch, decisions_on_a_line
 
 # Two formulas, of which the first is taken to be the smaller.
@@ -30,7 +31,7 @@ def rule(line: Parameters) -> ThresholdRule | None:
     if not line.symbols:
         return ThresholdRule(decisions_on_a_line(line))
     decisions = range(len(line.decision_losses))
-    if not all(quadric.is_quadric(line, *pair) for pair in combinations(decisions, 2)):
+    if not all(pair_quadrics.is_quadric(line, *pair) for pair in combinations(decisions, 2)):
         return None
     if len({own.covariance for own in line.classes}) == 1:
         return _in_order_of_means(line)
@@ -39,7 +40,7 @@ def rule(line: Parameters) -> ThresholdRule | None:
 
 def log_weights(two: Parameters) -> sp.Expr:
     """What the priors and the losses add to ln(p₁/p₂) in g₁ − g₂."""
-    return tidy(quadric.log_ratio(two.weight(0), two.weight(1)))
+    return tidy(log_ratio(two.weight(0), two.weight(1)))
 
 
 def of_log_odds(two: Parameters) -> ThresholdRule | None:
@@ -62,7 +63,7 @@ def of_squared_distance(two: Parameters) -> ThresholdRule | None:
         return None
     stretches = decisions_on_a_line(projections.log_ratio_line(two))
     order = [stretch.decision for stretch in stretches]
-    top = quadric.log_ratio(k, sp.S.One)
+    top = log_ratio(k, sp.S.One)
     cuts = [tidy(2 * k / (k - 1) * (top - stretch.high)) for stretch in stretches[:-1]]
     if sign(k - 1) == 1:
         order, cuts = order[::-1], cuts[::-1]
@@ -94,7 +95,9 @@ def _in_order_of_means(line: Parameters) -> ThresholdRule | None:
     if line.reject is not None:
         order.insert(1, len(means))
     while True:
-        cuts = [canonical.threshold(quadric.boundary(line, *pair)) for pair in pairwise(order)]
+        cuts = [
+            canonical.threshold(pair_quadrics.boundary(line, *pair)) for pair in pairwise(order)
+        ]
         empty = [sign(b - a, line.conditions) in (0, -1) for a, b in pairwise(cuts)]
         if not any(empty):
             return _rule(order, cuts, undecided(line, *ascending, *pairwise(cuts)))
@@ -105,7 +108,7 @@ def _inside_and_outside(line: Parameters) -> ThresholdRule:
     """The class with the smaller variance wins between two thresholds, if anywhere."""
     first, second = (own.covariance.matrix[0][0] for own in line.classes)
     inner = int(sign(first - second, line.conditions) == 1)
-    middle, square = canonical.completed_square(quadric.boundary(line, 0, 1))
+    middle, square = canonical.completed_square(pair_quadrics.boundary(line, 0, 1))
     supposed = undecided(line, (first, second), (sp.S.Zero, square))
     if sign(square, line.conditions) in (0, -1):
         return _rule([1 - inner], [], supposed)

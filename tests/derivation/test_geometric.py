@@ -7,7 +7,7 @@ from sklearn import datasets
 
 import symboundary as sb
 from symboundary.api.model import model_of, parameters_of
-from symboundary.regions import quadric
+from symboundary.regions import pair_quadrics
 from symboundary.regions.quadric_kinds import shape
 from tests.regions.models import SHAPES, case, model, random_classes
 from tests.support import cases, run
@@ -209,7 +209,7 @@ def test_a_large_model_has_the_shapes_and_constants_of_its_exact_boundaries(seed
     X[:, :seed] = 0
     X[y == 1] *= 1 + 30 * (seed == 0)
     made = sb.fit(X, y, assume="full", smoothing=0.5)
-    exact = quadric.boundary(parameters_of(made), 0, 1)
+    exact = pair_quadrics.boundary(parameters_of(made), 0, 1)
     constant, name = re.search(r"ω₀ and ω₁ (\S+) (hyper\w+)", told(made)).groups()
     assert name == shape(exact) == made.boundary().shape
     assert float(constant.replace("−", "-")) == pytest.approx(float(exact.constant), rel=1e-3)

@@ -1,6 +1,7 @@
 """A fault in any formula of the geometry or the working stops the command."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import pytest
 
@@ -15,8 +16,10 @@ from symboundary.derivation.geometry import (
     symbolic_shapes,
 )
 from symboundary.derivation.worked import linear_weights
+from symboundary.exact import matrices
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
+from symboundary.model.discriminant import Discriminant
 from symboundary.proof.theorems import Refuted
 from symboundary.regions import (
     arrangement,
@@ -25,7 +28,7 @@ from symboundary.regions import (
     catalogue,
     crosscheck,
     least_risk,
-    quadric,
+    pair_quadrics,
     quadric_kinds,
     surface,
 )
@@ -110,11 +113,11 @@ def rename(old, new):
 # Where the formula is, its name, what is done to its result, and a model that needs it.
 IN_THE_JSON_TOO = [
     (catalogue, "boundary", field("constant", negated), "loss"),
-    (quadric, "_half_difference", doubled, "ellipse"),
-    (quadric, "_mahalanobis", entry(1, negated), "line"),
-    (quadric, "_mahalanobis", entry(2, doubled), "circle"),
-    (quadric, "log_ratio", negated, "threshold"),
-    (quadric, "opposed", swapped, "reject"),
+    (matrices, "half_difference", doubled, "ellipse"),
+    (Discriminant, "slope", negated, "line"),
+    (Discriminant, "_distance_of_origin", doubled, "circle"),
+    (Discriminant, "log_terms_over", negated, "threshold"),
+    (pair_quadrics, "opposed", swapped, "reject"),
     (catalogue, "dual", field("quadratic", negated), "many features"),
     (catalogue, "reduction", field("level", negated), "ellipse"),
     (catalogue, "reduction", field("level", negated), "empty"),
@@ -147,8 +150,8 @@ IN_THE_JSON_TOO = [
     ),
 ]
 ON_THE_PAGE = [
-    (quadric, "exponent", field("linear", negated), "circle"),
-    (quadric, "dominant", lambda winner: winner if winner is None else 2, "dear reject"),
+    (Discriminant, "exponent", field("linear", negated), "circle"),
+    (pair_quadrics, "dominant", lambda winner: winner if winner is None else 2, "dear reject"),
     (exponentials, "heights", lambda found: found | {0: 2 * found[0]}, "costs"),
     (exponentials, "heights", values(negated), "costs"),
     (exponentials, "exponent", w.Neg, "costs"),
@@ -222,7 +225,10 @@ def built(name):
 
 def plant(monkeypatch, owner, formula, change):
     right = getattr(owner, formula)
-    monkeypatch.setattr(owner, formula, lambda *given, **more: change(right(*given, **more)))
+    if isinstance(right, cached_property):
+        monkeypatch.setattr(owner, formula, property(lambda self: change(right.func(self))))
+    else:
+        monkeypatch.setattr(owner, formula, lambda *given, **more: change(right(*given, **more)))
 
 
 @pytest.mark.filterwarnings("error")

@@ -4,7 +4,7 @@ import sympy as sp
 
 from symboundary.exact.constants import sign, to_float
 from symboundary.regions import axes, canonical
-from symboundary.regions.quadric import boundary
+from symboundary.regions.pair_quadrics import boundary
 from symboundary.regions.reduction import centred, reduction
 from tests.regions.models import SHAPES, case, parameters, random_classes, scores
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import symboundary as sb
 from symboundary.api.model import parameters_of
-from symboundary.regions.quadric import Quadric, boundary
+from symboundary.model.quadric import Quadric
+from symboundary.regions.pair_quadrics import boundary
 from symboundary.regions.quadric_kinds import separates, shape
 from tests.regions.models import SHAPES, parameters, random_classes
 from tests.support import cases

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from symboundary.document.blocks import ANY, FIRST, SECOND
-from symboundary.document.quantities import ZERO, log_joint
+from symboundary.document.quantities import ZERO, defined_discriminant
 from symboundary.document.writer import Writer
 from symboundary.expressions import names
 from symboundary.expressions import written as w
@@ -67,7 +67,9 @@ def degenerate_boundaries() -> None:
 
     def score(first: int, second: int, prior: Expr) -> Expr:
         spread = w.Grid(((w.number(first), ZERO), (ZERO, w.number(second))))
-        return log_joint(ANY, w.Density(X, w.Grid(((ZERO,), (ZERO,))), spread), prior).value
+        return defined_discriminant(
+            ANY, w.Density(X, w.Grid(((ZERO,), (ZERO,))), spread), prior
+        ).value
 
     def difference(first: Expr, second: Expr) -> Expr:
         return w.minus(w.relabel(first, {ANY: FIRST}), w.relabel(second, {ANY: SECOND}))

@@ -6,7 +6,7 @@ from symboundary.derivation import rewrites
 from symboundary.derivation.general import general_witnesses
 from symboundary.derivation.terms import Terms
 from symboundary.document.blocks import ANY, FEATURE, FIRST, SECOND, ClassRef, Span
-from symboundary.document.quantities import discriminant, log_joint
+from symboundary.document.quantities import defined_discriminant, discriminant
 from symboundary.document.writer import Writer
 from symboundary.expressions import names
 from symboundary.expressions import written as w
@@ -78,7 +78,7 @@ class GeneralDerivation:
         self.writer.say(
             "The rule with the fewest errors picks the class with the largest discriminant"
         )
-        return log_joint(ANY, density, self.prior)
+        return defined_discriminant(ANY, density, self.prior)
 
     def write_out_density(self, *space: Span) -> w.Named:
         """The opening in matrix form; returns the discriminant in its last form."""

@@ -19,7 +19,7 @@ from symboundary.proof.prover import Verdict
 from symboundary.proof.theorems import Theorem
 from symboundary.regions.arrangement import Pair
 from symboundary.regions.exponential_sums import Root
-from symboundary.regions.quadric import dominant, is_quadric
+from symboundary.regions.pair_quadrics import dominant, is_quadric
 from symboundary.regions.quadric_kinds import signs_taken
 
 # With more decisions than these, the inequalities, and then the hidden pairs, are not listed.

@@ -16,10 +16,10 @@ from symboundary.exact.matrices import Vector
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Comparison, Relation
+from symboundary.model.quadric import Quadric
 from symboundary.proof.prover import Verdict
 from symboundary.proof.theorems import Refuted, Theorem
 from symboundary.regions import canonical, quadric_kinds
-from symboundary.regions.quadric import Quadric
 from symboundary.regions.reduction import Reduction, centred, reduction
 
 _SAMPLES = 40

@@ -22,11 +22,11 @@ from symboundary.exact.tidy import tidy
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
+from symboundary.model.quadric import Quadric
 from symboundary.proof.kernel import Kernel
 from symboundary.proof.prover import Prover
-from symboundary.regions import quadric
+from symboundary.regions import pair_quadrics
 from symboundary.regions.arrangement import Pair
-from symboundary.regions.quadric import Quadric
 
 _LEFT_OUT = ("the term in 2π", "the determinant", "the prior")
 
@@ -111,7 +111,7 @@ class ExactWorking:
         return logs if subject.has_equal_priors else [*logs, w.Log(subject.prior(index).value)]
 
     def _lines(self, index: int) -> list[Expr]:
-        monomials = quadric.exponent(self._parameters, index).monomials()
+        monomials = self._parameters.discriminants[index].exponent.monomials()
         lines = [
             w.add(exponent(self._subject, index), *self._logs(index, reduced=False)),
             w.add(self._scribe.polynomial(monomials), *self._logs(index, reduced=True)),
@@ -148,7 +148,7 @@ class ExactWorking:
 
     def _show_odds(self, first: int, second: int, *, is_final: bool) -> None:
         writer, subject, lines = self._writer, self._subject, []
-        odds = quadric.boundary(self._parameters.without_loss(), first, second)
+        odds = pair_quadrics.boundary(self._parameters.without_loss(), first, second)
         name, opposite = (
             w.minus(self._scores[a], self._scores[b]) for a, b in ((first, second), (second, first))
         )
@@ -169,7 +169,7 @@ class ExactWorking:
     def _subtraction(self, first: int, second: int) -> list[Expr]:
         """Say what cancels, and return the two discriminants with that struck out."""
         ours, theirs = (
-            list(quadric.exponent(self._parameters, k).monomials()) for k in (first, second)
+            list(self._parameters.discriminants[k].exponent.monomials()) for k in (first, second)
         )
         twins = [
             features

@@ -10,7 +10,7 @@ from symboundary.document.decimal_scribe import as_decimal
 from symboundary.document.writer import Writer
 from symboundary.exact import matrices
 from symboundary.expressions import written as w
-from symboundary.model.parameters import Covariance
+from symboundary.model.covariances import Covariance
 
 _LARGEST_INVERSE = 3
 

@@ -12,8 +12,9 @@ from symboundary.exact import matrices
 from symboundary.exact.matrices import Vector
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Shape
+from symboundary.model.quadric import Quadric
 from symboundary.proof.theorems import Theorem
-from symboundary.regions import quadric
+from symboundary.regions import pair_quadrics
 from symboundary.regions.arrangement import Pair
 
 # A page in decimals has room for the inverse up to the first, and for the vectors up to the second.
@@ -35,7 +36,7 @@ def can_name_weight(subject: WorkedModel) -> bool:
 def log_odds(writer: Writer, subject: WorkedModel, first: int, second: int) -> Expr:
     """Work out w and b, and return wᵀx + b after a sentence that leads to its value."""
     scribe, ours, theirs = subject.scribe, *(subject.parameters.classes[k] for k in (first, second))
-    odds = quadric.boundary(subject.parameters.without_loss(), first, second)
+    odds = pair_quadrics.boundary(subject.parameters.without_loss(), first, second)
     weight, ratio = _weight(subject, (first, second)), ours.prior / theirs.prior
     total, rounded = w.add(subject.mean(first), subject.mean(second)), not subject.is_readable
     formula = _halved(w.Transpose(weight), total)
@@ -108,7 +109,7 @@ class InDecimals:
             form = log_odds(writer, subject, *classes)
             scores = map(Witness(writer, subject).score, classes)
             writer.kernel.equal(w.minus(*scores), form)
-            self._show(form, quadric.boundary(subject.parameters.without_loss(), *classes))
+            self._show(form, pair_quadrics.boundary(subject.parameters.without_loss(), *classes))
             self._odds = {classes: form, classes[::-1]: w.Neg(form)}
         if shift is None:
             return self._odds[classes]
@@ -116,7 +117,7 @@ class InDecimals:
         self._show(writer.definition(margin), subject.shapes.quadric(pair))
         return margin
 
-    def _show(self, start: Expr | Theorem, boundary: quadric.Quadric) -> None:
+    def _show(self, start: Expr | Theorem, boundary: Quadric) -> None:
         polynomial = self._subject.scribe.polynomial(boundary.monomials(), rounded=True)
         with self._writer.unchecked():
             self._writer.show(self._writer.equal(start, polynomial), end=".", key=True)

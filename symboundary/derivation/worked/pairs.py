@@ -13,7 +13,7 @@ from symboundary.derivation.worked.rounded_scalars import OneFeatureInDecimals
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.writer import Writer
 from symboundary.expressions.written import Expr, Relation
-from symboundary.regions import quadric
+from symboundary.regions import pair_quadrics
 from symboundary.regions.arrangement import Pair
 
 Algebra = ExactWorking | InMatrixForm
@@ -62,11 +62,11 @@ class Boundaries:
         parameters, risks = self._subject.parameters, self._risks
         if risks is None:
             self.differences[pair] = self._algebra.difference(pair, pair, None)
-        elif classes := quadric.opposed(parameters, *pair):
+        elif classes := pair_quadrics.opposed(parameters, *pair):
             self.differences[pair] = self._algebra.difference(
                 pair, classes, risks.shift(pair, classes)
             )
-        elif (winner := quadric.dominant(parameters, *pair)) is not None:
+        elif (winner := pair_quadrics.dominant(parameters, *pair)) is not None:
             risks.dominance(winner, sum(pair) - winner)
         elif equation := risks.equation(pair):
             self.equations[pair] = equation

@@ -20,7 +20,6 @@ from symboundary.proof.kernel import Kernel
 from symboundary.proof.prover import Prover
 from symboundary.proof.theorems import Theorem
 from symboundary.regions.arrangement import Pair
-from symboundary.regions.quadric import discriminant
 
 _LONGEST_VECTOR = 30
 _MOST_TERMS = 31
@@ -74,7 +73,11 @@ class InMatrixForm:
 
     def _with_numbers(self, index: int) -> Theorem:
         [score] = self._with_values([self._score], {ANY: index})
-        monomials = discriminant(self._parameters, index, not self._shared).monomials()
+        monomials = (
+            self._parameters.discriminants[index]
+            .polynomial(with_determinant=not self._shared)
+            .monomials()
+        )
         polynomial = self._subject.scribe.polynomial(monomials, rounded=True)
         return self._writer.equal(score, polynomial, dropped=True)
 

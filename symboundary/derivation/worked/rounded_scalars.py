@@ -4,9 +4,8 @@ from symboundary.derivation.worked import introduction
 from symboundary.derivation.worked.exact_numbers import ExactWorking
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
-from symboundary.regions import quadric
+from symboundary.model.quadric import Quadric
 from symboundary.regions.arrangement import Pair
-from symboundary.regions.quadric import Quadric
 
 
 class OneFeatureInDecimals(ExactWorking):
@@ -32,9 +31,7 @@ class OneFeatureInDecimals(ExactWorking):
         names = subject.mean(index), subject.covariance(index), subject.prior(index)
         for name, number in zip(names, numbers, strict=True):
             values[name] = self._scribe.entry(number, introduction.is_long(subject, (number,)))
-        whole = quadric.discriminant(
-            self._parameters,
-            index,
+        whole = self._parameters.discriminants[index].polynomial(
             with_determinant=not self._shares_determinant,
             with_prior=not subject.has_equal_priors,
         )

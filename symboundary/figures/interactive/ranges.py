@@ -13,7 +13,7 @@ from symboundary.exact import matrices, rational
 from symboundary.exact.constants import to_float
 from symboundary.exact.rational import Undecidable
 from symboundary.model.parameters import Parameters
-from symboundary.regions import quadric
+from symboundary.regions import pair_quadrics
 
 # The shapes of more pairs than these classes make would change at too many values to mark.
 _MAX_MARKED_CLASSES = 3
@@ -103,7 +103,7 @@ def turning_values(parameters: Parameters, symbol: sp.Symbol) -> set[sp.Expr]:
         return set()
     found: set[sp.Expr] = set()
     for pair in parameters.pairs():
-        matrix = quadric.boundary(parameters.without_loss(), *pair).quadratic
+        matrix = pair_quadrics.boundary(parameters.without_loss(), *pair).quadratic
         tests = [(matrices.determinant(matrix),), (matrix[0][0] - matrix[-1][-1], *matrix[0][1:])]
         for together in tests:
             if roots := [_roots(test, symbol) for test in together if not rational.is_zero(test)]:

@@ -18,8 +18,8 @@ from symboundary.figures.lettering import Lettering, Maths
 from symboundary.figures.scale import Scale
 from symboundary.figures.scene import Scene
 from symboundary.figures.view import View
-from symboundary.regions import quadric
-from symboundary.regions.quadric import Quadric
+from symboundary.model.quadric import Quadric
+from symboundary.regions import pair_quadrics
 
 _SCRIPTS = ("exact.js", "rule.js", "tracing.js", "picture.js", "controls.js")
 # The features that each coefficient of a conic multiplies, in the script's order.
@@ -76,7 +76,8 @@ def _model(view: View, frame: Scene) -> dict[str, Any]:
     parameters, scales = view.parameters, (frame.x, frame.y)
     digits = max(max(abs(s.power), s.origin.adjusted()) for s in scales)
     leads = [
-        view.sliced(quadric.boundary(parameters.without_loss(), 0, k)) for k in view.classes[1:]
+        view.sliced(pair_quadrics.boundary(parameters.without_loss(), 0, k))
+        for k in view.classes[1:]
     ]
     classes = [
         {

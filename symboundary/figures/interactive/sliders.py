@@ -12,7 +12,8 @@ from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign, to_float
 from symboundary.exact.matrices import Vector
 from symboundary.figures.interactive import ranges
-from symboundary.model.parameters import Covariance, Parameters
+from symboundary.model.covariances import Covariance
+from symboundary.model.parameters import Parameters
 
 Values = Mapping[sp.Symbol, sp.Expr]
 

@@ -18,7 +18,7 @@ from symboundary.figures.scale import Scale
 from symboundary.figures.scene import Scene, Style, Tag
 from symboundary.figures.solids.meshes import Principal, corners
 from symboundary.figures.view import View
-from symboundary.regions.quadric import Quadric
+from symboundary.model.quadric import Quadric
 
 # In half-widths of the box: how far it grows for a vertex, and for the nearest part of a surface.
 _NEAR, _FAR = 2.5, 30

@@ -19,7 +19,7 @@ from symboundary.exact.readable import is_short
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
-from symboundary.model.parameters import Covariance
+from symboundary.model.covariances import Covariance
 from symboundary.proof.theorems import Basis, Theorem
 
 # The sizes of arrays that fit on a line with others, and of those that fit on a page at all.

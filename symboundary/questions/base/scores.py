@@ -11,16 +11,16 @@ from symboundary.document.quantities import named
 from symboundary.document.scribe import Scribe
 from symboundary.document.writer import Writer
 from symboundary.exact import matrices
+from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.matrices import Vector
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.shapes import shape_of
 from symboundary.expressions.written import Expr
-from symboundary.model.parameters import Covariance
+from symboundary.model.covariances import Covariance
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms
-from symboundary.regions.quadric import log_ratio
 
 # With more classes than this, only the first is worked in full.
 MOST_IN_FULL = 4

@@ -20,7 +20,7 @@ from symboundary.questions.rates.axis import Axis, End, Interval
 from symboundary.questions.rates.normal_axis import NormalAxis
 from symboundary.questions.rates.statistics import letter
 from symboundary.questions.rates.written_numbers import ONE
-from symboundary.regions import quadric
+from symboundary.regions import pair_quadrics
 from symboundary.regions.exponential_sums import Root
 from symboundary.regions.least_risk import Stretch
 
@@ -163,7 +163,7 @@ class AxisRule:
         kernel, subject, x = self._writer.kernel, self._subject, self._axis.variable
         for end, pair in zip(self._ends, pairwise(self._decisions), strict=True):
             gains = subject.parameters.risk_difference(*pair)
-            classes = quadric.opposed(subject.parameters, *pair)
+            classes = pair_quadrics.opposed(subject.parameters, *pair)
             assert classes is not None and isinstance(self._axis, NormalAxis)
             scores = (
                 w.add(

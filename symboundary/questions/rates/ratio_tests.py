@@ -12,10 +12,12 @@ from symboundary.document.quantities import ZERO
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign
+from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named, Relation
 from symboundary.model.parameters import Parameters
+from symboundary.model.quadric import Quadric
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem, Unproved
 from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms
@@ -26,7 +28,7 @@ from symboundary.questions.rates.axis import Axis, End, Interval
 from symboundary.questions.rates.axis_rule import threshold_names
 from symboundary.questions.rates.circles import SquaredDistance
 from symboundary.questions.rates.written_numbers import results, term
-from symboundary.regions import projections, quadric, thresholds
+from symboundary.regions import pair_quadrics, projections, thresholds
 
 FALSE_ALARM, DETECTION, CUTOFF = Name("P_F"), Name("P_D"), Name("gamma")
 
@@ -78,7 +80,7 @@ def show_log_ratio(
     """ln(p₂/p₁) for tests that have no axis, multiplied out where that is short."""
     forms, terms = Forms(subject), []
     if subject.is_readable and two.dimension <= LARGEST_IN_A_PRODUCT:
-        terms = list(quadric.boundary(two, 1, 0).monomials())
+        terms = list(pair_quadrics.boundary(two, 1, 0).monomials())
     is_rounded = not forms.is_neat(*(c for c, features in terms if features))
     lines = [subject.scribe.polynomial(terms, is_rounded)] if terms else []
     ratio = w.Fraction(*(statistics.likelihood(subject, k) for k in pair[::-1]))
@@ -116,11 +118,11 @@ def along_an_axis(
         axis = SquaredDistance(aside, subject, pair, two)
         first, second = (axis.means[k] for k in pair)
         ordering = two.classes[0].covariance.matrix[0][0], two.classes[1].covariance.matrix[0][0]
-        ratio = _LogRatio(tidy(1 / first - 1 / second), tidy(quadric.log_ratio(first, second)))
+        ratio = _LogRatio(tidy(1 / first - 1 / second), tidy(log_ratio(first, second)))
     else:
         axis = statistics.projection(aside, subject, pair, along)
         own, other = (axis.normals[k] for k in pair)
-        ratio = _completed(quadric.boundary(projections.projected(two, (along,)), 1, 0))
+        ratio = _completed(pair_quadrics.boundary(projections.projected(two, (along,)), 1, 0))
         is_linear = ratio.centre is None
         ordering = (own.mean, other.mean) if is_linear else (own.variance, other.variance)
     with rate_witnesses.supposing(writer, subject, thresholds.undecided(two, ordering)):
@@ -130,7 +132,7 @@ def along_an_axis(
         yield tests
 
 
-def _completed(log_ratio: quadric.Quadric) -> _LogRatio:
+def _completed(log_ratio: Quadric) -> _LogRatio:
     [[square]], [slope] = log_ratio.quadratic, log_ratio.linear
     if log_ratio.is_linear:
         return _LogRatio(slope, log_ratio.constant)

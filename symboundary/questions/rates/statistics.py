@@ -23,7 +23,7 @@ from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms, primitive
 from symboundary.questions.rates.normal_axis import Normal, NormalAxis
 from symboundary.questions.rates.written_numbers import root
-from symboundary.regions import projections, quadric, thresholds
+from symboundary.regions import pair_quadrics, projections, thresholds
 
 
 def letter(subject: WorkedModel, choices: str, *others: sp.Expr) -> str:
@@ -126,7 +126,9 @@ def log_odds(writer: Writer, subject: WorkedModel, *, after_boundary: bool) -> N
     along = projections.weight(parameters, 0, 1)
     shape = Shape.COLUMN if parameters.dimension > 1 else Shape.SCALAR
     vector = named("weight", forms.column(along), shape)
-    plain = named("bias", forms.number(quadric.boundary(parameters.without_loss(), 0, 1).constant))
+    plain = named(
+        "bias", forms.number(pair_quadrics.boundary(parameters.without_loss(), 0, 1).constant)
+    )
     stakes = tidy(parameters.stake(0) / parameters.stake(1))
     bias = w.add(plain, *[w.Log(subject.weight_scribe.write(stakes))] * (stakes != 1))
     affine = w.add(w.times(_row(vector), subject.point), bias)
@@ -142,7 +144,7 @@ def log_odds(writer: Writer, subject: WorkedModel, *, after_boundary: bool) -> N
     else:
         writer.say(*opening, subject.point, ", with", fresh=True)
         forms.show(writer, *_coefficients(writer, subject, vector, plain), end=",")
-    constant = quadric.boundary(parameters, 0, 1).constant
+    constant = pair_quadrics.boundary(parameters, 0, 1).constant
     normals, (spread, *means) = _normals(
         writer, subject, (0, 1), variable, (vector, along), (bias, constant)
     )
