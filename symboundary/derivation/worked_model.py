@@ -1,22 +1,15 @@
 """The model that a worked derivation is about, as written expressions."""
 
 import re
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
 from functools import cache, cached_property
-from itertools import chain
-
-import sympy as sp
 
 from symboundary.document.blocks import ClassRef, Span, Text
-from symboundary.document.decimal_scribe import DecimalScribe, have_decimals
+from symboundary.document.number_style import NumberStyle, _matrix_fits
 from symboundary.document.scribe import Scribe
-from symboundary.document.writer import Writer
-from symboundary.exact import matrices
-from symboundary.exact.readable import length
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
+from symboundary.model.discriminant import determinant, from_terms, mahalanobis
 from symboundary.model.parameters import Parameters
 from symboundary.model.quadric import Quadric
 from symboundary.regions.arrangement import Pair
@@ -24,49 +17,7 @@ from symboundary.regions.catalogue import Shapes
 from symboundary.regions.pair_quadrics import is_quadric
 from symboundary.regions.surface import Surface, surface
 
-# Exact values are printed while they stay within these sizes, counted in characters.
-_LONGEST_VALUE = 130
-_WIDEST_MATRIX = 48
-_LONGEST_POLYNOMIAL = 260
-_MOST_TERMS = 45
-# One long constant can be read, but not a long fraction in front of every term.
-_SHORT_COEFFICIENT = 8
-_LONGEST_FRACTION = 15
-_MOST_EXCESS = 55
-_SHORT_FRACTION = 9.5
-_SYMBOLIC_ALLOWANCE = 0.5
-
-
-def _length(value: sp.Expr) -> float:
-    """Decimals cannot shorten a formula in symbols, so more of one is put up with."""
-    return length(value) * (_SYMBOLIC_ALLOWANCE if value.free_symbols else 1)
-
-
-def fits(values: Iterable[sp.Expr], limit: float = _LONGEST_POLYNOMIAL) -> bool:
-    """Whether these exact values are short enough to read together."""
-    lengths = [_length(value) for value in values if value != 0]
-    return max(lengths, default=0) <= _LONGEST_VALUE and sum(lengths) <= limit
-
-
-def matrix_fits(matrix: matrices.Matrix) -> bool:
-    if matrices.is_diagonal(matrix):
-        return fits(matrices.diagonal_of(matrix))
-    return sum(max(map(_length, column)) + 2 for column in matrix) <= _WIDEST_MATRIX
-
-
-def _is_readable(boundary: Quadric, in_decimals: bool) -> bool:
-    monomials = list(boundary.monomials())
-    # Whoever typed decimals has no use for 1127250/3503.
-    parts = (c.as_coeff_Add(rational=True)[0] for c, _ in monomials)
-    if in_decimals and not have_decimals(p for p in parts if length(p) > _SHORT_FRACTION):
-        return False
-    if len(monomials) > _MOST_TERMS or not fits(c for c, _ in monomials):
-        return False
-    numbers = [c for c, features in monomials if features and c.is_Rational]
-    excess = sum(max(0, length(number) - _SHORT_COEFFICIENT) for number in numbers)
-    return excess <= _MOST_EXCESS and all(
-        n.q == 1 or length(n) <= _LONGEST_FRACTION for n in numbers
-    )
+fits, matrix_fits = NumberStyle.fits, _matrix_fits
 
 
 class WorkedModel:
@@ -115,32 +66,26 @@ class WorkedModel:
         return surface(self.parameters)
 
     @cached_property
+    def style(self) -> NumberStyle:
+        """How the page writes its numbers."""
+        return NumberStyle.of(self.parameters, self.classes, lambda: self.boundaries.values())
+
+    @cached_property
+    def weight_style(self) -> NumberStyle:
+        """The style of the priors and losses, which may be decimals where the means are not."""
+        return self.style.for_input(in_decimals=self.parameters.weights_in_decimals)
+
+    @property
     def scribe(self) -> Scribe:
-        parameters = self.parameters
-        if not parameters.typed_in_decimals:
-            return Scribe(parameters.variables)
-        inverses = (parameters.classes[k].covariance.inverse for k in self.classes)
-        end = not self.is_readable or all(have_decimals(chain(*rows)) for rows in inverses)
-        return DecimalScribe(parameters.variables, coefficients=end)
+        return self.style.scribe
 
-    @cached_property
+    @property
     def weight_scribe(self) -> Scribe:
-        """For priors and losses, which may be typed in decimals where the means are not."""
-        in_decimals = self.parameters.weights_in_decimals
-        return (DecimalScribe if in_decimals else Scribe)(self.parameters.variables)
+        return self.weight_style.scribe
 
-    @cached_property
+    @property
     def is_readable(self) -> bool:
-        """Whether the exact numbers can be shown; otherwise documents use decimals."""
-        classes = [self.parameters.classes[k] for k in self.classes]
-        in_decimals = self.parameters.typed_in_decimals
-        # In this order, so that a large model is turned down before anything is inverted.
-        return (
-            all(matrix_fits(c.covariance.matrix) for c in classes)
-            and all(fits(chain(c.mean, [c.prior, c.covariance.determinant])) for c in classes)
-            and all(matrix_fits(c.covariance.inverse) for c in classes)
-            and all(_is_readable(own, in_decimals) for own in self.boundaries.values())
-        )
+        return not self.style.is_rounded
 
     @cached_property
     def has_equal_priors(self) -> bool:
@@ -179,9 +124,17 @@ class WorkedModel:
         return names.point("1" if self.parameters.dimension == 1 else None)
 
     def density(self, index: int, point: Expr | None = None) -> w.Density:
+        """p(x | class) with exact parameters, at x or at the point."""
         return w.Density(point or self.point, self.mean(index), self.covariance(index))
 
+    def shown_density(self, index: int, point: Expr | None = None) -> w.Density:
+        """The density whose mean and covariance print as the page has given them."""
+        rounded = self.style.is_rounded
+        mean, covariance = self.mean(index, rounded), self.covariance(index, rounded)
+        return w.Density(point or self.point, mean, covariance)
 
-def checkable(writer: Writer, subject: WorkedModel) -> AbstractContextManager[None]:
-    """For a passage that `check` can follow, unless the page gives the parameters rounded."""
-    return nullcontext() if subject.is_readable else writer.unchecked()
+    def discriminant(self, index: int, point: Expr | None = None) -> Expr:
+        """gᵢ as a written formula, at x or at the point, less the shared term in 2π."""
+        # In brackets, so that a point which is a sum stays whole for the kernel to find.
+        density = self.density(index, w.Group(point or self.point))
+        return from_terms(mahalanobis(density), determinant(density), self.prior(index))

@@ -3,7 +3,7 @@
 A block refuses any formula that is not the kernel's theorem, or a mere mention of named things.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -53,6 +53,11 @@ def _admit(texts: Iterable[Text]) -> None:
         raise TypeError(f"a sentence states only theorems, and this {type(span).__name__} is none")
 
 
+def _admit_witnesses(witnesses: Iterable[Theorem]) -> None:
+    if not all(isinstance(own, Theorem) and own.links for own in witnesses):
+        raise TypeError("a witness is a theorem that claims something")
+
+
 @dataclass(frozen=True)
 class Heading:
     text: Text
@@ -72,8 +77,7 @@ class Paragraph:
 
     def __post_init__(self) -> None:
         _admit([self.text])
-        if not all(isinstance(own, Theorem) and own.links for own in self.witnesses):
-            raise TypeError("a witness is a theorem that claims something")
+        _admit_witnesses(self.witnesses)
 
 
 @dataclass(frozen=True)
@@ -83,8 +87,10 @@ class Display:
     # Short statements may share a line.
     packed: bool = False
     punctuation: str = ""
+    witnesses: tuple[Theorem, ...] = ()
 
     def __post_init__(self) -> None:
+        _admit_witnesses(self.witnesses)
         _admit([(self.punctuation,)])
         for statement in self.statements:
             if not isinstance(statement, Theorem) or statement.kind == Basis.SUPPOSITION:
@@ -97,8 +103,10 @@ class Display:
 class Table:
     header: tuple[Text, ...]
     rows: tuple[tuple[Text, ...], ...]
+    witnesses: tuple[Theorem, ...] = ()
 
     def __post_init__(self) -> None:
+        _admit_witnesses(self.witnesses)
         _admit(cell for row in (self.header, *self.rows) for cell in row)
 
 
@@ -183,9 +191,12 @@ class Document:
         _admit([self.title])
 
 
-def listed(items: Sequence[Text], conjunction: str = "and") -> Iterator[Span]:
-    """The spans of "a, b and c"."""
-    for position, item in enumerate(items):
+def listed(items: Iterable[Span | Text], conjunction: str | None = "and") -> Text:
+    """The phrase "a, b and c" or, with no conjunction, "a, b, c"."""
+    each = [item if isinstance(item, tuple) else (item,) for item in items]
+    spans: list[Span] = []
+    for position, item in enumerate(each):
         if position:
-            yield f" {conjunction} " if position == len(items) - 1 else ", "
-        yield from item
+            spans.append(f" {conjunction} " if conjunction and position == len(each) - 1 else ", ")
+        spans += item
+    return tuple(spans)

@@ -23,11 +23,6 @@ def as_decimal(value: sp.Expr) -> str | None:
     return f"{Decimal(f'{digits}e-{_MOST_PLACES}'):f}".rstrip("0")
 
 
-def have_decimals(values: Iterable[sp.Expr]) -> bool:
-    """Whether no fraction among them has to stay one."""
-    return all(not v.is_Rational or v.q == 1 or as_decimal(v) for v in values)
-
-
 class DecimalScribe(Scribe):
     """A fraction whose decimals do not end stays a fraction, so everything is still exact.
 

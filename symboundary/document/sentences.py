@@ -38,3 +38,11 @@ def by_sign(witness: Theorem, *, greater: Choice, less: Choice) -> Choice:
     if signs not in ([">"], ["<"], [">="], ["<="]):
         raise Refuted("only an inequality tells which side wins")
     return greater if signs[0].startswith(">") else less
+
+
+def by_equality(witness: Theorem, *, equal: Choice, unequal: Choice) -> Choice:
+    """`equal` if the theorem's first and last parts are equal, and `unequal` if they differ."""
+    signs = [sign for sign, _ in witness.only(0, -1).links]
+    if signs not in (["="], ["!="], [">"], ["<"]):
+        raise Refuted("the witness does not tell whether the two are equal")
+    return equal if signs == ["="] else unequal

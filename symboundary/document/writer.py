@@ -17,7 +17,6 @@ from symboundary.document.blocks import (
     Paragraph,
     ProvedStep,
     Scope,
-    Span,
     Table,
     Text,
 )
@@ -110,12 +109,12 @@ class Writer:
         finally:
             self.kernel = before
 
-    def heading(self, *text: Span, level: int = 1, **holes: Hole) -> None:
+    def heading(self, *text: Hole, level: int = 1, **holes: Hole) -> None:
         self._add(Heading(_filled(text, holes), level), key=True)
 
     def say(
         self,
-        *text: Span,
+        *text: Hole,
         key: bool = False,
         fresh: bool = False,
         witnesses: Iterable[Theorem] = (),
@@ -128,11 +127,11 @@ class Writer:
         self._reason = _filled(text, holes)
         self._add(Paragraph(self._reason, fresh, tuple(witnesses)), key)
 
-    def say_briefly(self, *text: Span, **holes: Hole) -> None:
+    def say_briefly(self, *text: Hole, **holes: Hole) -> None:
         """Add a sentence to the brief form alone, in place of the ones that it leaves out."""
         self._brief.add(Paragraph(_filled(text, holes)), self.prover.dimension)
 
-    def because(self, *text: Span, **holes: Hole) -> None:
+    def because(self, *text: Hole, **holes: Hole) -> None:
         """Give the reason for the next steps, where no sentence before them does."""
         self._reason = _filled(text, holes)
 
@@ -149,9 +148,10 @@ class Writer:
         key: bool = False,
         boxed: bool = False,
         packed: bool = False,
+        witnesses: Iterable[Theorem] = (),
     ) -> None:
         """Display theorems. `end` is the punctuation. A boxed display is a key one."""
-        display = Display(theorems, boxed, packed, end)
+        display = Display(theorems, boxed, packed, end, tuple(witnesses))
         self._add(display, key=False)
         if key or boxed:
             ends = theorems if packed else tuple(map(_ends, theorems))
@@ -161,9 +161,14 @@ class Writer:
         self._brief.add(Display((theorem,), punctuation=end), self.prover.dimension)
 
     def table(
-        self, header: Iterable[Text], rows: Iterable[Iterable[Text]], *, key: bool = False
+        self,
+        header: Iterable[Text],
+        rows: Iterable[Iterable[Text]],
+        *,
+        key: bool = False,
+        witnesses: Iterable[Theorem] = (),
     ) -> None:
-        self._add(Table(tuple(header), tuple(map(tuple, rows))), key)
+        self._add(Table(tuple(header), tuple(map(tuple, rows)), tuple(witnesses)), key)
 
     def figure(self, figure: Figure | CurvePlot) -> None:
         self._add(figure, key=True)
@@ -255,8 +260,10 @@ class Writer:
             page.add(block, self.prover.dimension)
 
 
-def _filled(text: Text, holes: dict[str, Hole]) -> Text:
-    return sentence(str(*text), **holes) if holes else text
+def _filled(text: tuple[Hole, ...], holes: dict[str, Hole]) -> Text:
+    if holes:
+        return sentence(str(*text), **holes)
+    return tuple(span for own in text for span in (own if isinstance(own, tuple) else [own]))
 
 
 def _ends(theorem: Theorem) -> Theorem:

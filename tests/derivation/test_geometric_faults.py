@@ -16,6 +16,7 @@ from symboundary.derivation.geometry import (
     symbolic_shapes,
 )
 from symboundary.derivation.worked import linear_weights
+from symboundary.document.number_style import NumberStyle
 from symboundary.exact import matrices
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
@@ -157,7 +158,7 @@ ON_THE_PAGE = [
     (exponentials, "exponent", w.Neg, "costs"),
     (linear_weights, "_weight", field("value", w.Neg), "line"),
     (linear_weights, "_halved", w.Neg, "line"),
-    (linear_weights, "written_inverse", lambda inverse: w.times(w.number(2), inverse), "line"),
+    (NumberStyle, "inverse", lambda inverse: w.times(w.number(2), inverse), "line"),
     (crosscheck.IntervalScores, "at_origin", negated, "many features"),
     (canonical, "scaled", negated, "threshold"),
     (canonical, "crossing", doubled, "line"),

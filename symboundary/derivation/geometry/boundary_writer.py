@@ -1,6 +1,6 @@
 """The means of telling about one pair's boundary, each equation proved as it is shown."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import nullcontext
 
 import sympy as sp
@@ -9,6 +9,7 @@ from symboundary.derivation.geometry import shown_values
 from symboundary.derivation.geometry.point_witnesses import Witness
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Span, Text
+from symboundary.document.number_style import TermWriter
 from symboundary.document.quantities import ZERO, is_zero
 from symboundary.document.scribe import has_decimals, monomial
 from symboundary.document.writer import Writer
@@ -21,20 +22,17 @@ from symboundary.proof.theorems import Refuted, Theorem
 from symboundary.regions.arrangement import Pair
 from symboundary.regions.canonical import Line
 
-# Writes a coefficient times factors, exactly or with the coefficient as a decimal.
-Term = Callable[..., Expr]
-
 
 def feature(index: int) -> Expr:
     return names.point(str(index + 1))
 
 
-def offset(term: Term, start: Expr, amount: sp.Expr) -> Expr:
+def offset(term: TermWriter, start: Expr, amount: sp.Expr) -> Expr:
     """start − amount."""
     return start if amount == 0 else w.add(start, w.negate(term(amount)))
 
 
-def quadratic_form(term: Term, matrix: Matrix, centre: Vector) -> Expr:
+def quadratic_form(term: TermWriter, matrix: Matrix, centre: Vector) -> Expr:
     """(x − centre)ᵀ matrix (x − centre), entry by entry."""
     offsets = [offset(term, feature(j), value) for j, value in enumerate(centre)]
     return w.add(
@@ -47,19 +45,19 @@ def quadratic_form(term: Term, matrix: Matrix, centre: Vector) -> Expr:
     )
 
 
-def affine(term: Term, slopes: Vector, constant: sp.Expr) -> list[Expr]:
+def affine(term: TermWriter, slopes: Vector, constant: sp.Expr) -> list[Expr]:
     """The terms that are not zero."""
     terms = [term(slope, feature(j)) for j, slope in enumerate(slopes) if slope != 0]
     return terms + ([] if constant == 0 else [term(constant)])
 
 
-def solved(term: Term, line: Line) -> Relation:
+def solved(term: TermWriter, line: Line) -> Relation:
     """For the feature whose coefficient is 1."""
     others = tuple(sp.S.Zero if j == line.solved else -v for j, v in enumerate(line.normal))
     return Relation(feature(line.solved), "=", w.add(*affine(term, others, line.offset)))
 
 
-def factor(term: Term, line: Line) -> Expr:
+def factor(term: TermWriter, line: Line) -> Expr:
     """What is zero on the line."""
     equation = solved(term, line)
     return (
@@ -77,6 +75,7 @@ class BoundaryWriter:
     def __init__(self, writer: Writer, subject: WorkedModel, pair: Pair, difference: Expr) -> None:
         self.writer, self.subject, self.pair, self.difference = writer, subject, pair, difference
         self.quadric, self.scribe = subject.shapes.quadric(pair), subject.scribe
+        self.style = subject.style
         self.conditions = subject.parameters.conditions
         self.is_alone = len(subject.parameters.decision_losses) == 2
         self.witness = Witness(writer, subject)
@@ -89,13 +88,6 @@ class BoundaryWriter:
     def say(self, *text: Span) -> None:
         self.writer.say(*text, key=True)
 
-    def keeps_exact(self, numbers: Iterable[sp.Expr]) -> bool:
-        """Not if one is long, nor once the rest of the page has turned to decimals."""
-        return self.subject.is_readable and shown_values.are_short(numbers)
-
-    def term_for(self, numbers: Iterable[sp.Expr]) -> Term:
-        return self.scribe.term if self.keeps_exact(numbers) else self.scribe.rounded
-
     def proved(self, equation: Relation) -> Theorem:
         """An equation with the same solutions as the boundary's."""
         theorem = self.writer.equivalent(is_zero(self.difference), equation)
@@ -106,7 +98,7 @@ class BoundaryWriter:
     def conclude(self, equation: Relation, decimals: Expr | None = None) -> None:
         """Box an equation of the boundary. `decimals` is another form of its right side."""
         theorem = self.proved(equation)
-        if decimals is not None and shown_values.adds_digits(equation.right, decimals):
+        if decimals is not None and self.style.adds_digits(equation.right, decimals):
             theorem = self.writer.equal(theorem, decimals)
         self.show(theorem, boxed=True)
 
@@ -115,17 +107,21 @@ class BoundaryWriter:
     ) -> None:
         """`check` can follow a line only from exact numbers that are on the page."""
         is_exact = not any(has_decimals(part) for own in theorems for part in own.parts[:2])
-        with nullcontext() if is_exact and self.subject.is_readable else self.writer.unchecked():
+        with (
+            nullcontext()
+            if is_exact and not self.subject.style.is_rounded
+            else self.writer.unchecked()
+        ):
             packed = len(theorems) > 1 and not boxed
             self.writer.show(*theorems, boxed=boxed, end=end, key=key, packed=packed)
 
     def vector(self, name: w.Name, entries: Vector) -> w.Named:
         exact = tuple(map(shown_values.exactly, entries))
-        return w.Named(name, self.scribe.column(exact, rounded=not self.keeps_exact(entries)))
+        return w.Named(name, self.scribe.column(exact, rounded=not self.style.keeps_exact(entries)))
 
     def locate(self, opening: str, point: Vector, witness: Theorem) -> None:
         """A sentence that ends in a point. A line of text cannot break inside a long one."""
-        if len(point) <= 2 or shown_values.are_plain(point):
+        if len(point) <= 2 or self.style.is_plain(point):
             return self.say(opening, " ", *self.witness.stated(point, witness), ".")
         self.say(opening)
         named = self.vector(w.Name("origin", w.Shape.COLUMN), point)

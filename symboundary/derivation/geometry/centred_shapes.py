@@ -16,8 +16,8 @@ from symboundary.derivation.geometry.boundary_writer import (
     quadratic_form,
 )
 from symboundary.derivation.geometry.shown_values import noun
-from symboundary.derivation.worked_model import fits
 from symboundary.document.blocks import Text
+from symboundary.document.number_style import Inline
 from symboundary.document.quantities import ZERO, is_zero
 from symboundary.exact import matrices
 from symboundary.exact.matrices import Vector
@@ -37,7 +37,7 @@ def one_sided(account: BoundaryWriter, reduced: Reduction, name: str) -> None:
     [side] = signs_taken(reduced)
     quadric, form = account.quadric, _centred(account, reduced)
     if form and reduced.rank and _can_show(account, form):
-        term = account.term_for(chain(form.centre, [form.level], *quadric.quadratic))
+        term = account.style.term_writer(chain(form.centre, [form.level], *quadric.quadratic))
         squares = quadratic_form(term, quadric.quadratic, form.centre)
         completed = w.add(squares, *affine(term, (), form.level))
         if any(form.centre):
@@ -85,7 +85,7 @@ def describe(account: BoundaryWriter, reduced: Reduction, name: str) -> None:
     if form and _can_show(account, form):
         account.say(_opening(account, form, reduced, name))
         equation = _equation(account, form, reduced, is_round=is_round)
-        is_long = not shown_values.needs_no_decimals(account.subject, (form.level,))
+        is_long = account.style.inline((form.level,)) is not Inline.EXACT
         account.conclude(
             equation, w.Rounded(equation.right) if is_long and not reduced.sloped else None
         )
@@ -122,12 +122,16 @@ def _centred(account: BoundaryWriter, reduced: Reduction) -> Centred | None:
     """None where it would be too long to print."""
     quadric = account.quadric
     symbolic = [c for c, _ in quadric.monomials() if not c.is_number]
-    if quadric.dimension > _MOST_LISTED or not fits(symbolic):
+    if quadric.dimension > _MOST_LISTED or not account.style.fits(symbolic):
         return None
-    if quadric.dimension > 2 and not account.subject.is_readable and not symbolic:
+    if quadric.dimension > 2 and account.style.is_rounded and not symbolic:
         return axes.centre(quadric, reduced)
     form = centred(quadric, account.conditions)
-    return form if fits(v for v in (*form.centre, form.level) if not v.is_number) else None
+    return (
+        form
+        if account.style.fits(v for v in (*form.centre, form.level) if not v.is_number)
+        else None
+    )
 
 
 def _can_show(account: BoundaryWriter, form: Centred) -> bool:
@@ -146,7 +150,7 @@ def _equation(
     matrix = account.quadric.quadratic
     if reduced.level and not is_round and matrices.is_diagonal(matrix):
         squares = {j: tidy(-form.level / row[j]) for j, row in enumerate(matrix) if row[j] != 0}
-        term = account.term_for(chain(form.centre, squares.values()))
+        term = account.style.term_writer(chain(form.centre, squares.values()))
         shares = [(offset(term, feature(j), form.centre[j]), size) for j, size in squares.items()]
         return principal_axes.over_squares(account, term, shares)
     # The sign that makes the right side positive or, where it is zero, the first square.
@@ -155,7 +159,7 @@ def _equation(
     matrix = tuple(tuple(tidy(entry / scale) for entry in row) for row in matrix)
     slope = tuple(tidy(-entry / scale) for entry in form.slope)
     level = canonical.scaled(form.level, -1 / scale)
-    term = account.term_for(chain(form.centre, slope, [level], *matrix))
+    term = account.style.term_writer(chain(form.centre, slope, [level], *matrix))
     right = w.add(*affine(term, slope, level))
     return Relation(quadratic_form(term, matrix, form.centre), "=", right)
 
@@ -163,7 +167,7 @@ def _equation(
 def _common_factor(account: BoundaryWriter) -> sp.Expr:
     """What leaves the quadratic terms with whole coefficients, on a page of exact numbers."""
     coefficients = [c for c, features in account.quadric.monomials() if len(features) == 2]
-    is_rational = account.subject.is_readable and matrices.is_rational(tuple(coefficients))
+    is_rational = not account.subject.style.is_rounded and matrices.is_rational(tuple(coefficients))
     return abs(sp.gcd_list(coefficients)) if is_rational else sp.S.One
 
 

@@ -4,10 +4,8 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symboundary.derivation.geometry import shown_values
 from symboundary.derivation.geometry.boundary_writer import (
     BoundaryWriter,
-    Term,
     affine,
     factor,
     feature,
@@ -15,6 +13,7 @@ from symboundary.derivation.geometry.boundary_writer import (
     offset,
     solved,
 )
+from symboundary.document.number_style import Inline, TermWriter
 from symboundary.document.quantities import ZERO, is_zero, named
 from symboundary.exact import matrices
 from symboundary.exact.matrices import Vector
@@ -38,7 +37,7 @@ _PLACES = {
 def two_points(account: BoundaryWriter, reduced: Reduction) -> None:
     writer = account.writer
     middle, square = canonical.completed_square(account.quadric)
-    term = account.term_for([middle, square])
+    term = account.style.term_writer([middle, square])
     completed = Relation(w.square(offset(term, feature(0), middle)), "=", term(square))
     writer.say(f"Setting this to zero{' and completing the square' if middle else ''} gives")
     account.show(account.proved(completed), end=",")
@@ -55,10 +54,12 @@ def two_points(account: BoundaryWriter, reduced: Reduction) -> None:
     factored = account.proved(is_zero(w.times(*(w.minus(feature(0), root) for root in roots))))
     theorems = []
     for root, value in zip(roots, (middle - reach, middle + reach), strict=True):
-        is_plain = shown_values.needs_no_decimals(account.subject, (value,))
+        is_plain = account.style.inline((value,)) is Inline.EXACT
         decimals = [] if is_plain else [w.Rounded(root.value)]
         theorem = writer.definition(root, *decimals, witness=factored)
-        theorems.append(theorem if account.keeps_exact([middle, square]) else theorem.only(0, -1))
+        theorems.append(
+            theorem if account.style.keeps_exact([middle, square]) else theorem.only(0, -1)
+        )
     account.show(*theorems, boxed=True)
     account.sides(reduced.level or 0, ("between them",), replace(completed, comparison="<"))
 
@@ -77,7 +78,7 @@ def parabola(account: BoundaryWriter, reduced: Reduction) -> None:
         account.say("Setting this to zero gives a parabola.")
         return account.sides_by_sign()
     account.say("Setting this to zero gives a parabola:")
-    term = account.term_for([*form.vertex, *form.across, form.curvature])
+    term = account.style.term_writer([*form.vertex, *form.across, form.curvature])
     direction = tuple(opening * entry for entry in form.along)
     if 0 in form.across:
         account.conclude(*_along_an_axis(account, term, form, int(form.across[1] == 0)))
@@ -108,7 +109,7 @@ def _vertex(account: BoundaryWriter, vertex: Vector, direction: Vector) -> None:
 
 
 def _along_an_axis(
-    account: BoundaryWriter, term: Term, form: Parabola, height: int
+    account: BoundaryWriter, term: TermWriter, form: Parabola, height: int
 ) -> tuple[Relation, Expr]:
     """Solved for the feature along its axis; and the same, multiplied out in decimals."""
     other, curvature = 1 - height, form.curvature
@@ -150,8 +151,8 @@ def two_lines(account: BoundaryWriter, reduced: Reduction) -> None:
     return account.sides(side, (where,), Relation(product, ">", ZERO))
 
 
-def term_for_lines(account: BoundaryWriter, lines: tuple[Line, ...]) -> Term:
-    return account.term_for(v for line in lines for v in (*line.normal, line.offset))
+def term_for_lines(account: BoundaryWriter, lines: tuple[Line, ...]) -> TermWriter:
+    return account.style.term_writer(v for line in lines for v in (*line.normal, line.offset))
 
 
 def show_lines(account: BoundaryWriter, lines: tuple[Line, ...]) -> None:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from symboundary.derivation.geometry import exponentials, junctions
 from symboundary.derivation.geometry.junctions import decisions
 from symboundary.derivation.geometry.point_witnesses import Witness
-from symboundary.derivation.worked_model import WorkedModel, checkable
+from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text, listed
 from symboundary.document.quantities import ZERO, is_zero
 from symboundary.document.writer import Writer
@@ -41,7 +41,9 @@ def describe(writer: Writer, subject: WorkedModel, equations: Equations) -> None
         found, count = subject.surface, len(subject.parameters.decision_losses)
         if len(subject.decision_pairs) == 1 and count > 2:
             return _one_pair(writer, subject)
-        is_listed = count <= _MOST_REGIONS and (subject.is_readable or _is_short_rounded(subject))
+        is_listed = count <= _MOST_REGIONS and (
+            not subject.style.is_rounded or _is_short_rounded(subject)
+        )
         losers = found.losers
         if losers is None and is_listed:
             losers = _always_beaten(subject)
@@ -132,7 +134,7 @@ def _intervals(writer: Writer, subject: WorkedModel, equations: Equations) -> No
     spans = [("below ", *cuts[0]), *spans, ("above ", *cuts[-1])]
     rows = [((subject.decision(k),), span) for k, span in zip(order, spans, strict=True)]
     writer.say("From left to right, the regions are:", key=True)
-    with checkable(writer, subject):
+    with subject.style.checkable(writer):
         return writer.table([("Decision",), ("Values of ", subject.point)], rows, key=True)
 
 
@@ -151,7 +153,7 @@ def _inequalities(
     writer: Writer, subject: WorkedModel, equations: Equations, losers: tuple[int, ...]
 ) -> None:
     winners = [k for k in range(len(subject.parameters.decision_losses)) if k not in losers]
-    if not subject.is_readable:
+    if subject.style.is_rounded:
         writer.say("The coefficients below are rounded.", key=True)
     is_cautious = len(subject.labels) in winners and _needs_a_majority(writer, subject)
     for k in winners:
@@ -169,7 +171,7 @@ def _inequalities(
         short = [leads.pop(j) for j in rivals if is_quadric(subject.parameters, k, j)]
         # Sums of exponentials are too long to be aligned with anything else.
         *groups, last = [short] * bool(short) + [[lead] for lead in leads.values()]
-        with checkable(writer, subject):
+        with subject.style.checkable(writer):
             for group in groups:
                 writer.show(*group, packed=True, key=True)
                 writer.say("and", key=True)
@@ -238,7 +240,7 @@ def _lead(
     monomials, is_above = list(subject.shapes.quadric(pair).monomials()), winner < rival
     if monomials and monomials[0][0].is_number and sign(monomials[0][0]) == -1:
         monomials, is_above = [(-c, features) for c, features in monomials], not is_above
-    polynomial = subject.scribe.polynomial(monomials, rounded=not subject.is_readable)
+    polynomial = subject.scribe.polynomial(monomials, rounded=subject.style.is_rounded)
     return witness.region(winner, rival, Relation(polynomial, ">" if is_above else "<", ZERO))
 
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from symboundary.derivation.geometry import symbolic_shapes
 from symboundary.derivation.geometry.boundary_writer import BoundaryWriter, feature, moved, solved
-from symboundary.derivation.worked_model import fits
 from symboundary.document.blocks import Text
 from symboundary.document.quantities import ZERO, is_zero
 from symboundary.exact.matrices import Vector
@@ -27,7 +26,7 @@ _CAUSES = {
 def describe(account: BoundaryWriter) -> None:
     quadric = account.quadric
     opening = f"Setting this to zero gives {_NAMES[min(quadric.dimension, 4) - 1]}"
-    is_short = fits(c for c, _ in quadric.monomials() if not c.is_number)
+    is_short = account.style.fits(c for c, _ in quadric.monomials() if not c.is_number)
     if is_short and quadric.dimension <= _MOST_SOLVED:
         account.say(f"{opening}:")
         _solve(account)
@@ -49,7 +48,7 @@ def describe(account: BoundaryWriter) -> None:
 def _solve(account: BoundaryWriter) -> None:
     quadric = account.quadric
     line = Line.of(quadric.linear, -quadric.constant, account.conditions)
-    equation = solved(account.term_for([*line.normal, line.offset]), line)
+    equation = solved(account.style.term_writer([*line.normal, line.offset]), line)
     account.conclude(equation, solved(account.scribe.rounded, line).right)
     slope, beyond = quadric.linear[line.solved], replace(equation, comparison=">")
     where: Text = ("at which ", feature(line.solved), " is larger than this")
@@ -119,7 +118,7 @@ def _cause(account: BoundaryWriter) -> str:
 
 def _crossing(account: BoundaryWriter, first: Vector, second: Vector) -> None:
     point = canonical.crossing(account.quadric, first, second)
-    if not fits(value for value in point if not value.is_number):
+    if not account.style.fits(value for value in point if not value.is_number):
         return
     offset, step = (_between(account, end, second) for end in (point, first))
     account.writer.kernel.equal(_squared_area(offset, step), ZERO)

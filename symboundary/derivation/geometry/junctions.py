@@ -6,7 +6,7 @@ import sympy as sp
 
 from symboundary.derivation.geometry import shown_values
 from symboundary.derivation.geometry.point_witnesses import Witness
-from symboundary.derivation.worked_model import WorkedModel, checkable
+from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text, listed
 from symboundary.document.quantities import ZERO
 from symboundary.document.writer import Writer
@@ -31,7 +31,7 @@ def _in_a_cell(subject: WorkedModel, indices: Iterable[int]) -> Text:
 
 
 def describe(writer: Writer, subject: WorkedModel) -> None:
-    with checkable(writer, subject):
+    with subject.style.checkable(writer):
         _junctions(writer, subject)
         _parts(writer, subject)
 

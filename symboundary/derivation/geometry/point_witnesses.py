@@ -5,6 +5,7 @@ import sympy as sp
 from symboundary.derivation.geometry import shown_values
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
+from symboundary.document.number_style import Inline
 from symboundary.document.quantities import ZERO
 from symboundary.document.writer import Writer
 from symboundary.exact.constants import sign
@@ -38,24 +39,13 @@ class Witness:
             joints = {k: (subject.prior(k), subject.density(k, point)) for k in signs}
             return w.add(*(subject.scribe.term(stakes[k], *joints[k]) for k in signs))
         logs = {
-            side: w.add(w.Log(subject.scribe.write(side * stakes[k])), self.score(k, point))
+            side: w.add(
+                w.Log(subject.scribe.write(side * stakes[k])), subject.discriminant(k, point)
+            )
             for k, side in signs.items()
             if side
         }
         return w.minus(logs[1], logs[-1])
-
-    def score(self, index: int, point: Expr | None = None) -> Expr:
-        """ln(prior × density), without the term in 2π."""
-        subject = self._subject
-        # In brackets, so that a point which is a sum stays whole for the kernel to find.
-        step = w.minus(w.Group(point or subject.point), subject.mean(index))
-        spread = subject.covariance(index)
-        if subject.parameters.dimension == 1:
-            distance: Expr = w.Fraction(w.square(step), spread)
-        else:
-            distance, spread = w.times(w.Transpose(step), w.inverse(spread), step), w.Det(spread)
-        halved = w.times(w.number(1, 2), w.add(distance, w.Log(spread)))
-        return w.minus(w.Log(subject.prior(index)), halved)
 
     def prefers(self, ahead: int, behind: int, point: Vector) -> Theorem:
         return self._writer.kernel.compare(self.lead(ahead, behind, self.point(point)), ">", ZERO)
@@ -90,9 +80,13 @@ class Witness:
     ) -> Text:
         """A number or a point for a sentence: exactly, in decimals, or both unless `once`."""
         kernel, exact = self._writer.kernel, self.point(point)
-        if shown_values.needs_no_decimals(self._subject, point):
+        inline = self._subject.style.inline(point, once=once)
+        if inline is Inline.EXACT:
             return (kernel.value(exact, witness=witness),)
-        both = kernel.value(exact, shown_values.in_decimals(self._subject, point), witness=witness)
-        if shown_values.fit_inline(self._subject, point) and not once:
+        decimals = self._subject.scribe.coordinates(
+            tuple(map(shown_values.exactly, point)), rounded=True
+        )
+        both = kernel.value(exact, decimals, witness=witness)
+        if inline is Inline.EXACT_AND_DECIMALS:
             return (both,)
-        return (both.result,) if shown_values.have_exact_decimals(point) else (hedge, both.result)
+        return (both.result,) if inline is Inline.DECIMALS else (hedge, both.result)

@@ -3,8 +3,9 @@
 import sympy as sp
 
 from symboundary.derivation.geometry import shown_values
-from symboundary.derivation.geometry.boundary_writer import BoundaryWriter, Term, feature, offset
+from symboundary.derivation.geometry.boundary_writer import BoundaryWriter, feature, offset
 from symboundary.document.blocks import Text, listed
+from symboundary.document.number_style import TermWriter
 from symboundary.exact import matrices
 from symboundary.exact.matrices import Vector
 from symboundary.exact.readable import is_short, square_root
@@ -44,7 +45,7 @@ def describe(account: BoundaryWriter, form: Centred, reduced: Reduction, *, is_r
 
 
 def over_squares(
-    account: BoundaryWriter, term: Term, shares: list[tuple[Expr, sp.Expr]]
+    account: BoundaryWriter, term: TermWriter, shares: list[tuple[Expr, sp.Expr]]
 ) -> Relation:
     """Σ ±u²/|s| = 1, for each coordinate u with its signed square s."""
     terms: list[Expr] = []
@@ -78,7 +79,7 @@ def _angle(account: BoundaryWriter, radians: sp.Expr, tangent: sp.Expr) -> Text:
     if degrees.is_Rational:
         return account.writer.value(write(degrees), witness=witness), " degrees"
     rounded = account.writer.value(write(degrees), w.Rounded(write(degrees)), witness=witness)
-    if not (account.keeps_exact([radians]) and is_short(radians, _LONGEST_ANGLE)):
+    if not account.style.keeps_exact([radians], _LONGEST_ANGLE):
         return "about ", rounded.result, " degrees"
     exact = account.scribe.term(radians, over=True)
     witness = account.writer.kernel.close(exact, w.Arctan(write(tangent)))
@@ -114,7 +115,7 @@ def _standard_form(
     """The equation in coordinates along exact axes, and then those coordinates."""
     units = [_unit(account, axis.direction or ()) for axis in found]
     is_neat = all(is_short(entry, _SHORT_COSINE) for unit in units for entry in unit)
-    turn = account.term_for(form.centre) if is_neat else account.scribe.rounded
+    turn = account.style.term_writer(form.centre) if is_neat else account.scribe.rounded
     offsets = [offset(turn, feature(j), value) for j, value in enumerate(form.centre)]
     coordinates = [
         w.Named(name, w.add(*(turn(c, x) for c, x in zip(unit, offsets, strict=True) if c != 0)))
@@ -122,7 +123,7 @@ def _standard_form(
     ]
     squares = [-form.level / axis.eigenvalue for axis in found]
     squares = list(map(tidy, squares)) if is_neat else squares
-    term = account.term_for(squares) if is_neat else account.scribe.rounded
+    term = account.style.term_writer(squares) if is_neat else account.scribe.rounded
     equation = over_squares(account, term, list(zip(coordinates, squares, strict=True)))
     account.show(account.proved(equation), end=",", key=True)
     account.say("where")

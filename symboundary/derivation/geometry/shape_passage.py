@@ -8,7 +8,6 @@ from symboundary.derivation.geometry import (
 )
 from symboundary.derivation.geometry.boundary_writer import BoundaryWriter
 from symboundary.derivation.geometry.shown_values import noun
-from symboundary.derivation.worked_model import fits
 from symboundary.expressions.written import Relation
 from symboundary.regions.quadric_kinds import signs_taken
 
@@ -48,6 +47,8 @@ def _details(account: BoundaryWriter, name: str | None) -> None:
         return account.say("This is zero everywhere, so every point is a tie. ", *ending)
     if len(signs_taken(reduced)) < 2:
         return centred_shapes.one_sided(account, reduced, name)
-    if name in _DETAILS and fits(c for c, _ in quadric.monomials() if not c.is_number):
+    if name in _DETAILS and account.style.fits(
+        c for c, _ in quadric.monomials() if not c.is_number
+    ):
         return _DETAILS[name](account, reduced)
     return centred_shapes.describe(account, reduced, name)

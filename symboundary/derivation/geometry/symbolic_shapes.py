@@ -7,7 +7,6 @@ import sympy as sp
 
 from symboundary.derivation.geometry.boundary_writer import BoundaryWriter, quadratic_form
 from symboundary.derivation.geometry.shown_values import noun
-from symboundary.derivation.worked_model import fits
 from symboundary.document.blocks import Text, listed
 from symboundary.document.quantities import ZERO
 from symboundary.exact import matrices, rational
@@ -35,7 +34,7 @@ Values = dict[sp.Expr, sp.Expr]
 
 def describe(account: BoundaryWriter, reduced: Reduction | None) -> None:
     own = account.quadric
-    if not fits(coefficient for coefficient, _ in own.monomials()):
+    if not account.style.fits(coefficient for coefficient, _ in own.monomials()):
         account.say(_UNKNOWN)
     elif own.is_linear:
         ending = ", so one class wins everywhere, unless it is zero and every point is a tie."

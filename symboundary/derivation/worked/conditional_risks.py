@@ -127,7 +127,7 @@ class Risks:
             )
         first, second = map(subject.decision, pair)
         sides = "Points at which the left side is the larger favour ", first, " over ", second, "."
-        if subject.is_readable:
+        if not subject.style.is_rounded:
             ahead = compared(writer, subject, subject.decisions_in(sides))
         else:
             _, better = self._below(subject.decisions_in(sides))
@@ -137,4 +137,4 @@ class Risks:
         writer.say("By Bayes' rule, its equation is", key=True)
         writer.show(writer.equivalent(tie, equation), boxed=True, end=".")
         writer.say(*sides, key=True)
-        return equation if subject.is_readable else None
+        return equation if not subject.style.is_rounded else None

@@ -7,7 +7,6 @@ import sympy as sp
 
 from symboundary.derivation import rewrites
 from symboundary.derivation.geometry.exponentials import exponent
-from symboundary.derivation.geometry.shown_values import adds_digits
 from symboundary.derivation.terms import Terms
 from symboundary.derivation.worked import conditional_risks, introduction, linear_weights
 from symboundary.derivation.worked.inverses import show_inverses
@@ -142,7 +141,7 @@ class ExactWorking:
         decimals = self._scribe.polynomial(boundary.monomials(), rounded=True)
         return (
             [exact, decimals]
-            if self._brief and is_final and adds_digits(exact, decimals)
+            if self._brief and is_final and self._subject.style.adds_digits(exact, decimals)
             else [exact]
         )
 

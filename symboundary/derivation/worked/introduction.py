@@ -1,12 +1,13 @@
 """The sentences that set a model out."""
 
 from dataclasses import replace
+from itertools import chain
 
-from symboundary.derivation.worked_model import WorkedModel, fits, matrix_fits
+from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Quote, Text, listed
+from symboundary.document.number_style import LONGEST_ENTRY, LONGEST_VECTOR
 from symboundary.document.quantities import named
 from symboundary.document.writer import Writer
-from symboundary.exact import matrices
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
@@ -14,12 +15,7 @@ from symboundary.model.parameters import REJECT
 from symboundary.proof.theorems import Theorem
 
 _MOST_FEATURE_NAMES = 30
-_LARGEST_MATRIX = 5
-_LONGEST_VECTOR = 30
-_SHORT_PRIOR = 12
 _MOST_LOSS_COLUMNS = 10
-# Up to five digits on each side of the point.
-_TYPED = 10**5
 # By whether the covariance is shared, and its form.
 _COVARIANCES = {
     (True, "spherical"): "The classes share one covariance, a multiple of the identity.",
@@ -50,7 +46,7 @@ def declare(writer: Writer, subject: WorkedModel) -> None:
 
 def set_out(writer: Writer, subject: WorkedModel) -> None:
     """The means, covariances, priors and conditions, and nothing that follows from them."""
-    if not subject.is_readable:
+    if subject.style.is_rounded:
         return _set_out_in_decimals(writer, subject)
     classes = subject.classes
     writer.say(_opening(subject), key=True)
@@ -77,16 +73,19 @@ def _own_parameters(subject: WorkedModel, index: int) -> list[Expr]:
 def _set_out_in_decimals(writer: Writer, subject: WorkedModel) -> None:
     classes = subject.parameters.classes
     values: list[Expr] = [
-        subject.prior(k, rounded=not fits([classes[k].prior], _SHORT_PRIOR))
+        subject.prior(k, rounded=not subject.style.fits([classes[k].prior], LONGEST_ENTRY))
         for k in subject.classes
         if not subject.has_equal_priors
     ]
-    if subject.parameters.dimension <= _LONGEST_VECTOR:
-        values += [subject.mean(k, is_long(subject, classes[k].mean)) for k in subject.classes]
+    if subject.parameters.dimension <= LONGEST_VECTOR:
+        values += [
+            subject.mean(k, not subject.style.is_as_typed(*classes[k].mean))
+            for k in subject.classes
+        ]
     distinct = subject.classes[:1] if subject.shares_covariance else subject.classes
-    shown = all(is_printable(subject, classes[k].covariance.matrix) for k in distinct)
+    shown = all(subject.style.has_room_for(classes[k].covariance.matrix) for k in distinct)
     values += [
-        subject.covariance(k, is_long(subject, *classes[k].covariance.matrix))
+        subject.covariance(k, not subject.style.is_as_typed(*chain(*classes[k].covariance.matrix)))
         for k in distinct
         if shown
     ]
@@ -99,20 +98,6 @@ def _set_out_in_decimals(writer: Writer, subject: WorkedModel) -> None:
         writer.state_conditions()
         if not shown:
             writer.say("What is left out is too large to print; it is in the model file.")
-
-
-def is_long(subject: WorkedModel, *rows: matrices.Vector) -> bool:
-    """Whether to round them. Decimals as short as a person types are shown as they were."""
-    scaled = (value * _TYPED for row in rows for value in row)
-    are_short = all(value.is_Integer and abs(value) < _TYPED**2 for value in scaled)
-    return not (subject.parameters.typed_in_decimals and are_short)
-
-
-def is_printable(subject: WorkedModel, matrix: matrices.Matrix) -> bool:
-    """Whether a page in decimals has room for it."""
-    if subject.parameters.symbols:
-        return matrix_fits(matrix)
-    return len(matrix) <= (_LONGEST_VECTOR if matrices.is_diagonal(matrix) else _LARGEST_MATRIX)
 
 
 def set_out_costs(writer: Writer, subject: WorkedModel) -> None:

@@ -2,10 +2,9 @@
 
 import sympy as sp
 
-from symboundary.derivation.geometry.point_witnesses import Witness
 from symboundary.derivation.worked import conditional_risks, introduction
-from symboundary.derivation.worked.inverses import written_inverse
-from symboundary.derivation.worked_model import WorkedModel, checkable
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.number_style import LONGEST_VALUE
 from symboundary.document.quantities import affine, named
 from symboundary.document.writer import Writer
 from symboundary.exact import matrices
@@ -25,7 +24,7 @@ def suffices(subject: WorkedModel) -> bool:
     """Whether every boundary is best worked from w and b, without the discriminants."""
     parameters = subject.parameters
     is_plain = subject.shares_covariance and parameters.dimension > 1 and not parameters.symbols
-    return is_plain and (subject.is_readable or parameters.dimension <= _MOST_ROUNDED)
+    return is_plain and (not subject.style.is_rounded or parameters.dimension <= _MOST_ROUNDED)
 
 
 def can_name_weight(subject: WorkedModel) -> bool:
@@ -38,7 +37,7 @@ def log_odds(writer: Writer, subject: WorkedModel, first: int, second: int) -> E
     scribe, ours, theirs = subject.scribe, *(subject.parameters.classes[k] for k in (first, second))
     odds = pair_quadrics.boundary(subject.parameters.without_loss(), first, second)
     weight, ratio = _weight(subject, (first, second)), ours.prior / theirs.prior
-    total, rounded = w.add(subject.mean(first), subject.mean(second)), not subject.is_readable
+    total, rounded = w.add(subject.mean(first), subject.mean(second)), subject.style.is_rounded
     formula = _halved(w.Transpose(weight), total)
     row = w.Grid((tuple(scribe.entry(entry, rounded) for entry in odds.linear),))
     numbers = _halved(row, scribe.column(tuple(map(sp.Add, ours.mean, theirs.mean)), rounded))
@@ -54,7 +53,7 @@ def log_odds(writer: Writer, subject: WorkedModel, first: int, second: int) -> E
     worked = _worked_weight(writer, subject, weight, (first, second), odds.linear)
     steps = [numbers] * (not rounded or len(odds.linear) <= _LARGEST_INVERSE)
     constant = writer.definition(bias, *steps, scribe.entry(odds.constant, rounded))
-    with checkable(writer, subject):
+    with subject.style.checkable(writer):
         writer.show(worked, constant, end=".", key=True)
     writer.say("So", key=True)
     return form
@@ -79,16 +78,14 @@ def _halved(row: Expr, column: Expr) -> Expr:
 def _worked_weight(
     writer: Writer, subject: WorkedModel, weight: w.Named, classes: Pair, entries: Vector
 ) -> Theorem:
-    scribe, rounded = subject.scribe, not subject.is_readable
+    scribe, rounded = subject.scribe, subject.style.is_rounded
     first, second = (subject.parameters.classes[k].mean for k in classes)
     gap = scribe.column(matrices.combine(sp.S.One, first, sp.S.NegativeOne, second), rounded)
     covariance = subject.parameters.classes[classes[0]].covariance
     is_identity = covariance.is_spherical and covariance.matrix[0][0] == 1
     if is_identity or (rounded and len(first) > _LARGEST_INVERSE):
         return writer.definition(weight, scribe.column(entries, rounded))
-    inverse = (
-        scribe.matrix(covariance.inverse, True) if rounded else written_inverse(subject, covariance)
-    )
+    inverse = subject.style.inverse(covariance, longest=LONGEST_VALUE)
     return writer.definition(weight, w.times(inverse, gap), scribe.column(entries, rounded))
 
 
@@ -107,7 +104,7 @@ class InDecimals:
         writer, subject = self._writer, self._subject
         if classes not in self._odds:
             form = log_odds(writer, subject, *classes)
-            scores = map(Witness(writer, subject).score, classes)
+            scores = map(subject.discriminant, classes)
             writer.kernel.equal(w.minus(*scores), form)
             self._show(form, pair_quadrics.boundary(subject.parameters.without_loss(), *classes))
             self._odds = {classes: form, classes[::-1]: w.Neg(form)}

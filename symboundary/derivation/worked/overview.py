@@ -19,7 +19,7 @@ _DIGITS = 45
 
 def suits(subject: WorkedModel) -> bool:
     parameters = subject.parameters
-    is_large = parameters.dimension > MAX_EXACT_DIMENSION and not subject.is_readable
+    is_large = parameters.dimension > MAX_EXACT_DIMENSION and subject.style.is_rounded
     return is_large and not (parameters.symbols or subject.has_costs)
 
 
@@ -50,7 +50,9 @@ def write(writer: Writer, subject: WorkedModel, algebra: InMatrixForm) -> None:
 def _at_origin(writer: Writer, subject: WorkedModel, index: int) -> sp.Rational:
     """A class's discriminant at x = 0, in decimals. Two of them differ by the pair's constant."""
     witness = Witness(writer, subject)
-    formula = witness.score(index, witness.point((sp.S.Zero,) * subject.parameters.dimension))
+    formula = subject.discriminant(
+        index, witness.point((sp.S.Zero,) * subject.parameters.dimension)
+    )
     value = subject.shapes.check.scores[0].at_origin(index)
     writer.kernel.close(formula, subject.scribe.write(value), _DIGITS)
     return value

@@ -20,7 +20,7 @@ Algebra = ExactWorking | InMatrixForm
 
 
 def algebra_for(writer: Writer, subject: WorkedModel, *, brief: bool = False) -> Algebra:
-    if subject.is_readable:
+    if not subject.style.is_rounded:
         return ExactWorking(writer, subject, brief=brief)
     is_scalar = subject.parameters.dimension == 1 and not subject.parameters.symbols
     return (OneFeatureInDecimals if is_scalar else InMatrixForm)(writer, subject, brief=brief)

@@ -10,6 +10,7 @@ from symboundary.derivation.worked import conditional_risks, introduction
 from symboundary.derivation.worked.inverses import show_inverses
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import ANY, FIRST, SECOND
+from symboundary.document.number_style import LONGEST_VECTOR
 from symboundary.document.quantities import affine, named, quadric
 from symboundary.document.writer import Writer
 from symboundary.expressions import names
@@ -21,7 +22,6 @@ from symboundary.proof.prover import Prover
 from symboundary.proof.theorems import Theorem
 from symboundary.regions.arrangement import Pair
 
-_LONGEST_VECTOR = 30
 _MOST_TERMS = 31
 _MOST_EXPANDED = 4
 
@@ -63,7 +63,7 @@ class InMatrixForm:
             line = w.substitute(full.value, {setting.covariance: setting.structure})
             self._score = setting.drop_shared(full, line)
         self.has_discriminants = True
-        if self._brief or dimension > _LONGEST_VECTOR:
+        if self._brief or dimension > LONGEST_VECTOR:
             return
         show_inverses(writer, subject)
         if dimension <= _MOST_EXPANDED and not self._parameters.symbols:
@@ -152,9 +152,9 @@ class InMatrixForm:
         writer, subject, shown = self._writer, self._subject, []
         *matrix, vector, constant = facts
         if not self._parameters.symbols:
-            fits = introduction.is_printable(subject, subject.shapes.quadric(pair).quadratic)
+            fits = subject.style.has_room_for(subject.shapes.quadric(pair).quadratic)
             shown += matrix if fits else []
-            shown += [vector] if self._parameters.dimension <= _LONGEST_VECTOR else []
+            shown += [vector] if self._parameters.dimension <= LONGEST_VECTOR else []
             shown.append(constant)
         writer.show(form, *shown, end=".", key=True)
         if len(shown) < len(facts):

@@ -30,7 +30,7 @@ class OneFeatureInDecimals(ExactWorking):
         numbers = own.mean[0], own.covariance.matrix[0][0], own.prior
         names = subject.mean(index), subject.covariance(index), subject.prior(index)
         for name, number in zip(names, numbers, strict=True):
-            values[name] = self._scribe.entry(number, introduction.is_long(subject, (number,)))
+            values[name] = self._scribe.entry(number, not subject.style.is_as_typed(number))
         whole = self._parameters.discriminants[index].polynomial(
             with_determinant=not self._shares_determinant,
             with_prior=not subject.has_equal_priors,
