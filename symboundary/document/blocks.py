@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypedDict
 
+from symboundary.document.results import QuestionResults
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Relation
 from symboundary.model.parameters import Parameters
@@ -186,6 +187,7 @@ class Document:
     # A feature index is in use, so no class may take its letter.
     indexes_features: bool = False
     answers: tuple[Answer, ...] = ()
+    results: tuple[QuestionResults, ...] = ()
 
     def __post_init__(self) -> None:
         _admit([self.title])
