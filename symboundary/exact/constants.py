@@ -14,33 +14,12 @@ import sympy as sp
 from flint import arb
 
 from symboundary.exact import rational
-from symboundary.exact.integers import Held
-from symboundary.exact.opaque import Cdf, Exponential, Quantile
+from symboundary.exact.opaque import interval_form
+from symboundary.exact.opaque import normal_cdf as normal_cdf
 from symboundary.exact.precision import decimal_context, working_precision
 from symboundary.exact.rational import Undecidable
 
 PRECISIONS = (128, 512, 4096, 32768, 262144)
-
-
-def normal_cdf(z: arb) -> arb:
-    return (-z / arb(2).sqrt()).erfc() / 2
-
-
-def normal_quantile(probability: arb) -> arb:
-    return -(2 * probability).erfcinv() * arb(2).sqrt()
-
-
-_FUNCTIONS = {
-    Cdf: normal_cdf,
-    Quantile: normal_quantile,
-    Exponential: arb.exp,
-    Held: arb,
-    sp.log: arb.log,
-    sp.exp: arb.exp,
-    sp.atan: arb.atan,
-    sp.erfc: arb.erfc,
-    sp.Abs: abs,
-}
 
 
 def ball(number: sp.Expr) -> arb:
@@ -60,9 +39,7 @@ def ball(number: sp.Expr) -> arb:
             power = reduce(mul, [base] * abs(int(exponent)))
             return power if exponent > 0 else 1 / power
         return base ** ball(exponent)
-    if type(number) in _FUNCTIONS:
-        return _FUNCTIONS[type(number)](ball(number.args[0]))
-    raise Undecidable(f"{number.func.__name__} has no numerical value")
+    return interval_form(number.func)(ball(number.args[0]))
 
 
 def _enclosures(number: sp.Expr) -> Iterator[arb]:

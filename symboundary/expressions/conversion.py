@@ -1,6 +1,5 @@
 """Written expressions as plain sympy, for users to compute with."""
 
-from collections.abc import Callable
 from typing import final
 
 import sympy as sp
@@ -8,6 +7,7 @@ import sympy as sp
 from symboundary.exact.integers import held
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
+from symboundary.expressions.functions import FUNCTIONS
 from symboundary.expressions.interpreter import Array, Interpreter, Leaf, Value
 from symboundary.expressions.names import DIMENSION
 from symboundary.expressions.written import Role, Shape
@@ -19,14 +19,6 @@ _LETTERS: dict[str, str] = {
     Role.PRIOR: "P",
 }
 _RELATIONS = {"=": sp.Eq, "!=": sp.Ne, "<": sp.Lt, ">": sp.Gt, "<=": sp.Le, ">=": sp.Ge}
-_FUNCTIONS: dict[type[w.Unary], Callable[[sp.Expr], sp.Expr]] = {
-    w.Log: sp.log,
-    w.Exp: sp.exp,
-    w.Abs: sp.Abs,
-    w.Arctan: sp.atan,
-    w.NormalCdf: lambda z: sp.erfc(-z / sp.sqrt(2)) / 2,
-    w.NormalQuantile: lambda p: sp.sqrt(2) * sp.erfinv(2 * p - 1),
-}
 _SERIES = {w.Gather.SUM: sp.Sum, w.Gather.PRODUCT: sp.Product}
 _FOUND_DIGITS = 30
 
@@ -93,7 +85,7 @@ class _Arithmetic:
         return (held(base) if exponent == sp.S.Half else base) ** exponent
 
     def apply(self, function: type[w.Unary], argument: sp.Expr) -> sp.Expr:
-        return _FUNCTIONS[function](argument)
+        return FUNCTIONS[function].sympy(argument)
 
     def rational(self, value: sp.Expr) -> sp.Rational | None:
         return value if value.is_Rational else None

@@ -231,8 +231,6 @@ class Interpreter(ABC, Generic[Scalar]):
 
     def _function(self, node: w.Unary) -> Value[Scalar]:
         value = self.value(node.operand)
-        if isinstance(node, w.Sqrt):
-            return self._power(value, self._number(1, 2))
         if not isinstance(value, Array):
             if isinstance(node, w.Transpose | w.Det | w.Trace):
                 return value
@@ -240,6 +238,8 @@ class Interpreter(ABC, Generic[Scalar]):
         match node, value.shape:
             case w.Transpose(), _:
                 return value.transposed()
+            case w.Sqrt(), _:
+                return self._power(value, self._number(1, 2))
             case w.Det(), Shape.MATRIX:
                 return value.determinant()
             case w.Trace(), Shape.MATRIX:

@@ -8,6 +8,8 @@ from symboundary.expressions.written import Expr, Name, Role, Shape
 
 DIMENSION = Name(Role.DIMENSION, positive=True)
 SAMPLE_SIZE = Name(Role.SAMPLE_SIZE, positive=True)
+# How many values an index takes. The number of classes has no name.
+COUNTS = {w.Over.FEATURES: DIMENSION, w.Over.OBSERVATIONS: SAMPLE_SIZE}
 
 
 def _shape(feature: str | None) -> Shape:

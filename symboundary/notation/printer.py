@@ -12,6 +12,7 @@ import sympy as sp
 from flint import fmpz
 
 from symboundary.expressions import written as w
+from symboundary.expressions.functions import FUNCTIONS
 from symboundary.expressions.written import Expr
 from symboundary.notation import tex
 from symboundary.notation.boxes import Box, glue, run
@@ -23,13 +24,6 @@ DEFAULT_DIGITS = 4
 # Taller columns are written in a line, and larger diagonal matrices by their diagonal.
 _TALLEST_COLUMN = 4
 _LARGEST_DIAGONAL = 3
-_FUNCTIONS = {
-    w.Exp: r"\exp",
-    w.Arctan: r"\arctan",
-    w.NormalCdf: r"\Phi",
-    w.NormalQuantile: r"\Phi^{-1}",
-    w.Trace: r"\mathrm{tr}",
-}
 
 
 class Binding(IntEnum):
@@ -292,8 +286,10 @@ class Printer(ABC):
             case w.Det() | w.Abs() | w.Norm():
                 kind = "‖" if isinstance(node, w.Norm) else "|"
                 return self.brackets(self._bare(operand), kind), Binding.ATOM
-        name = self.symbol(_FUNCTIONS[type(node)])
-        return glue(name, self.brackets(self._bare(operand))), Binding.PRODUCT
+        latex = r"\mathrm{tr}" if isinstance(node, w.Trace) else FUNCTIONS[type(node)].latex
+        if latex is None:
+            raise TypeError(f"{type(node).__name__} cannot be printed")
+        return glue(self.symbol(latex), self.brackets(self._bare(operand))), Binding.PRODUCT
 
     def _struck(self, inner: Box) -> Box:
         def split() -> list[Box]:

@@ -10,15 +10,14 @@ from dataclasses import replace
 import sympy as sp
 
 from symboundary.exact.integers import Held
-from symboundary.exact.opaque import Cdf, Exponential, Quantile
 from symboundary.exact.rational import Undecidable, split
 from symboundary.expressions import written as w
-from symboundary.expressions.names import DIMENSION, SAMPLE_SIZE, prior
+from symboundary.expressions.functions import node_of
+from symboundary.expressions.names import COUNTS, prior
 
 # The index to which that of any sum is renamed, so that equal sums are one unknown.
 ANY_INDEX = {w.Over.FEATURES: "•", w.Over.CLASSES: "∘", w.Over.OBSERVATIONS: "◦"}
 ANY_FEATURE = ANY_INDEX[w.Over.FEATURES]
-_COUNTS = {w.Over.FEATURES: DIMENSION, w.Over.OBSERVATIONS: SAMPLE_SIZE}
 _LETTERS = {w.Over.FEATURES: "j", w.Over.CLASSES: "l", w.Over.OBSERVATIONS: "m"}
 
 
@@ -34,18 +33,6 @@ class Atom(sp.Symbol):
         atom = sp.Symbol.__xnew__(cls, repr(meaning), real=True, positive=positive or None)
         atom.meaning, atom.names = meaning, w.free_names(meaning)
         return atom
-
-
-_FUNCTIONS: dict[type[sp.Expr], Callable[[w.Expr], w.Expr]] = {
-    Exponential: w.Exp,
-    Cdf: w.NormalCdf,
-    Quantile: w.NormalQuantile,
-    Held: w.Group,
-    sp.exp: w.Exp,
-    sp.log: w.Log,
-    sp.Abs: w.Abs,
-    sp.atan: w.Arctan,
-}
 
 
 def leaf(name: w.Name, feature: str | None = None) -> Atom:
@@ -73,9 +60,10 @@ def written(value: sp.Expr) -> w.Expr:
         return w.Sqrt(base) if value.exp == sp.S.Half else w.Power(base, written(value.exp))
     if value in (sp.pi, sp.E):
         return w.Pi() if value is sp.pi else w.Exp(w.number(1))
-    if type(value) not in _FUNCTIONS:
+    node = w.Group if isinstance(value, Held) else node_of(value)
+    if node is None:
         raise Undecidable(f"{value.func.__name__} has no written form")
-    return _FUNCTIONS[type(value)](written(value.args[0]))
+    return node(written(value.args[0]))
 
 
 def readable(expression: w.Expr) -> w.Expr:
@@ -133,8 +121,8 @@ def open_sum(value: sp.Expr, over: w.Over) -> sp.Expr:
 
 def _closed_sum(term: sp.Expr, over: w.Over) -> sp.Expr:
     """The sum of a term that has no constant factor: an unknown, unless it is a count or 1."""
-    if term == 1 and over in _COUNTS:
-        return leaf(_COUNTS[over])
+    if term == 1 and over in COUNTS:
+        return leaf(COUNTS[over])
     if term == leaf(prior(ANY_INDEX[w.Over.CLASSES])) and over is w.Over.CLASSES:
         return sp.S.One
     return Atom(w.sum_over(over, ANY_INDEX[over], written(term)), term.is_positive)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from symboundary.expressions import written as w
+from symboundary.expressions.functions import FUNCTIONS
 from symboundary.expressions.shapes import shape_of
 from symboundary.expressions.written import Comparison, Expr, Relation, Shape
 from symboundary.proof.evaluation import is_constant
@@ -15,9 +16,7 @@ def requirements(node: Expr) -> Iterator[Relation]:
     match node:
         case w.Fraction(_, bottom):
             yield from _nonzero(bottom)
-        case w.Log(argument):
-            yield Relation(argument, ">", _ZERO)
-        case w.Sqrt(base):
+        case w.Sqrt(base) if shape_of(base) != Shape.SCALAR:
             yield from _of_power(base, ">=")
         case w.Power(base, w.Number(power)) if power > 0:
             yield from () if power.is_Integer else _of_power(base, ">=")
@@ -25,9 +24,8 @@ def requirements(node: Expr) -> Iterator[Relation]:
             yield from _of_power(base, "!=")
         case w.Power(base, _) | w.Density(_, _, base):
             yield from _of_power(base, ">")
-        case w.NormalQuantile(probability):
-            yield Relation(probability, ">", _ZERO)
-            yield Relation(probability, "<", w.number(1))
+        case w.Unary(argument) if type(node) in FUNCTIONS:
+            yield from (Relation(argument, *bound) for bound in FUNCTIONS[type(node)].domain)
 
 
 def _of_power(base: Expr, comparison: Comparison) -> Iterator[Relation]:

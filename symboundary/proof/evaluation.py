@@ -15,6 +15,7 @@ from symboundary.exact.precision import decimal_context, working_precision
 from symboundary.exact.rational import MAX_POWER, Undecidable
 from symboundary.expressions import written as w
 from symboundary.expressions.explicit import Entries, ExplicitInterpreter, Rows
+from symboundary.expressions.functions import FUNCTIONS
 from symboundary.expressions.interpreter import Leaf, Value
 from symboundary.expressions.samples import Sample
 from symboundary.proof.normal_form import normaliser
@@ -27,14 +28,6 @@ _CONVERGED = 1e-66
 _GUARD_DIGITS = 12
 # A value that was found numerically and cannot be told from zero is rounded to it, below this.
 NEGLIGIBLE = 1e-25
-_FUNCTIONS = {
-    w.Log: arb.log,
-    w.Exp: arb.exp,
-    w.Abs: abs,
-    w.Arctan: arb.atan,
-    w.NormalCdf: constants.normal_cdf,
-    w.NormalQuantile: constants.normal_quantile,
-}
 
 Place = Mapping[w.Name | w.Parameter, arb]
 
@@ -165,7 +158,7 @@ class _Intervals:
         return result if exact >= 0 else 1 / result
 
     def apply(self, function: type[w.Unary], argument: arb) -> arb:
-        return _FUNCTIONS[function](argument)
+        return FUNCTIONS[function].interval(argument)
 
     def multiply(self, left: Rows[arb], right: Rows[arb]) -> Rows[arb]:
         return (_matrix(left) * _matrix(right)).tolist()

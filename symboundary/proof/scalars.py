@@ -17,6 +17,7 @@ from symboundary.exact.opaque import Cdf, Exponential, Quantile
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
 from symboundary.expressions.explicit import Rows
+from symboundary.expressions.functions import FUNCTIONS
 
 _MAX_POWER_BITS = 1_000_000
 _MAX_MATRIX_SYMBOLS = 6
@@ -125,19 +126,26 @@ class Scalars:
         return None
 
     def apply(self, function: type[w.Unary], argument: sp.Expr) -> sp.Expr:
-        if function is w.Log:
-            return self.log(argument)
-        if function is w.Exp:
-            return self.exp(argument)
-        if function is w.Abs:
-            coefficient, factors = rational.factors(argument)
-            return sp.Mul(abs(coefficient), *(self._size(f) ** k for f, k in factors))
-        if function is w.NormalQuantile:
-            return self._quantile(argument)
+        """The normal form of a function's value. One with no laws here is only an unknown."""
+        match function:
+            case w.Log:
+                return self.log(argument)
+            case w.Exp:
+                return self.exp(argument)
+            case w.Sqrt:
+                return self.power(argument, sp.S.Half)
+            case w.Abs:
+                coefficient, factors = rational.factors(argument)
+                return sp.Mul(abs(coefficient), *(self._size(f) ** k for f, k in factors))
+            case w.NormalQuantile:
+                return self._quantile(argument)
+        row = FUNCTIONS[function]
+        if row.centre is None:
+            return row.in_proofs(rational.cancel(argument), evaluate=False)
         side, argument = self._up_to_sign(argument)
-        if function is w.Arctan:
-            return side * sp.atan(argument, evaluate=False)
-        return sp.S.Half + side * (_cdf(argument) - sp.S.Half)
+        is_cdf = function is w.NormalCdf
+        value = _cdf(argument) if is_cdf else row.in_proofs(argument, evaluate=False)
+        return row.centre + side * (value - row.centre)
 
     def _quantile(self, probability: sp.Expr) -> sp.Expr:
         for cdf, side in product(probability.atoms(Cdf), (1, -1)):

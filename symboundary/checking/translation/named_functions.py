@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from symboundary.checking.translation.context import LOG_BASE, OtherTopic
 from symboundary.checking.translation.gaussian_model import GaussianQuantities
 from symboundary.expressions import written as w
+from symboundary.expressions.functions import FUNCTIONS
 from symboundary.expressions.written import Expr
 from symboundary.proof.evaluation import Interval
 from symboundary.reading import syntax as t
@@ -18,17 +19,12 @@ def _sigmoid(a: Expr) -> Expr:
 
 
 _FUNCTIONS: dict[str, Callable[[Expr], Expr]] = {
-    "log": w.Log,
-    "exp": w.Exp,
+    **{row.name: row.node for row in FUNCTIONS.values()},
     "det": w.Det,
     "tr": w.Trace,
-    "sqrt": w.Sqrt,
-    "abs": w.Abs,
-    "arctan": w.Arctan,
     "sigmoid": _sigmoid,
     "logit": lambda p: w.Log(w.Fraction(p, w.minus(_ONE, p))),
     "tanh": lambda a: w.minus(w.times(_TWO, _sigmoid(w.times(_TWO, a))), _ONE),
-    "Φ": w.NormalCdf,
     "Q": lambda z: w.NormalCdf(w.Neg(z)),
     "erf": lambda z: w.minus(w.times(_TWO, w.NormalCdf(w.times(w.Sqrt(_TWO), z))), _ONE),
     "erfc": lambda z: w.times(_TWO, w.NormalCdf(w.Neg(w.times(w.Sqrt(_TWO), z)))),

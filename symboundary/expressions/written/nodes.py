@@ -89,6 +89,10 @@ class Parameter(Expr):
     symbol: sp.Symbol
 
 
+# A leaf that can take any value.
+Variable = Name | Parameter
+
+
 @dataclass(frozen=True)
 class Pi(Expr):
     pass

@@ -1,6 +1,7 @@
 """Walking over an expression, and copying it with changes. Bound indices are respected."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from symboundary.expressions.written.nodes import (
     Binder,
@@ -118,21 +119,28 @@ def with_indices(expression: Expr, over: Over, indices: Mapping[str, str]) -> Ex
             return Named(over.indexed(name, indices[index]), with_indices(value, over, indices))
         case Component(operand, feature) if over is Over.FEATURES and feature in indices:
             return Component(with_indices(operand, over, indices), indices[feature])
-        case Binder(gather, own, index, body) if own is over:
+        case Binder(_, own, index, _) if own is over:
             free = {old: new for old, new in indices.items() if old != index}
-            bound = index
-            if index in free.values():
-                # The bound index steps aside, or it would capture the new one.
-                bound = _unused(index, {*free.values(), *map(over.index_of, free_names(body))})
-                free[index] = bound
-            return Binder(gather, over, bound, with_indices(body, over, free))
+            apart = avoiding(expression, free.values())
+            free.pop(apart.index, None)
+            return replace(apart, body=with_indices(apart.body, over, free))
     return map_children(expression, lambda child: with_indices(child, over, indices))
 
 
-def _unused(index: str, taken: set[str | None]) -> str:
+def avoiding(binder: Binder, indices: Collection[str | None]) -> Binder:
+    """The same sum, product or array, with an index that is none of these and so captures none."""
+    if binder.index not in indices:
+        return binder
+    taken = set(indices)
+    for node in walk(binder.body):
+        if isinstance(node, Name):
+            taken.add(binder.over.index_of(node))
+        elif isinstance(node, Component):
+            taken.add(node.feature)
+    index = binder.index
     while index in taken:
         index += "'"
-    return index
+    return replace(binder, index=index, body=instances(binder, [index])[0])
 
 
 def relabel(expression: Expr, classes: Mapping[str, str]) -> Expr:
