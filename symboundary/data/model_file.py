@@ -25,8 +25,18 @@ MAX_BYTES = 20_000_000
 # Format 2 only adds to format 1, so one reader opens both, and the `format` key may be left out.
 FORMATS = (1, 2)
 
-_FORMAT_1_KEYS = ("features", "covariance", "loss", "classes", "format")
-_MODEL_KEYS = (*_FORMAT_1_KEYS, "reject", "ask", "assume", "unbiased", "coding")
+_MODEL_KEYS = (
+    "features",
+    "covariance",
+    "loss",
+    "classes",
+    "format",
+    "reject",
+    "ask",
+    "assume",
+    "unbiased",
+    "coding",
+)
 _CLASS_KEYS = ("name", "mean", "covariance", "std", "points", "prior")
 
 
@@ -96,33 +106,36 @@ def _gaussian(entry: Any, position: int) -> Gaussian:
 
 
 def dumps(parameters: Parameters, *, as_json: bool = False, comment: str = "") -> str:
-    """The file's text. `comment` heads a TOML file; JSON has no place for it."""
-    head: dict[str, Any] = {"ask": list(parameters.ask)} if parameters.ask else {}
-    if parameters.has_named_features:
-        head["features"] = list(parameters.features)
-    if parameters.codings:
-        head["coding"] = {name: words for name, *words in parameters.codings}
-    shared = parameters.assumption.is_shared
-    if method := parameters.estimation:
-        head |= {"assume": method.assumption.value} | (
-            {"unbiased": True} if method.unbiased else {}
-        )
-    elif shared:
-        head["covariance"] = _covariance(parameters.classes[0].covariance)
-    if parameters.loss is not None:
-        head["loss"] = _value(parameters.loss)
-    if parameters.reject is not None:
-        head["reject"] = _value(parameters.reject)
-    classes = [_class(c, shared) for c in parameters.classes]
-    # Earlier releases go on opening every file that needs nothing new.
-    has_wide_loss = parameters.loss is not None and len(classes) > 2
-    if set(head) - set(_FORMAT_1_KEYS) or has_wide_loss or any(c["prior"] == 0 for c in classes):
-        head = {"format": 2} | head
+    """The text of the model's file, in the current format. `comment` heads a TOML file."""
+    head = _head(parameters)
+    classes = [_class(own, parameters.assumption.is_shared) for own in parameters.classes]
     if as_json:
         return json.dumps(head | {"classes": classes}, indent=2, ensure_ascii=False, default=str)
     blocks = ["".join(f"# {line}\n" for line in comment.splitlines()), _toml(head)]
     blocks += ["[[classes]]\n" + _toml(entry) for entry in classes]
     return "\n".join(block for block in blocks if block)
+
+
+def _head(parameters: Parameters) -> dict[str, Any]:
+    """The keys that stand above the classes."""
+    head: dict[str, Any] = {"format": FORMATS[-1]}
+    if parameters.ask:
+        head["ask"] = list(parameters.ask)
+    if parameters.has_named_features:
+        head["features"] = list(parameters.features)
+    if parameters.codings:
+        head["coding"] = {name: words for name, *words in parameters.codings}
+    if method := parameters.estimation:
+        head["assume"] = method.assumption.value
+        if method.unbiased:
+            head["unbiased"] = True
+    elif parameters.assumption.is_shared:
+        head["covariance"] = _covariance(parameters.classes[0].covariance)
+    if parameters.loss is not None:
+        head["loss"] = _value(parameters.loss)
+    if parameters.reject is not None:
+        head["reject"] = _value(parameters.reject)
+    return head
 
 
 def _class(own: ClassParameters, shared: bool) -> dict[str, Any]:
@@ -171,9 +184,8 @@ def _value(value: Any) -> Any:
         return list(map(_value, value))
     if value.is_Integer and abs(value) < 2**53:
         return int(value)
-    if (
-        value.is_Rational
-        and sp.Rational(*(short := decimal(value, 40)).as_integer_ratio()) == value
-    ):
-        return short
+    if value.is_Rational:
+        short = decimal(value, 40)
+        if sp.Rational(*short.as_integer_ratio()) == value:
+            return short
     return sstr(value)

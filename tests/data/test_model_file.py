@@ -86,6 +86,8 @@ def test_a_file_of_format_2_opens_whole(tmp_path):
     assert sb.load(tmp_path / "copy.json") == model
 
 
-def test_a_model_that_needs_nothing_new_is_saved_in_format_1(tmp_path):
-    sb.load(CASES / "formats" / "1.toml").save(tmp_path / "copy.toml")
-    assert "format" not in (tmp_path / "copy.toml").read_text()
+def test_a_file_of_format_1_is_saved_whole_in_the_current_format(tmp_path):
+    model = sb.load(CASES / "formats" / "1.toml")
+    model.save(tmp_path / "copy.toml")
+    assert (tmp_path / "copy.toml").read_text().startswith("format = 2\n")
+    assert sb.load(tmp_path / "copy.toml") == model
