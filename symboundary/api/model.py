@@ -131,6 +131,12 @@ def model_of(parameters: Parameters, comment: str = "") -> Model:
     return model
 
 
+def file_text(model: Model, *, as_json: bool = False) -> str:
+    """The text of the model's file, with a line break at its end."""
+    text = model_file.dumps(model._parameters, as_json=as_json, comment=model._comment)
+    return text.rstrip("\n") + "\n"
+
+
 def parameters_of(model: Model) -> Parameters:
     """What to derive, draw or check: the classes that can occur."""
     if not isinstance(model, Model):

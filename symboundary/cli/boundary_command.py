@@ -1,12 +1,13 @@
-"""`symboundary boundary`."""
+"""`symboundary boundary`: a model's boundaries, without their derivation."""
 
 from typing import Any
 
 import click
 
 from symboundary.api.model import parameters_of
-from symboundary.cli.document_options import chosen_format, chosen_width, deliver, document_options
-from symboundary.cli.model_options import load_model, set_option
+from symboundary.cli.model_loading import load_model
+from symboundary.cli.output import deliver, document_format, document_width
+from symboundary.cli.shared_options import document_options, set_option
 from symboundary.derivation.worked.results_only import results
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.errors import located
@@ -29,15 +30,15 @@ def command(
     **style: Any,
 ) -> None:
     """Print a model's boundaries, without the derivation."""
-    format = chosen_format(format, output, model)
-    options = Options.of(width=chosen_width(width, format, output), **style)
+    format = document_format(format, output, model)
+    options = Options.of(width=document_width(width, format, output), **style)
     loaded = load_model(model, settings)
     content: str | bytes
     with located(model):
         parameters = parameters_of(loaded)
-        subject = WorkedModel(parameters, parameters.pairs(pair))
+        worked = WorkedModel(parameters, parameters.pairs(pair))
         if format == "json":
-            content = steps_json.dumps(boundaries(subject, options))
+            content = steps_json.dumps(boundaries(worked, options))
         else:
-            content = dispatch.render(results(subject), subject, format, options)
+            content = dispatch.render(results(worked), worked, format, options)
     deliver(content, output)

@@ -1,6 +1,7 @@
-"""`symboundary check`."""
+"""`symboundary check`: the wrong lines of a derivation, and marks for answers."""
 
 import json
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -10,7 +11,9 @@ from symboundary import files, progress
 from symboundary.api.check import FORMATS, Report, check, chosen_format, mark, rendered
 from symboundary.api.model import Model
 from symboundary.checking import listing, report
-from symboundary.cli.model_options import load_model, set_option
+from symboundary.cli.model_loading import load_model
+from symboundary.cli.output import deliver
+from symboundary.cli.shared_options import output_option, set_option
 from symboundary.errors import SymboundaryError, located
 from symboundary.reading import work_limits
 
@@ -32,7 +35,7 @@ _Pair = tuple[str, str] | None
 @click.option("--pair", nargs=2, metavar="A B", help="The two classes that the answer is about.")
 @click.option("-v", "--verbose", is_flag=True, help="List every step, not only the doubtful ones.")
 @click.option("--allow-undecided", is_flag=True, help="Exit with 0 unless something is wrong.")
-@click.option("-o", "--output", metavar="FILE", help="Write here, in the format of its extension.")
+@output_option
 @click.option("--format", metavar="FORMAT", help=f"One of {', '.join(FORMATS)}.")
 def command(
     documents: tuple[str, ...],
@@ -53,49 +56,71 @@ def command(
     A FILE is LaTeX, Markdown, R Markdown, Quarto or a notebook; - is standard input.
     Exits with 0 if every step holds, 1 if one is wrong, and 3 if one is undecided.
     """
-    marks = "--answer" if answer else "--answers" if answers else ""
-    for is_refused, message in (
-        (not marks and not documents, "name a file to check, or give --model and --answer"),
-        (answer and answers, "give either --answer or --answers"),
-        (
-            marks and (documents or assume or preamble),
-            f"{marks} is checked alone; leave out the files, --assume and --preamble",
-        ),
-        (marks and not model, f"{marks} needs a model to compare with; add --model"),
-        (pair and not marks, "--pair goes with --answer; a document names its own classes"),
-        (settings and not model, "--set gives values to the symbols of a model; add --model"),
-    ):
-        if is_refused:
-            raise SymboundaryError(message)
+    if answer or answers:
+        _require_marking(answer, answers, model, has_files=bool(documents or assume or preamble))
+    else:
+        _require_checking(documents, pair, model, settings)
     format = chosen_format(format, output)
     files.refuse_overwriting(output, *documents, *preamble, model, answers)
     loaded = load_model(model, settings) if model else None
     if loaded and answers:
-        reports = _table(answers, loaded, pair, output, format)
+        reports = _mark_table(answers, loaded, pair, output, format)
         raise SystemExit(report.exit_code(reports, allow_undecided))
-    named: list[tuple[str, Report]] = []
+    named = _marked(answer, loaded, pair) if loaded and answer else []
     refusals: list[str] = []
-    if loaded and answer[1:]:
-        found = mark(loaded, answer, pair=pair)
-        named = [(f"answer {k}", each) for k, each in enumerate(found, 1)]
-    elif loaded and answer:
-        named = [("answer", mark(loaded, answer[0], pair=pair))]
     # One file that is refused does not cost the others their reports.
     for name in progress.track(documents, "checking files"):
         try:
-            named.append((name, _document(name, assume, loaded, preamble)))
+            named.append((name, _checked(name, assume, loaded, preamble)))
         except SymboundaryError as error:
             refusals.append(str(error))
     if named and not (refusals and output):
-        _deliver(named, output, format, verbose or bool(answer))
+        _deliver_reports(named, output, format, verbose or bool(answer))
     if refusals:
         raise SymboundaryError("\n".join(dict.fromkeys(refusals)))
     raise SystemExit(report.exit_code((each for _, each in named), allow_undecided))
 
 
-def _document(
+def _require_marking(
+    answer: tuple[str, ...], answers: str | None, model: str | None, *, has_files: bool
+) -> None:
+    """Refuse options that do not go with marking answers."""
+    flag = "--answer" if answer else "--answers"
+    if answer and answers:
+        raise SymboundaryError("give either --answer or --answers")
+    if has_files:
+        raise SymboundaryError(
+            f"{flag} is checked alone; leave out the files, --assume and --preamble"
+        )
+    if not model:
+        raise SymboundaryError(f"{flag} needs a model to compare with; add --model")
+
+
+def _require_checking(
+    documents: tuple[str, ...], pair: _Pair, model: str | None, settings: tuple[str, ...]
+) -> None:
+    """Refuse options that do not go with checking files."""
+    if not documents:
+        raise SymboundaryError("name a file to check, or give --model and --answer")
+    if pair:
+        raise SymboundaryError("--pair goes with --answer; a document names its own classes")
+    if settings and not model:
+        raise SymboundaryError("--set gives values to the symbols of a model; add --model")
+    if "-" in documents and sys.stdin is None:
+        raise SymboundaryError("standard input: it is closed")
+
+
+def _marked(answers: tuple[str, ...], model: Model, pair: _Pair) -> list[tuple[str, Report]]:
+    """The report on each `--answer`, with the name under which it is printed."""
+    if len(answers) == 1:
+        return [("answer", mark(model, answers[0], pair=pair))]
+    return [(f"answer {k}", found) for k, found in enumerate(mark(model, answers, pair=pair), 1)]
+
+
+def _checked(
     name: str, assume: str | None, model: Model | None, preamble: tuple[str, ...]
 ) -> Report:
+    """The report on one file, or on standard input for "-"."""
     if name != "-":
         return check(Path(name), assume=assume, model=model, preamble=preamble)
     with click.open_file(name, encoding="utf-8", errors="replace") as stream, located(name):
@@ -103,19 +128,28 @@ def _document(
         return check(text, assume=assume, model=model, preamble=preamble)
 
 
-def _deliver(
+def _deliver_reports(
     reports: list[tuple[str, Report]], output: str | None, format: str, verbose: bool
 ) -> None:
-    content = rendered(reports, format, verbose, output)
-    if output is None:
-        click.echo(content, nl=False)
-        return
-    files.write(output, content)
-    for name, found in reports:
-        click.echo(f"{name}: {listing.summary(found)}", err=files.is_stream(output))
+    """Write the reports. If they go to a file, print the last line of each."""
+    deliver(rendered(reports, format, verbose, output), output)
+    if output is not None:
+        for name, found in reports:
+            _tell(f"{name}: {listing.summary(found)}", output)
 
 
-def _table(path: str, model: Model, pair: _Pair, output: str | None, format: str) -> list[Report]:
+def _tell(line: str, output: str | None) -> None:
+    """Print a line beside the result: on standard error, unless the result went to a file."""
+    if output is None or files.is_stream(output):
+        click.echo(line, err=True)
+    else:
+        deliver(line + "\n")
+
+
+def _mark_table(
+    path: str, model: Model, pair: _Pair, output: str | None, format: str
+) -> list[Report]:
+    """Write the table of answers with its marks, print their counts, and return the reports."""
     from symboundary.data import answer_table  # numpy is slow to import
 
     if format == "html":
@@ -131,11 +165,8 @@ def _table(path: str, model: Model, pair: _Pair, output: str | None, format: str
         content = table.marked(
             [(found.verdict, listing.feedback(found)) for found in reports], output
         )
-    if output is None:
-        click.echo(content, nl=False)
-    else:
-        files.write(output, content)
+    deliver(content, output)
     counts = Counter(found.verdict for found in reports)
     totals = ", ".join(f"{counts[v]} {v}" for v in (report.CORRECT, report.WRONG, report.UNDECIDED))
-    click.echo(f"{path}: {totals}", err=output is None or files.is_stream(output))
+    _tell(f"{path}: {totals}", output)
     return reports

@@ -1,8 +1,8 @@
-"""`symboundary classify`."""
+"""`symboundary classify`: the class and the posteriors of points."""
 
 import sys
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -12,8 +12,9 @@ from symboundary import files
 from symboundary.classifier.coding import codings_of
 from symboundary.classifier.estimator import Verification
 from symboundary.classifier.input_points import DecimalPoints, exact_number, nearest_float
-from symboundary.cli.model_options import load_model, set_option
-from symboundary.cli.table_options import table_options
+from symboundary.cli.model_loading import load_model
+from symboundary.cli.output import delivering
+from symboundary.cli.shared_options import format_option, set_option, table_options
 from symboundary.data.cells import left_out
 from symboundary.data.confusion import ConfusionCounts
 from symboundary.data.predictions import FORMATS, PredictionPrinter, Predictions
@@ -37,12 +38,7 @@ _EXTENSIONS = {".txt": "text", ".csv": "csv", ".tsv": "tsv"}
 @set_option
 @click.option("--verify", is_flag=True, help="Compare with the exact form; exit 1 if they differ.")
 @click.option("-o", "--output", metavar="FILE", help="Write a .csv, .tsv or .txt file.")
-@click.option(
-    "--format",
-    "kind",
-    type=click.Choice(FORMATS, case_sensitive=False),
-    help="By default text for --at, and csv for a file.",
-)
+@format_option(FORMATS, "By default text for --at, and csv for a file.")
 def command(
     model: str,
     table: str | None,
@@ -53,27 +49,24 @@ def command(
     settings: tuple[str, ...],
     verify: bool,
     output: str | None,
-    kind: str | None,
+    format: str | None,
 ) -> None:
     """Give the class and the posteriors of each point."""
     if (table is None) == (not at):
         raise SymboundaryError("give either a file of points, or one point as in --at 1,2")
     if at and label is not None:
         raise SymboundaryError("--label names a column of a table; give one in place of --at")
-    kind = kind or _format(output) or ("text" if at else "csv")
+    format = format or _format_of(output) or ("text" if at else "csv")
     files.refuse_overwriting(output, model, table)
     loaded = load_model(model, settings)
     with located(model):
         parameters, classifier = loaded._parameters, loaded.classifier()
-    reading = TableOptions(header, skip_missing)
-    batches = stream(table, parameters, reading, label) if table else _typed(at, parameters)
-    printer, confusion, checks = (
-        PredictionPrinter(parameters, kind),
-        ConfusionCounts(parameters),
-        [],
-    )
+    options = TableOptions(header, skip_missing)
+    batches = stream(table, parameters, options, label) if table else _typed_points(at, parameters)
+    printer, confusion = PredictionPrinter(parameters, format), ConfusionCounts(parameters)
+    checks: list[Verification] = []
     skipped = 0
-    with _destination(output) as write, closing(batches):
+    with delivering(output) as write, closing(batches):
         for rows in batches:
             points = DecimalPoints(rows.texts, rows.floats, parameters.features)
             ties: dict[int, list[int]] = {}
@@ -94,14 +87,16 @@ def command(
         sys.exit(1)
 
 
-def _format(output: str | None) -> str | None:
-    kind = _EXTENSIONS.get(Path(output or "").suffix.lower())
-    if output and not kind and not files.is_stream(output):
+def _format_of(output: str | None) -> str | None:
+    """The format that the output's extension names; None for standard output or a stream."""
+    format = _EXTENSIONS.get(Path(output or "").suffix.lower())
+    if output and not format and not files.is_stream(output):
         raise SymboundaryError(f"{output}: end the name in .csv, .tsv or .txt, or give --format")
-    return kind
+    return format
 
 
-def _typed(texts: Sequence[str], parameters: Parameters) -> Generator[Rows, None, None]:
+def _typed_points(texts: Sequence[str], parameters: Parameters) -> Generator[Rows, None, None]:
+    """The points of `--at`, as one batch of rows."""
     features, rows, floats = parameters.features, [], []
     for text in texts:
         with located(f"--at {text}"):
@@ -132,12 +127,3 @@ def _report(checks: list[Verification]) -> bool:
         err=True,
     )
     return not wrong
-
-
-@contextmanager
-def _destination(output: str | None) -> Iterator[Callable[[str], object]]:
-    if not output:
-        yield sys.stdout.write
-        return
-    with files.writing(output) as draft:
-        yield lambda text: draft.write(text.encode())

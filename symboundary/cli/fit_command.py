@@ -1,14 +1,16 @@
-"""`symboundary fit`."""
+"""`symboundary fit`: a model from a table of labelled points."""
 
 import csv
 from pathlib import Path
+from typing import Any
 
 import click
 
 from symboundary import files
 from symboundary.api.fitting import fit
-from symboundary.cli.table_options import table_options
-from symboundary.data import model_file
+from symboundary.api.model import file_text
+from symboundary.cli.output import deliver
+from symboundary.cli.shared_options import format_option, table_options
 from symboundary.errors import SymboundaryError
 
 _FORMATS = ("toml", "json")
@@ -38,48 +40,25 @@ _FORMATS = ("toml", "json")
 )
 @table_options
 @click.option("-o", "--output", metavar="FILE", help="Write a .toml or .json model file.")
-@click.option(
-    "--format",
-    "kind",
-    type=click.Choice(_FORMATS, case_sensitive=False),
-    help="Override the extension.",
-)
+@format_option(_FORMATS, "Override the extension.")
 def command(
     data: str,
     label: str,
-    assume: str,
     features: str | None,
-    unbiased: bool,
-    smoothing: str,
-    priors: str | None,
-    header: bool | None,
-    skip_missing: bool,
     output: str | None,
-    kind: str | None,
+    format: str | None,
+    **options: Any,
 ) -> None:
     """Estimate a model exactly from a CSV or TSV file."""
-    kind = kind or (Path(output).suffix.lower().removeprefix(".") if output else "toml")
-    if kind not in _FORMATS:
+    format = format or (Path(output).suffix.lower().removeprefix(".") if output else "toml")
+    if format not in _FORMATS:
         raise SymboundaryError(f"{output}: end the name in .toml or .json, or give --format")
     files.refuse_overwriting(output, data)
-    names = None
-    if features is not None:
-        cells = next(csv.reader([" ".join(features.splitlines())], skipinitialspace=True))
-        names = [name.strip() for name in cells if name.strip()]
-    model = fit(
-        data,
-        label,
-        assume,
-        features=names,
-        unbiased=unbiased,
-        smoothing=smoothing,
-        priors=priors,
-        header=header,
-        skip_missing=skip_missing,
-    )
-    text = model_file.dumps(model._parameters, as_json=kind == "json", comment=model._comment)
-    text = text.rstrip("\n") + "\n"
-    if output:
-        files.write(output, text)
-    else:
-        click.echo(text, nl=False)
+    model = fit(data, label, features=None if features is None else _names(features), **options)
+    deliver(file_text(model, as_json=format == "json"), output or None)
+
+
+def _names(features: str) -> list[str]:
+    """The names between commas. One that holds a comma is in quotes."""
+    cells = next(csv.reader([" ".join(features.splitlines())], skipinitialspace=True))
+    return [name.strip() for name in cells if name.strip()]

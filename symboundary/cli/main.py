@@ -1,6 +1,5 @@
 """The `symboundary` command: finds the subcommand, and turns every failure into an exit code."""
 
-import errno
 import io
 import os
 import signal
@@ -9,38 +8,26 @@ import threading
 import traceback
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
 import click
 
 from symboundary.cli import status
+from symboundary.cli.output import CLOSED_OUTPUT
 from symboundary.errors import SymboundaryError, SymboundaryWarning
 
-# Each is the `command` of the module of that name, imported only when it is needed.
+# Each is the `command` of the module NAME_command, imported only when it is needed.
 _COMMANDS = ("derive", "boundary", "sheet", "generate", "plot", "classify", "check", "fit")
 
 # 0, 1 and 3 are verdicts of `check`, so no failure may use them.
 _REFUSED, _INTERNAL_ERROR, _INTERRUPTED = 2, 70, 130
 
 
-class _ClosedOutput(io.TextIOBase):
-    """Python gives None for a closed standard output, and click would then print nothing."""
-
-    def write(self, text: str) -> int:
-        raise OSError(errno.EBADF, "standard output is closed")
-
-
-class _ClosedInput(io.RawIOBase):
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        raise OSError(errno.EBADF, "it is closed", "standard input")
-
-
 class _Commands(click.Group):
+    """The subcommands, run so that every failure ends in one message and its exit code."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -53,9 +40,7 @@ class _Commands(click.Group):
         # A redirected stream would otherwise take the encoding of a legacy locale.
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
-        sys.stdin = sys.stdin or io.TextIOWrapper(io.BufferedReader(_ClosedInput()))
-        output: Any = sys.stdout or _ClosedOutput()
-        with _stopping_at_once(), redirect_stdout(output), _failures_reported():
+        with _stopping_at_once(), _failures_reported():
             return super().main(*args, **named)
 
     # click would exit with 1 on a broken pipe or an interrupt in either of its two stages.
@@ -70,7 +55,8 @@ class _Commands(click.Group):
             try:
                 return super().invoke(ctx)
             finally:
-                sys.stdout.flush()
+                if sys.stdout:
+                    sys.stdout.flush()
 
 
 @contextmanager
@@ -92,9 +78,14 @@ def _stopping_at_once() -> Iterator[None]:
 
 @contextmanager
 def _failures_reported() -> Iterator[None]:
+    """Turn an exception of the block into a message and an exit code."""
     try:
         yield
-    except (click.UsageError, click.exceptions.Exit):
+    except click.UsageError:
+        raise
+    except click.exceptions.Exit:  # after --help or --version
+        if sys.stdout is None:
+            _fail(f"Error: {CLOSED_OUTPUT}", _REFUSED)
         raise
     except (SymboundaryError, click.ClickException) as error:
         _fail(f"Error: {error}", _REFUSED)
@@ -116,9 +107,10 @@ def _fail(message: str, code: int) -> NoReturn:
 
 
 def _abandon(stream: Any) -> None:
-    """Python flushes the stream once more at exit, and would report the same fault again."""
+    """Discard what a broken stream holds, or Python would report the same fault again at exit."""
     try:
-        stream.flush()
+        if stream:
+            stream.flush()
     except OSError:
         with suppress(OSError), open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), stream.fileno())

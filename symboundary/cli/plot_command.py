@@ -1,4 +1,4 @@
-"""`symboundary plot`."""
+"""`symboundary plot`: a figure of the regions."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,8 +8,8 @@ import click
 
 from symboundary import files
 from symboundary.api.model import load, parameters_of
-from symboundary.cli.model_options import assignments
-from symboundary.cli.table_options import table_options
+from symboundary.cli.model_loading import assignments
+from symboundary.cli.shared_options import format_option, table_options
 from symboundary.errors import SymboundaryError, located
 
 if TYPE_CHECKING:
@@ -29,12 +29,7 @@ _MAX_TIKZ_POINTS = 3000
     required=True,
     help=".png, .svg, .pdf, .tex, or .html with sliders.",
 )
-@click.option(
-    "--format",
-    "kind",
-    type=click.Choice(list(_FORMATS.values()), case_sensitive=False),
-    help="Overrides the extension.",
-)
+@format_option(_FORMATS.values(), "Overrides the extension.")
 @click.option(
     "--set",
     "settings",
@@ -62,7 +57,7 @@ _MAX_TIKZ_POINTS = 3000
 def command(
     model: str,
     output: str,
-    kind: str | None,
+    format: str | None,
     settings: tuple[str, ...],
     data: str | None,
     label: str | None,
@@ -81,22 +76,15 @@ def command(
     from symboundary.data.table_points import read_points
     from symboundary.figures.overlays import Data
 
-    kind = kind or _FORMATS.get(Path(output).suffix.lower())
-    if kind is None:
+    format = format or _FORMATS.get(Path(output).suffix.lower())
+    if format is None:
         raise SymboundaryError(f"{output}: unknown format; end it in {', '.join(_FORMATS)}")
-    given = assignments(settings)
-    ranges = {name: text.split("..") for name, text in given.items() if ".." in text}
-    sweep = {n: text.split(",") for n, text in given.items() if "," in text and n not in ranges}
+    fixed, sweep, ranges = _by_kind(assignments(settings))
     if data is None and (label is not None or header is not None or skip_missing):
         raise SymboundaryError("--label, --header and --skip-missing need a table; give --data too")
-    if fragment and kind != "latex":
-        raise SymboundaryError("--fragment is for TikZ; write a .tex file, or leave it out")
-    if ranges and kind != "html":
-        raise SymboundaryError("a range is for a slider; write an .html file, or list the values")
-    if kind == "html" and (surface or posterior):
-        raise SymboundaryError("HTML has no --surface or --posterior; write another format")
+    _require_format_for(format, fragment, has_ranges=bool(ranges), is_still=surface or posterior)
     files.refuse_overwriting(output, model, data, notation)
-    loaded, fixed = load(model), {n: text for n, text in given.items() if n not in ranges | sweep}
+    loaded = load(model)
     with located(model):
         parameters = parameters_of(loaded.substitute(**fixed))
     points = None
@@ -104,32 +92,58 @@ def command(
         points = Data(
             *read_points(data, parameters, label, header=header, skip_missing=skip_missing)
         )
-    if kind == "latex" and points is not None and len(points.points) > _MAX_TIKZ_POINTS:
-        raise SymboundaryError(
-            f"{data}: TikZ takes {_MAX_TIKZ_POINTS:,} points, not {len(points.points):,}; "
-            "write a .pdf"
-        )
+        if format == "latex" and len(points.points) > _MAX_TIKZ_POINTS:
+            raise SymboundaryError(
+                f"{data}: TikZ takes {_MAX_TIKZ_POINTS:,} points, not {len(points.points):,}; "
+                "write a .pdf"
+            )
     request = PlotRequest(
         _split(features), _places(places), _split(limits), notation, sweep, surface
     )
     with located(model):
-        if kind == "html":
+        if format == "html":
             content: str | bytes = request.page(parameters, points, ranges)[0]
         else:
-            content = _picture(request.scene(parameters, points, posterior), kind, fragment)
+            content = _picture(request.scene(parameters, points, posterior), format, fragment)
     files.write(output, content)
 
 
-def _picture(scene: "Scene", kind: str, fragment: bool) -> str | bytes:
+def _by_kind(
+    given: dict[str, str],
+) -> tuple[dict[str, str], dict[str, list[str]], dict[str, list[str]]]:
+    """The values of `--set` in three: single ones, lists to sweep, and the ranges of sliders."""
+    fixed, sweep, ranges = {}, {}, {}
+    for name, text in given.items():
+        if ".." in text:
+            ranges[name] = text.split("..")
+        elif "," in text:
+            sweep[name] = text.split(",")
+        else:
+            fixed[name] = text
+    return fixed, sweep, ranges
+
+
+def _require_format_for(format: str, fragment: bool, *, has_ranges: bool, is_still: bool) -> None:
+    """Refuse an option that the format cannot show."""
+    if fragment and format != "latex":
+        raise SymboundaryError("--fragment is for TikZ; write a .tex file, or leave it out")
+    if has_ranges and format != "html":
+        raise SymboundaryError("a range is for a slider; write an .html file, or list the values")
+    if is_still and format == "html":
+        raise SymboundaryError("HTML has no --surface or --posterior; write another format")
+
+
+def _picture(scene: "Scene", format: str, fragment: bool) -> str | bytes:
+    """The content of the file of a still figure."""
     from symboundary.figures import svg, tikz
 
-    if kind == "latex":
+    if format == "latex":
         return (tikz.draw(scene) if fragment else tikz.document(scene)) + "\n"
-    if kind == "svg":
+    if format == "svg":
         return svg.document(scene)
     from symboundary.figures import images  # matplotlib is slow to import
 
-    return images.saved(scene, kind)
+    return images.saved(scene, format)
 
 
 def _split(listed: str | None) -> list[str] | None:
@@ -137,7 +151,7 @@ def _split(listed: str | None) -> list[str] | None:
 
 
 def _places(given: Iterable[str]) -> dict[str, str]:
-    """From each feature's name to the text of its value. One flag may list several."""
+    """The values of `--slice` as text, by the name of their feature. One flag may list several."""
     found: dict[str, str] = {}
     for flag in given:
         for place in flag.split(",") if flag.count("=") > 1 else [flag]:

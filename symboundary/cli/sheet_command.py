@@ -1,15 +1,14 @@
-"""`symboundary sheet`."""
+"""`symboundary sheet`: problems, with or without their solutions."""
 
 from typing import Any
 
 import click
 
-from symboundary import files
 from symboundary.api.model import Model, load, parameters_of
 from symboundary.api.sheet import sheet
-from symboundary.cli.derive_command import ask_option, brief_option, write
-from symboundary.cli.document_options import chosen_format, document_options
-from symboundary.cli.model_options import assignments, set_option
+from symboundary.cli.model_loading import assignments
+from symboundary.cli.output import deliver_derivation, document_format
+from symboundary.cli.shared_options import ask_option, brief_option, document_options, set_option
 from symboundary.errors import SymboundaryError, located
 from symboundary.model.given_values import printed_parts
 
@@ -30,14 +29,14 @@ def command(
     **options: Any,
 ) -> None:
     """Set each model as a numbered problem, with a lettered part for each question."""
-    format = chosen_format(format, output, None)
-    files.refuse_overwriting(output, *models)
+    format = document_format(format, output, *models)
     content = {key: options.pop(key) for key in ("solutions", "title", "ask", "pair")}
-    write(sheet(_loaded(models, assignments(settings)), **content), output, format, options)
+    problems = sheet(_loaded(models, assignments(settings)), **content)
+    deliver_derivation(problems, output, format, options)
 
 
 def _loaded(paths: tuple[str, ...], values: dict[str, str]) -> list[Model]:
-    """Each value goes to the models that have its symbol, and some model must."""
+    """The models, each with the values of the symbols that it has. Some model must have each."""
     models, unused = [], set(values)
     for path in paths:
         model = load(path)

@@ -16,7 +16,7 @@ _REFRESH_SECONDS = 0.2
 
 
 class _StatusLine:
-    """Drawn when nothing has been printed for a while, and erased before anything is."""
+    """A line that is drawn when nothing has been printed for a while, and erased before output."""
 
     def __init__(self, terminal: TextIO) -> None:
         self._terminal = terminal
@@ -66,7 +66,7 @@ class _SharedTerminal:
 def shown() -> Iterator[None]:
     """Show progress during the block, if standard error is a terminal."""
     with ExitStack() as stack:
-        if sys.stderr is not None and sys.stderr.isatty():
+        if sys.stdout and sys.stderr and sys.stderr.isatty():
             line = _StatusLine(sys.stderr)
             stack.enter_context(progress.reporting_to(line.set))
             # Also through a pipe, as to `tee`, the output may reach this terminal.

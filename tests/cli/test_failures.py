@@ -39,7 +39,10 @@ def shell(words, redirection, folder):
         (["check", EXAMPLES / "homework.tex"], ">/dev/full"),
         (["check", EXAMPLES / "homework.tex"], ">&-"),
         (["classify", EXAMPLES / "duda-hart-stork.toml", "--at", "1,2"], ">/dev/full"),
+        (["classify", EXAMPLES / "duda-hart-stork.toml", "--at", "1,2"], ">&-"),
         (["--help"], ">/dev/full"),
+        (["derive", "--help"], ">&-"),
+        (DERIVE, ">&-"),
         ([*DERIVE, "--format", "text", "-o", "/dev/full"], ""),
     ],
 )
@@ -47,6 +50,12 @@ def test_output_that_cannot_be_written_gives_one_message(words, redirection, tmp
     done = shell(words, redirection, tmp_path)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1), done.stderr
     assert "cannot write" in done.stderr
+
+
+def test_a_file_is_written_though_standard_output_is_closed(tmp_path):
+    done = shell([*DERIVE, "-o", "notes.txt"], ">&-", tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert (tmp_path / "notes.txt").read_text() == run(*DERIVE).stdout
 
 
 def test_a_closed_standard_input_gives_one_message(tmp_path):

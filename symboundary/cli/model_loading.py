@@ -1,23 +1,13 @@
-"""What every command that takes a model shares: loading it, and `--set`."""
+"""Loading a command's model, with the values of `--set`."""
 
 from collections.abc import Iterable
-
-import click
 
 from symboundary.api.model import Model, load
 from symboundary.errors import SymboundaryError, located
 
-set_option = click.option(
-    "--set",
-    "settings",
-    multiple=True,
-    metavar="p=0.9",
-    help="Give a symbol of the model a value; may be repeated.",
-)
-
 
 def assignments(settings: Iterable[str]) -> dict[str, str]:
-    """From each symbol's name to the text of its value."""
+    """The values of `--set` as text, by the name of their symbol."""
     found: dict[str, str] = {}
     for setting in settings:
         name, _, value = map(str.strip, setting.partition("="))
@@ -29,7 +19,8 @@ def assignments(settings: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def load_model(path: str, settings: Iterable[str] = ()) -> Model:
+def load_model(path: str, settings: Iterable[str]) -> Model:
+    """The model in a file, with the values of `--set` in place of its symbols."""
     values, model = assignments(settings), load(path)
     with located(path):
         return model.substitute(**values)
