@@ -1,6 +1,5 @@
 """The public `Derivation` and its steps."""
 
-from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypedDict, Unpack
@@ -63,7 +62,7 @@ class Derivation(Typeset):
     @property
     def answers(self) -> list[dict[str, Any]]:
         """For each question, in the order asked: {"ask": "classify=3,2", "values": {…}}."""
-        return [deepcopy(dict(answer)) for answer in self._document.answers]
+        return [question.plain() for question in self._document.results]
 
     def styled(self, **style: Unpack[_Style]) -> "Derivation":
         """The same derivation, which displays, prints and saves itself in this style."""

@@ -112,6 +112,11 @@ class MissingResult:
 Result = ValueResult | ChoiceResult | FigureResult | MissingResult
 
 
+def number_result(name: str, proved: Theorem, *witnesses: Theorem) -> ValueResult:
+    """The commonest result: one number, with whatever else it rests on."""
+    return ValueResult(name, ResultKind.NUMBER, proved, witnesses=witnesses)
+
+
 @dataclass(frozen=True)
 class QuestionResults:
     """What was asked, such as "classify=3,2", and its results, such as `classify.posteriors`."""

@@ -35,7 +35,8 @@ def steps(document: Document, options: Options) -> dict[str, Any]:
         for step in document.steps
     ]
     title = plain_text(document, document.title, options)
-    return {"title": title, "steps": listed, "answers": list(document.answers)}
+    answers = [question.plain() for question in document.results]
+    return {"title": title, "steps": listed, "answers": answers}
 
 
 def _latex(printer: Printer, formula: Any) -> str:

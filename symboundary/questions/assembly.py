@@ -1,19 +1,25 @@
 """The documents that answer questions: a derivation for one model, or a sheet of problems."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from string import ascii_lowercase
 
 from symboundary import progress
 from symboundary.derivation.worked import introduction
-from symboundary.document.blocks import Document, Quote, Text
+from symboundary.document.blocks import Document, Quote
+from symboundary.document.results import (
+    QuestionResults,
+    Result,
+)
 from symboundary.document.writer import Writer
 from symboundary.errors import located
 from symboundary.proof.prover import Prover
 from symboundary.questions import estimate
-from symboundary.questions.base.answers import plain_values
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 from symboundary.questions.boundary import BoundaryQuestion
 from symboundary.questions.plan import Problem
+
+_Found = dict[Question, list[Result]]
 
 
 def answered(problem: Problem) -> Document:
@@ -23,23 +29,24 @@ def answered(problem: Problem) -> Document:
     introduction.declare(writer, subject)
     _set_out(writer, problem)
     sections = list(_sections(problem))
-    values: dict[Question, Values] = {}
+    found: _Found = {}
     for position, (ask, working) in enumerate(sections):
         title = working[-1].title()
         # A default page opens with what its title names.
         if title and len(sections) > 1 and (position or not problem.is_default):
             writer.heading(*title)
-        values |= _work(writer, ask, working)
-    _record(writer, problem, values)
+        found |= _work(writer, ask, working)
     title = problem.parts[0].question.title() if len(problem.parts) == 1 else ("Worked answers",)
     if problem.is_default or not title:
         title = introduction.title(subject)
-    return writer.document(title, subject.labels, one_dimensional=_is_on_a_line(problem))
+    document = writer.document(title, subject.labels, one_dimensional=_is_on_a_line(problem))
+    return replace(document, results=_named_results(problem, found))
 
 
 def sheet(problems: Sequence[Problem], title: str | None, *, solutions: bool) -> Document:
     """Numbered problems with lettered parts, each followed by its solution if that is wanted."""
     writer = Writer(Prover())
+    results: list[QuestionResults] = []
     for number, problem in enumerate(progress.track(problems, "setting problems"), 1):
         writer.scope(problem.subject.labels, _is_on_a_line(problem))
         writer.prover = _prover(problem)
@@ -52,9 +59,10 @@ def sheet(problems: Sequence[Problem], title: str | None, *, solutions: bool) ->
                 with writer.part():
                     writer.say(*part.question.statement(), key=True)
             if solutions:
-                _solve(writer, problem)
-    heading: Text = (Quote(title),) if title else ("Problems" + " and solutions" * solutions,)
-    return writer.document(heading, problems[0].subject.labels)
+                results += _named_results(problem, _solve(writer, problem))
+    usual = "Problems and solutions" if solutions else "Problems"
+    document = writer.document((Quote(title) if title else usual,), problems[0].subject.labels)
+    return replace(document, results=tuple(results))
 
 
 def _sections(problem: Problem) -> Iterator[tuple[str, tuple[Question, ...]]]:
@@ -83,9 +91,10 @@ def _set_out(writer: Writer, problem: Problem) -> None:
     introduction.set_out_costs(writer, subject)
 
 
-def _solve(writer: Writer, problem: Problem) -> None:
+def _solve(writer: Writer, problem: Problem) -> _Found:
+    """Write the solution of each lettered part, and return the results of each question."""
     writer.heading("Solution", level=2)
-    values: dict[Question, Values] = {}
+    found: _Found = {}
     letters: dict[Question, str] = {}
     for letter, part in zip(ascii_lowercase, problem.parts, strict=False):
         with writer.part():
@@ -94,24 +103,36 @@ def _solve(writer: Writer, problem: Problem) -> None:
             elif not part.working[0].title():
                 # A part's letter needs words to stand beside.
                 writer.say("The figure shows where each decision is taken.", key=True)
-            values |= _work(writer, part.ask, part.working)
+            found |= _work(writer, part.ask, part.working)
         letters |= dict.fromkeys(part.working, letter)
-    _record(writer, problem, values)
+    return found
 
 
-def _work(writer: Writer, ask: str, working: Sequence[Question]) -> dict[Question, Values]:
-    values: dict[Question, Values] = {}
+def _work(writer: Writer, ask: str, working: Sequence[Question]) -> _Found:
+    """Write the working of these questions in turn, and return the results of each."""
+    found: _Found = {}
     for question in working:
         # What follows the boundaries of several pairs would seem to be about the last of them.
-        follows_pairs = any(isinstance(done, BoundaryQuestion) for done in values)
+        follows_pairs = any(isinstance(done, BoundaryQuestion) for done in found)
         if follows_pairs and len(question.subject.decision_pairs) > 1 and question.title():
             writer.heading(*question.title(), level=2)
         with located(ask):
-            values[question] = question.work(writer)
-    return values
+            found[question] = question.work(writer)
+    return found
 
 
-def _record(writer: Writer, problem: Problem, values: dict[Question, Values]) -> None:
-    dimension = problem.subject.parameters.dimension
-    for part in problem.parts:
-        writer.answer(part.ask, plain_values(values[part.question], dimension))
+def _named_results(problem: Problem, found: _Found) -> tuple[QuestionResults, ...]:
+    """The results of each part under their full names: `roc.auc`, but `error` for `error.error`."""
+
+    def named(question: str, result: Result) -> Result:
+        name = question if result.name == question else f"{question}.{result.name}"
+        return replace(result, name=name)
+
+    return tuple(
+        QuestionResults(
+            part.ask,
+            tuple(named(part.name, result) for result in found[part.question]),
+            problem.subject.parameters.dimension,
+        )
+        for part in problem.parts
+    )

@@ -3,8 +3,11 @@
 from symboundary.derivation.worked import linear_weights
 from symboundary.derivation.worked.pairs import Boundaries, algebra_for
 from symboundary.document.blocks import Text
+from symboundary.document.results import (
+    Result,
+)
 from symboundary.document.writer import Writer
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 from symboundary.questions.discriminants import Discriminants
 
 
@@ -27,7 +30,7 @@ class BoundaryQuestion(Question):
         first, second = map(self.subject.ref, self.subject.pairs[0])
         return f"Find the boundary of the {rule} between ", first, " and ", second, "."
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         shown = self.earlier.get("discriminants")
         algebra = (
             shown.algebra if isinstance(shown, Discriminants) else algebra_for(writer, self.subject)
@@ -35,4 +38,4 @@ class BoundaryQuestion(Question):
         boundaries = Boundaries(writer, self.subject, algebra)
         boundaries.write(heading_level=2)
         self.differences, self.equations = boundaries.differences, boundaries.equations
-        return {}
+        return []

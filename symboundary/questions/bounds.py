@@ -4,7 +4,14 @@ import sympy as sp
 
 from symboundary.document.blocks import Text
 from symboundary.document.quantities import ZERO
+from symboundary.document.results import (
+    MissingResult,
+    Result,
+    ResultKind,
+    number_result,
+)
 from symboundary.document.scribe import has_decimals
+from symboundary.document.sentences import by_sign, sentence
 from symboundary.document.writer import Writer
 from symboundary.exact import matrices
 from symboundary.exact.constants import sign
@@ -16,7 +23,7 @@ from symboundary.probability import chernoff, operating_points
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, statistics
 from symboundary.questions.rates.written_numbers import ONE, results, term, written_root
 from symboundary.regions import projections
@@ -32,6 +39,7 @@ class Bounds(Question):
         self._two = projections.two_classes(self.parameters, self._pair).without_loss()
         self._densities = [self._forms.density(k) for k in self._pair]
         self._priors = statistics.priors(self.subject, self._pair, self._two)
+        self._log_odds = w.Log(w.Fraction(*self._priors))
         self._s = Name(statistics.letter(self.subject, "sua"))
         self._k = Name("exponent", spelling=f"k({self._s.role})")
 
@@ -45,7 +53,7 @@ class Bounds(Question):
             *(" and ", second, "."),
         )
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         if self.parameters.loss is not None or self.parameters.reject is not None:
             writer.say(
                 "These bounds are for the rule that errs least, whatever the costs.", key=True
@@ -53,19 +61,28 @@ class Bounds(Question):
         statistics.rescale_priors(writer, self.subject, self._pair, self._two)
         bhattacharyya = self._bhattacharyya(writer)
         first, second = self._two.classes
+        found = number_result("bhattacharyya", bhattacharyya)
         if first.covariance == second.covariance and sign(first.prior - second.prior) == 0:
-            writer.say(
-                "The priors are equal and so are the covariances. By symmetry, Chernoff's bound "
-                "is then the same.",
-                key=True,
-            )
-            return {"bhattacharyya": bhattacharyya, "chernoff": bhattacharyya, "exponent": _HALF}
+            return [found, *self._by_symmetry(writer, bhattacharyya)]
         if self._two.symbols:
             writer.say(
                 "Chernoff's bound is at least as tight, but finding it needs numbers.", key=True
             )
-            return {"bhattacharyya": bhattacharyya, "chernoff": None, "exponent": None}
-        return {"bhattacharyya": bhattacharyya} | self._chernoff(writer)
+            missing = (MissingResult(name, ResultKind.NUMBER) for name in ("chernoff", "exponent"))
+            return [found, *missing]
+        return [found, *self._chernoff(writer)]
+
+    def _by_symmetry(self, writer: Writer, bound: Theorem) -> list[Result]:
+        """Chernoff's bound and exponent, where they are Bhattacharyya's and ½."""
+        even = writer.kernel.equal(*self._priors)
+        writer.say(
+            "The priors are equal and so are the covariances. By symmetry, Chernoff's bound is "
+            "then the same.",
+            witnesses=[even],
+            key=True,
+        )
+        half = writer.kernel.definition(Named(self._s, _HALF))
+        return [number_result("chernoff", bound, even), number_result("exponent", half, even)]
 
     def _bhattacharyya(self, writer: Writer) -> Theorem:
         forms, two = self._forms, self._two
@@ -131,14 +148,15 @@ class Bounds(Question):
             )
         ]
 
-    def _chernoff(self, writer: Writer) -> Values:
+    def _chernoff(self, writer: Writer) -> list[Result]:
+        """Show Chernoff's bound at its best exponent, and return those two."""
         forms = self._forms
-        s, reason, working = self._best(writer)
+        s, working = self._best(writer)
         exponent = cited.chernoff_exponent(self._k, s, *self._densities)
         bound = self._bound(s, exponent.first)
-        self._prove_least(writer, s)
+        least = self._prove_least(writer, s)
         writer.say(
-            "Chernoff's bound holds for every ", self._s, " from 0 to 1:", key=True, fresh=True
+            "Chernoff's bound holds for every {s} from 0 to 1:", s=self._s, key=True, fresh=True
         )
         forms.show(writer, bound, end=",", key=True)
         writer.say("where", key=True)
@@ -147,7 +165,7 @@ class Bounds(Question):
                 exponent, self._in(s, chernoff.exponent(self._two, self._symbol()))
             )
         forms.show(writer, exponent, key=True)
-        writer.say(*reason, key=True)
+        writer.say(*self._reason(s, least), witnesses=least, key=True)
         forms.show(writer, working[0], end="," if working[1:] else ".", key=True)
         if working[1:]:
             writer.say("which is solved numerically:", key=True)
@@ -157,45 +175,55 @@ class Bounds(Question):
         bound = writer.equal(bound, *results(forms, bound.parts[-1]))
         self._confirm(writer, s, bound)
         forms.show(writer, bound, boxed=True)
-        return {"chernoff": bound, "exponent": s}
+        return [
+            number_result("chernoff", bound, *working, *least),
+            number_result("exponent", working[-1], *least),
+        ]
 
-    def _prove_least(self, writer: Writer, s: Expr) -> None:
-        """The bound is convex in s, so it is least within a nudge of where it is seen to be."""
+    def _prove_least(self, writer: Writer, s: Expr) -> list[Theorem]:
+        """That the bound falls up to s and rises after it, over a nudge that stays in [0, 1].
+
+        The bound is convex in s, so it is least within that nudge.
+        """
 
         def bound(at: sp.Rational) -> Expr:
             exponent = cited.chernoff_exponent(self._k, w.Number(at), *self._densities).parts[-1]
             return self._bound(w.Number(at), exponent).parts[-1]
 
         best = sp.Rational(evaluation.to_float(s))
-        for nearby in (best - _NUDGE, best + _NUDGE):
-            if 0 < nearby < 1:
-                writer.kernel.compare(bound(best), "<", bound(nearby))
+        compare, before, after = writer.kernel.compare, best - _NUDGE, best + _NUDGE
+        falls = [compare(bound(before), ">", bound(best))] if before > 0 else []
+        rises = [compare(bound(best), "<", bound(after))] if after < 1 else []
+        return falls + rises
 
-    def _best(self, writer: Writer) -> tuple[Named, Text, list[Theorem]]:
-        """The s that makes the bound least, the words that lead to it, and its working."""
-        log_odds = w.Log(w.Fraction(*self._priors))
+    def _best(self, writer: Writer) -> tuple[Named, list[Theorem]]:
+        """The s that makes the bound least, and the working that ends in its value."""
+        log_odds = self._log_odds
         for end, side in ((ZERO, 1), (ONE, -1)):
             if side * (evaluation.sign(w.minus(log_odds, self._slope(end))) or 0) >= 0:
                 s = Named(self._s, end)
-                trend = "rises" if side > 0 else "falls"
-                return (
-                    s,
-                    (f"The bound {trend} all the way from 0 to 1, so it is least at",),
-                    [writer.definition(s)],
-                )
-        reason = (
-            "The bound is least where the slope of ",
-            self._k,
-            " equals ",
-            log_odds,
-            ", that is,",
-        )
+                return s, [writer.definition(s)]
         if self._two.assumption.is_shared:
             squared = chernoff.mixture(self._two, sp.S.Half)[0]
             s = Named(self._s, w.add(_HALF, term(self.subject, tidy(-1 / squared), log_odds)))
-            return s, (*reason, " at"), [writer.definition(s, *results(self._forms, s))]
+            return s, [writer.definition(s, *results(self._forms, s))]
         s, equation = writer.solve(self._s, Relation(self._slope(self._s), "=", log_odds), 0, 1)
-        return s, reason, [equation, writer.definition(s, witness=equation)]
+        return s, [equation, writer.definition(s, witness=equation)]
+
+    def _reason(self, s: Named, least: list[Theorem]) -> Text:
+        """The words that lead to the best s."""
+        if s.value in (ZERO, ONE):
+            return sentence(
+                "The bound {trend} all the way from 0 to 1, so it is least at",
+                trend=by_sign(least[0], less="rises", greater="falls"),
+            )
+        return sentence(
+            "The bound is least where the slope of {k} equals {log_odds}, that is, at"
+            if self._two.assumption.is_shared
+            else "The bound is least where the slope of {k} equals {log_odds}, that is,",
+            k=self._k,
+            log_odds=self._log_odds,
+        )
 
     def _slope(self, s: Expr) -> Expr:
         """The derivative of the exponent."""

@@ -9,7 +9,15 @@ import sympy as sp
 from symboundary.derivation.worked.inverses import show_inverses
 from symboundary.document.blocks import Text, listed
 from symboundary.document.quantities import ZERO, named
+from symboundary.document.results import (
+    ChoiceResult,
+    MissingResult,
+    Result,
+    ResultKind,
+    ValueResult,
+)
 from symboundary.document.scribe import grid, signed
+from symboundary.document.sentences import by_sign, sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact import matrices
@@ -26,8 +34,8 @@ from symboundary.model.covariances import Covariance
 from symboundary.model.parameters import REJECT
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms, classes_in_words
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms
+from symboundary.questions.base.question import Question
 from symboundary.questions.base.scores import (
     MOST_IN_FULL,
     Marginal,
@@ -75,7 +83,7 @@ class Classify(Question):
             point = "the point with ", *point
         return "Classify ", *point, f", and give its {wanted}."
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         point = self._observed()
         if len(self._kept) > (1 if self._missing else _MOST_IN_A_TITLE):
             writer.say("The point has ", *point, ".", key=True)
@@ -84,18 +92,22 @@ class Classify(Question):
         self._scores = scores = PointScores(
             self.subject, self.scribe, self._point, marginals, self._features
         )
-        scores.write(writer, point)
+        distances = scores.write(writer, point)
+        densities = list(map(writer.kernel.definition, scores.densities.values()))
         posteriors = self._posteriors(writer)
-        risks = self._risks(writer, posteriors) if self._has_costs else None
-        decision = self._decide(writer, risks)
-        found: Values = {
-            "distances": list(scores.distances.values()),
-            "densities": list(scores.densities.values()),
-            "posteriors": posteriors,
-        }
-        if risks is not None:
-            found["risks"] = risks[: len(posteriors)]
-        return found | {"decision": decision}
+        found: list[Result] = [
+            ValueResult("distances", ResultKind.VECTOR, distances),
+            ValueResult("densities", ResultKind.VECTOR, densities),
+            ValueResult("posteriors", ResultKind.VECTOR, posteriors, as_defined=True),
+        ]
+        if not self._has_costs:
+            return [*found, self._decide(writer, list(scores.discriminants.values()))]
+        risks = self._risks(writer, [chain.first for chain in posteriors])
+        return [
+            *found,
+            ValueResult("risks", ResultKind.VECTOR, risks[: len(posteriors)], as_defined=True),
+            self._decide(writer, [w.Neg(chain.first) for chain in risks]),
+        ]
 
     def _observed(self) -> Text:
         """The point, or each feature that is not missing with its value."""
@@ -139,7 +151,8 @@ class Classify(Question):
             self._forms.show(writer, *shown, packed=True, key=True)
         return found
 
-    def _posteriors(self, writer: Writer) -> list[w.Named]:
+    def _posteriors(self, writer: Writer) -> list[Theorem]:
+        """Show the posterior of each class, and return the chains."""
         scores, classes = self._scores, self.subject.classes
         discriminants: list[Expr] = list(scores.discriminants.values())
         # Each discriminant is the logarithm of a multiple of density times prior.
@@ -165,7 +178,7 @@ class Classify(Question):
             exact = self._expected(tuple(sp.Integer(int(other == k)) for other in classes))
             chains.append(self._finished(writer, writer.equal(posteriors[k], *lines[k]), exact))
         scores.show(writer, chains)
-        return posteriors
+        return chains
 
     def _logistic_in_numbers(self) -> list[Expr]:
         lead, (first, second) = self._scores.lead(1, 0), self._scores.discriminants.values()
@@ -195,7 +208,8 @@ class Classify(Question):
             return writer.equal(chain, *self._forms.results(exact))
         return writer.decimal(chain) if evaluation.is_constant(chain.first) else chain
 
-    def _risks(self, writer: Writer, posteriors: list[w.Named]) -> list[w.Named]:
+    def _risks(self, writer: Writer, posteriors: list[Expr]) -> list[Theorem]:
+        """Show the conditional risk of each decision, and return the chains."""
         last = "" if self.parameters.reject is None else ", and last of rejecting,"
         writer.say(
             f"The conditional risk of deciding each class{last} is its expected loss:", key=True
@@ -203,11 +217,10 @@ class Classify(Question):
         labels = (*self.subject.labels, REJECT)
         scribe, scores = self.subject.weight_scribe, self._scores
         weights = [w.Exp(score) for score in scores.discriminants.values()]
-        risks, chains = [], []
+        chains = []
         for label, row in zip(labels, self.parameters.decision_losses, strict=False):
             if label == REJECT:
-                risks.append(scores.named("risk", scribe.write(row[0]), label))
-                chains.append(writer.definition(risks[-1]))
+                chains.append(writer.definition(scores.named("risk", scribe.write(row[0]), label)))
                 continue
             expected, weighted = (
                 w.add(*(scribe.term(c, part) for c, part in zip(row, parts, strict=True) if c != 0))
@@ -215,47 +228,48 @@ class Classify(Question):
             )
             # Over one denominator, it stays short however many classes there are.
             value = expected if len(row) <= MOST_IN_FULL else w.Fraction(weighted, w.add(*weights))
-            risks.append(scores.named("risk", value, label))
             lines = [expected] if len(row) <= MOST_IN_FULL or not chains else []
-            chains.append(
-                self._finished(writer, writer.equal(risks[-1], *lines), self._expected(row))
-            )
+            chain = writer.equal(scores.named("risk", value, label), *lines)
+            chains.append(self._finished(writer, chain, self._expected(row)))
         self._scores.show(writer, chains)
-        return risks
+        return chains
 
-    def _decide(self, writer: Writer, risks: list[w.Named] | None) -> str | None:
-        """Say what is decided, and return its name; None if that depends on a symbol."""
-        merits: list[Expr] = list(self._scores.discriminants.values())
-        if risks is not None:
-            merits = [w.Neg(risk) for risk in risks]
-        measure = "largest discriminant" if risks is None else "least risk"
+    def _decide(self, writer: Writer, merits: list[Expr]) -> Result:
+        """Say which decision has the greatest merit: its discriminant, or minus its risk."""
+        measure = "least risk" if self._has_costs else "largest discriminant"
         best = self._best()
         if best is None:
-            writer.say(*self._depends(writer, measure), key=True)
-            return None
-        for other, merit in enumerate(merits):
-            if other not in best:
-                writer.kernel.compare(merits[best[0]], ">", merit)
-            elif other != best[0]:
-                writer.kernel.equal(merits[best[0]], merit)
-        classes = [k for k in best if k in self.subject.classes]
-        if not classes:
-            writer.say("Rejecting has the least risk, so the point is rejected.", key=True)
-            return REJECT
-        chosen = classes_in_words(self.subject, classes[:1])
-        if len(best) == 1:
-            writer.say(
-                "So the point is assigned to ", *chosen, f", which has the {measure}.", key=True
+            self._say_it_depends(writer, measure)
+            return MissingResult("decision", ResultKind.CHOICE)
+        kernel, top = writer.kernel, merits[best[0]]
+        ties = [kernel.equal(top, merits[k]) for k in best[1:]]
+        wins = [kernel.compare(top, ">", merit) for k, merit in enumerate(merits) if k not in best]
+        witnesses = (*ties, *wins)
+        # The words name the decisions that the theorems are about.
+        chosen = merits.index(witnesses[0].first)
+        tied = [chosen, *(merits.index(tie.parts[-1]) for tie in ties)]
+        classes = self.subject.classes
+        if chosen not in classes:
+            words = sentence("Rejecting has the least risk, so the point is rejected.")
+        elif not ties:
+            words = sentence(
+                "So the point is assigned to {chosen}, which has the {measure}.",
+                chosen=self.subject.ref(chosen, with_name=True),
+                measure=measure,
             )
         else:
-            tied: list[Text] = [(self.subject.ref(k),) for k in classes]
-            tied += [("rejecting",)] * (len(best) - len(classes))
-            writer.say(
-                *("The point lies on a boundary: ", *listed(tied), f" tie for the {measure}. "),
-                *("Any of them is optimal, and by convention the first is chosen, ", *chosen, "."),
-                key=True,
+            each: list[Text] = [
+                (self.subject.ref(k) if k in classes else "rejecting",) for k in tied
+            ]
+            words = sentence(
+                "The point lies on a boundary: {tied} tie for the {measure}. Any of them is "
+                "optimal, and by convention the first is chosen, {chosen}.",
+                tied=tuple(listed(each)),
+                measure=measure,
+                chosen=self.subject.ref(chosen, with_name=True),
             )
-        return self.parameters.classes[classes[0]].name
+        writer.say(*words, key=True, witnesses=witnesses)
+        return ChoiceResult("decision", self.parameters.decisions[chosen], witnesses)
 
     def _best(self) -> list[int] | None:
         """The decisions that none beats, in order; None if that depends on a symbol."""
@@ -276,9 +290,15 @@ class Classify(Question):
             lead = self._scores.lead(first, second)
         return sign(lead, self.parameters.conditions)
 
-    def _depends(self, writer: Writer, measure: str) -> Text:
+    def _say_it_depends(self, writer: Writer, measure: str) -> None:
+        """Say that the symbols settle the decision and, between two classes, how."""
         if len(self.parameters.decision_losses) > 2:
-            return (f"The decision is the one with the {measure}, which depends on the symbols.",)
+            writer.say(
+                "The decision is the one with the {measure}, which depends on the symbols.",
+                measure=measure,
+                key=True,
+            )
+            return
         ahead: Expr
         behind: Expr
         (first, ahead), (second, behind) = self._scores.discriminants.items()
@@ -291,11 +311,15 @@ class Classify(Question):
             )
             lead = tidy(lead + log_ratio(*stakes))
         wins = Relation(self.scribe.write(lead), ">=", ZERO)
-        writer.kernel.equivalent(Relation(ahead, ">=", behind), wins)
-        return (
-            *("So the point is assigned to ", self.subject.ref(first), " when "),
-            writer.suppose(wins.left, wins.comparison, wins.right),
-            *(", and otherwise to ", self.subject.ref(second), "."),
+        witness = writer.kernel.equivalent(Relation(ahead, ">=", behind), wins)
+        winner, loser = by_sign(witness, greater=(first, second), less=(second, first))
+        writer.say(
+            "So the point is assigned to {winner} when {condition}, and otherwise to {loser}.",
+            winner=self.subject.ref(winner),
+            condition=writer.suppose(wins.left, wins.comparison, wins.right),
+            loser=self.subject.ref(loser),
+            witnesses=[witness],
+            key=True,
         )
 
 

@@ -2,8 +2,11 @@
 
 from symboundary.derivation.worked.pairs import algebra_for
 from symboundary.document.blocks import Text
+from symboundary.document.results import (
+    Result,
+)
 from symboundary.document.writer import Writer
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 
 
 class Discriminants(Question):
@@ -13,7 +16,7 @@ class Discriminants(Question):
     def statement(self) -> Text:
         return ("Find the discriminant function of each class.",)
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         self.algebra = algebra_for(writer, self.subject)
         self.algebra.discriminants()
-        return {}
+        return []

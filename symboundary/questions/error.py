@@ -7,14 +7,17 @@ from enum import Enum, auto
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
+from symboundary.document.results import (
+    Result,
+)
 from symboundary.document.writer import Writer
-from symboundary.expressions.written import Expr, Name
+from symboundary.expressions.written import Name
 from symboundary.model.parameters import Parameters
 from symboundary.probability import second_opinion
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import Forms
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, statistics, totals
 from symboundary.questions.rates.axis import Axis, Mass
 from symboundary.questions.rates.axis_rule import AxisRule
@@ -113,7 +116,7 @@ class Error(Question):
             return ("Find the probability of error of the rule of least risk, and its risk.",)
         return ("Find the probability of error.",)
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         if self._form is None:
             # It needs numpy, which would slow the start of every derivation.
             from symboundary.questions.rates.numerical import NumericalRates
@@ -129,7 +132,7 @@ class Error(Question):
         ):
             return self._exactly(writer, self._form)
 
-    def _exactly(self, writer: Writer, form: _ClosedForm) -> Values:
+    def _exactly(self, writer: Writer, form: _ClosedForm) -> list[Result]:
         subject, forms = self.subject, Forms(self.subject)
         classes = range(len(self.parameters.classes))
         decisions = range(len(self.parameters.decision_losses))
@@ -147,14 +150,17 @@ class Error(Question):
         cells = [
             [axis.probability(writer, k, rule.intervals([a])) for a in decisions] for k in classes
         ]
-        rates = [[writer.kernel.equal(c, *results(forms, c)) for c in row] for row in cells]
+        rates = [
+            [writer.kernel.equal(cell, *results(forms, cell.parts[-1])) for cell in row]
+            for row in cells
+        ]
         if len(decisions) > 2 and not self.parameters.symbols:
             rounded = [[(writer.kernel.decimal(rate).result,) for rate in row] for row in rates]
             totals.tabulate(writer, subject, rounded)
         sums = outcomes.totals(writer)
         self._confirm(writer, cells, sums)
         outcomes.conclude(writer, sums)
-        return {"confusion": [row[: len(classes)] for row in rates], **sums}
+        return outcomes.results(sums, rule.witnesses, confusion=rates)
 
     def _axis(self, writer: Writer, statistic: _Statistic) -> Axis:
         if statistic == _Statistic.SQUARED_DISTANCE:
@@ -167,10 +173,12 @@ class Error(Question):
         assert along is not None
         return statistics.projection(writer, self.subject, range(len(self.subject.labels)), along)
 
-    def _confirm(self, writer: Writer, cells: list[list[Expr]], sums: dict[str, Theorem]) -> None:
+    def _confirm(
+        self, writer: Writer, cells: list[list[Theorem]], sums: dict[str, Theorem]
+    ) -> None:
         """Evaluate the confusion matrix and the totals a second time, by other code."""
         model, put = rate_witnesses.instance(writer, self.parameters, *sums.values())
-        numbers = [[evaluation.to_float(put(cell)) for cell in row] for row in cells]
+        numbers = [[evaluation.to_float(put(cell.parts[-1])) for cell in row] for row in cells]
         for row, other in zip(numbers, _second_evaluation(model), strict=True):
             for number, second in zip(row, other, strict=True):
                 rate_witnesses.require_equal(writer, number, second, rate_witnesses.UNSEEN)

@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symboundary.document.blocks import Text
+from symboundary.document.results import (
+    Result,
+)
+from symboundary.document.sentences import by_sign
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign
 from symboundary.expressions.conversion import to_sympy
 from symboundary.expressions.written import Name, Named
 from symboundary.probability import second_opinion
-from symboundary.questions.base.question import Question, Values
+from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, statistics, totals
 from symboundary.questions.rates.axis import End, Interval, Mass
 from symboundary.regions import projections, thresholds
@@ -53,22 +58,23 @@ class ErrorAt(Question):
             "Find its probability of error.",
         )
 
-    def work(self, writer: Writer) -> Values:
-        subject, pair, lower, end = self.subject, self._pair, self._lower, self._end
+    def work(self, writer: Writer) -> list[Result]:
+        subject, pair, end = self.subject, self._pair, self._end
+        order = self._prove_order(writer)
+        lower, upper = by_sign(order, less=(0, 1), greater=(1, 0))
         axis = statistics.feature(subject, pair, self.scribe)
-        regions: dict[int, list[Interval]] = {lower: [(None, end)], 1 - lower: [(end, None)]}
-        ordering = self._means[lower], self._means[1 - lower]
+        regions: dict[int, list[Interval]] = {lower: [(None, end)], upper: [(end, None)]}
 
         def mass(name: Name, truth: int, decisions: Sequence[int]) -> Mass:
             return axis.mass(writer, name, pair[truth], regions[decisions[0]])
 
-        with rate_witnesses.supposing(writer, subject, thresholds.undecided(self._two, ordering)):
-            means = (subject.mean(pair[k]) for k in (lower, 1 - lower))
-            writer.kernel.compare(next(means), "<", next(means))
         writer.say(
-            *("The rule decides ", subject.ref(pair[lower]), ", which has the lower mean, when "),
-            *(*axis.where(writer, regions[lower]), ", and otherwise "),
-            *(subject.ref(pair[1 - lower]), "."),
+            "The rule decides {lower}, which has the lower mean, when {below}, and otherwise "
+            "{upper}.",
+            lower=subject.ref(pair[lower]),
+            below=axis.where(writer, regions[lower]),
+            upper=subject.ref(pair[upper]),
+            witnesses=[order],
             key=True,
         )
         statistics.rescale_priors(writer, subject, pair, self._two)
@@ -82,4 +88,12 @@ class ErrorAt(Question):
                 writer, put(theorem.first), second_opinion.totals(model, rates)[key]
             )
         outcomes.conclude(writer, sums)
-        return dict(sums)
+        return outcomes.results(sums, [order])
+
+    def _prove_order(self, writer: Writer) -> Theorem:
+        """μ₁ < μ₂ or μ₁ > μ₂, which the page supposes if the symbols leave it open."""
+        ordering = self._means[self._lower], self._means[1 - self._lower]
+        supposed = thresholds.undecided(self._two, ordering)
+        with rate_witnesses.supposing(writer, self.subject, supposed):
+            first, second = map(self.subject.mean, self._pair)
+            return writer.kernel.compare(first, ">" if self._lower else "<", second)

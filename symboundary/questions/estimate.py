@@ -7,6 +7,11 @@ import sympy as sp
 from symboundary.derivation.worked_model import WorkedModel, fits, matrix_fits
 from symboundary.document.blocks import Text, listed
 from symboundary.document.quantities import named
+from symboundary.document.results import (
+    Result,
+    ResultKind,
+    ValueResult,
+)
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact import matrices
@@ -20,7 +25,7 @@ from symboundary.model.parameters import Estimation, Parameters
 from symboundary.proof.cited import CitedResult
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import LARGEST_MATRIX, LONGEST_VECTOR, Forms
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 
 # Coordinates of one class: those that a page lists, and those that a sum writes out.
 _MOST_LISTED, _MOST_IN_A_SUM = 120, 24
@@ -130,17 +135,19 @@ class EstimateQuestion(Question):
         how = "without bias" if self._method.unbiased else f"by {CitedResult.MAXIMUM_LIKELIHOOD}"
         return (f"Estimate {priors}the means and {spreads} {how}.",)
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         classes = self.subject.classes
         if _priors_are_shares(self.parameters):
             writer.say("Each prior is the class's share of the points:", key=True)
-            self._forms.show(
-                writer, *(self._prior(writer, k) for k in classes), packed=True, key=True
-            )
+            priors = [self._prior(writer, k) for k in classes]
+            self._forms.show(writer, *priors, packed=True, key=True)
+        else:
+            priors = [writer.kernel.definition(self.subject.prior(k)) for k in classes]
+        means = [self._mean(writer, k) for k in classes]
         self._tell(
             writer,
             "Each mean is the average of its class's points",
-            [self._mean(writer, k) for k in classes],
+            means,
             is_shown=self._size <= LONGEST_VECTOR,
         )
         scatters = [self._scatter(writer, k) for k in classes]
@@ -151,13 +158,12 @@ class EstimateQuestion(Question):
             scatters,
             is_shown=self._size <= LARGEST_MATRIX,
         )
-        self._covariances(writer, [scatter.first for scatter in scatters])
-        own = self.parameters.classes
-        return {
-            "priors": [c.prior for c in own],
-            "means": [c.mean for c in own],
-            "covariances": [c.covariance.matrix for c in own],
-        }
+        covariances = self._covariances(writer, [scatter.first for scatter in scatters])
+        return [
+            ValueResult("priors", ResultKind.VECTOR, priors),
+            ValueResult("means", ResultKind.VECTOR, means, per_class=True),
+            ValueResult("covariances", ResultKind.MATRIX, covariances, per_class=True),
+        ]
 
     def _tell(self, writer: Writer, opening: str, chains: list[Theorem], *, is_shown: bool) -> None:
         if not is_shown:
@@ -211,7 +217,8 @@ class EstimateQuestion(Question):
         result = tuple(matrices.apply(across, row) for row in across)
         return writer.equal(scatter, *[product] * is_short, self._forms.matrix(result))
 
-    def _covariances(self, writer: Writer, scatters: list[Expr]) -> None:
+    def _covariances(self, writer: Writer, scatters: list[Expr]) -> list[Theorem]:
+        """Show the covariances, and return the chain of each class's."""
         assumption, unbiased = self._method.assumption, self._method.unbiased
         counts, labels = list(map(len, self._points)), self.subject.labels
         groups: list[tuple[list[int], str | None]] = [
@@ -240,7 +247,8 @@ class EstimateQuestion(Question):
         if self.subject.shares_covariance and not assumption.is_shared:
             shared = self._forms.covariance(0)
             equal = writer.equal(shared, *(chain.first for chain in chains))
-            writer.say("These happen to be equal, so we write ", equal, ".", key=True)
+            writer.say("These happen to be equal, so we write {equal}.", equal=equal, key=True)
+        return [chains[0 if assumption.is_shared else k] for k in self.subject.classes]
 
     def _estimated(self, total: Expr, divisor: int) -> list[Expr]:
         """The estimate's definition, and then the forms of it that are shown."""

@@ -3,8 +3,12 @@
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document import blocks
 from symboundary.document.blocks import Text
+from symboundary.document.results import (
+    FigureResult,
+    Result,
+)
 from symboundary.document.writer import Writer
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 
 
 class FigureQuestion(Question):
@@ -21,8 +25,9 @@ class FigureQuestion(Question):
     def statement(self) -> Text:
         return ("Sketch the decision regions.",)
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         pairs = self.subject.pairs
         only = pairs[0] if len(pairs) == 1 and len(self.parameters.classes) > 2 else None
-        writer.figure(blocks.Figure(self.parameters, self.subject.labels, only))
-        return {}
+        figure = blocks.Figure(self.parameters, self.subject.labels, only)
+        writer.figure(figure)
+        return [FigureResult("figure", figure)]

@@ -4,6 +4,11 @@ import sympy as sp
 
 from symboundary.document.blocks import Text
 from symboundary.document.quantities import ZERO, named
+from symboundary.document.results import (
+    Result,
+    ResultKind,
+    ValueResult,
+)
 from symboundary.document.scribe import grid
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
@@ -23,7 +28,7 @@ from symboundary.questions.base.forms import (
     Forms,
     primitive,
 )
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 from symboundary.questions.rates import statistics
 from symboundary.regions import projections
 
@@ -49,7 +54,7 @@ class Fisher(Question):
         first, second = map(self.subject.ref, self._pair)
         return "Find Fisher's direction for ", first, " and ", second, ", as a unit vector."
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         forms, scatter = self._forms, Covariance(self._scatter())
         within = self._within(writer, scatter.matrix)
         along = tuple(map(tidy, matrices.apply(scatter.inverse, self._step)))
@@ -69,9 +74,9 @@ class Fisher(Question):
         chain = writer.definition(direction, *lines)
         is_shown = self._size <= LONGEST_VECTOR
         forms.show(writer, chain if is_shown else chain.only(0, 1), key=True)
-        unit, entries = self._unit(writer, direction, along)
+        unit, entries, witnesses = self._unit(writer, direction, along)
         if is_shown:
-            writer.say("The unit vector in this direction is", key=True)
+            writer.say("The unit vector in this direction is", witnesses=witnesses, key=True)
             forms.show(writer, unit, boxed=True)
         else:
             writer.say("Its entries are too many to print; the JSON output gives them.", key=True)
@@ -79,7 +84,7 @@ class Fisher(Question):
             writer.say(
                 "The covariance is shared, so this is also the normal of the Bayes boundary."
             )
-        return {"direction": entries}
+        return [ValueResult("direction", ResultKind.DIRECTION, entries, witnesses=witnesses)]
 
     def _scatter(self) -> Matrix:
         first, second = self._two.classes
@@ -101,8 +106,10 @@ class Fisher(Question):
         forms.show(writer, chain if self._size <= LARGEST_MATRIX else chain.only(0, 1), key=True)
         return chain.first
 
-    def _unit(self, writer: Writer, direction: Expr, along: Vector) -> tuple[Theorem, list[Expr]]:
-        """The unit vector with its forms, and its entries."""
+    def _unit(
+        self, writer: Writer, direction: Expr, along: Vector
+    ) -> tuple[Theorem, Theorem, list[Theorem]]:
+        """The unit vector as it is shown, the same entry by entry, and what makes it that."""
         write, conditions = self.scribe.write, self.parameters.conditions
         whole = primitive(along, conditions)
         scale = next(tidy(a / b) for a, b in zip(along, whole, strict=True) if b != 0)
@@ -119,13 +126,17 @@ class Fisher(Question):
         if squared != 1:
             value = w.times(w.Fraction(w.number(1), length), value)
         unit = named("n", value, Shape.COLUMN)
-        writer.kernel.compare(write(scale), ">", ZERO)
-        writer.kernel.equal(w.times(w.Transpose(unit), unit), w.number(1))
-        witness = writer.kernel.equal(direction, w.times(write(scale), length, unit))
-        writer.kernel.equal(unit, grid([entry] for entry in entries))
+        kernel = writer.kernel
+        parallel = kernel.equal(direction, w.times(write(scale), length, unit))
+        witnesses = [
+            parallel,
+            kernel.compare(write(scale), ">", ZERO),
+            kernel.equal(w.times(w.Transpose(unit), unit), w.number(1)),
+        ]
+        by_entry = kernel.equal(unit, grid([entry] for entry in entries))
         if squared == 1 or not squared.is_number:
-            return writer.definition(unit, witness=witness), entries
+            return writer.definition(unit, witness=parallel), by_entry, witnesses
         decimals = grid([entry if entry == ZERO else w.Rounded(entry)] for entry in entries)
-        chain = writer.definition(unit, decimals, witness=witness)
+        chain = writer.definition(unit, decimals, witness=parallel)
         is_exact = self._forms.is_exact(*whole) and is_short(squared, _SHORT_RADICAND)
-        return chain if is_exact else chain.only(0, -1), entries
+        return chain if is_exact else chain.only(0, -1), by_entry, witnesses

@@ -9,7 +9,15 @@ import sympy as sp
 from symboundary.derivation.worked_model import fits
 from symboundary.document.blocks import Text
 from symboundary.document.quantities import ZERO, named
+from symboundary.document.results import (
+    MissingResult,
+    Result,
+    ResultKind,
+    ValueResult,
+    number_result,
+)
 from symboundary.document.scribe import Monomial, has_decimals
+from symboundary.document.sentences import by_sign, sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign
@@ -20,8 +28,9 @@ from symboundary.expressions import written as w
 from symboundary.expressions.shapes import shape_of
 from symboundary.expressions.written import Expr, Relation, Shape
 from symboundary.proof.prover import Prover
+from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import Forms, content
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 from symboundary.regions import pair_quadrics
 
 _MOST_TERMS = 31
@@ -51,7 +60,7 @@ class LikelihoodRatio(Question):
             "and reduce it to its simplest form.",
         )
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         subject, forms = self.subject, self._forms
         terms = [
             t for t in pair_quadrics.boundary(self.parameters, *self._pair).monomials() if t[1]
@@ -61,37 +70,46 @@ class LikelihoodRatio(Question):
             k: w.Name("likelihood", of_class=subject.labels[k], positive=True) for k in self._pair
         }
         test, ratio = Relation(w.Fraction(*densities.values()), ">", threshold), w.Name("ratio")
-        self._verdict = self._prove_verdict(writer, test, densities, *self._pair)
-        supposition = writer.suppose(ratio, test.comparison, threshold)
-        writer.say(*self._verdict, " ", supposition, ", where", key=True)
-        definition = writer.definition(w.Named(ratio, test.left))
-        forms.show(
-            writer, definition, writer.definition(threshold, *forms.results(value)), key=True
+        self._witness = self._prove_test(writer, test, densities)
+        writer.say(
+            "The rule {choice} when {test}, where",
+            choice=self._choice(),
+            test=writer.suppose(ratio, test.comparison, threshold),
+            witnesses=[self._witness],
+            key=True,
         )
+        definition = writer.definition(w.Named(ratio, test.left))
+        worked_out = writer.definition(threshold, *forms.results(value))
+        forms.show(writer, definition, worked_out, key=True)
         if self.parameters.loss is not None:
             writer.say("Each prior is weighted by the extra loss of missing its class.")
         cutoff = tidy(log_ratio(value, sp.S.One) - self._offset())
         is_long = bool(self.parameters.symbols) and not fits(c for c, _ in terms)
         if self.parameters.dimension > 1 and (is_long or len(terms) > _MOST_TERMS):
-            found: Expr | None = self._reduce_in_names(writer, threshold, cutoff)
+            found = self._reduce_in_names(writer, threshold, cutoff)
         else:
             found = self._reduce(writer, threshold, terms, cutoff)
-        return {"threshold": threshold, "cutoff": found}
+        on_the_ratio = ValueResult(
+            "threshold", ResultKind.NUMBER, worked_out, witnesses=[self._witness], as_defined=True
+        )
+        return [on_the_ratio, found]
 
-    def _prove_verdict(
-        self, writer: Writer, test: Relation, densities: Mapping[int, Expr], winner: int, loser: int
-    ) -> Text:
-        """The words for what the test decides, once that is proved to have the smaller risk."""
-        stakes = self.parameters.risk_difference(winner, loser)
+    def _prove_test(self, writer: Writer, test: Relation, densities: Mapping[int, Expr]) -> Theorem:
+        """The test, proved to hold just where the first class has the smaller risk."""
+        stakes = self.parameters.risk_difference(*self._pair)
         terms = (
             self.scribe.term(stakes[k], self.subject.prior(k), p) for k, p in densities.items()
         )
-        writer.kernel.equivalent(Relation(w.add(*terms), ">", ZERO), test)
+        return writer.kernel.equivalent(Relation(w.add(*terms), ">", ZERO), test)
+
+    def _choice(self) -> Text:
+        """What the rule does where the test holds: "decides ω₁"."""
+        first, second = map(self.subject.ref, self._pair)
+        winner, loser = by_sign(self._witness, greater=(first, second), less=(second, first))
         # Where there is a third decision, the test does not settle the matter.
         if len(self.parameters.decision_losses) > 2:
-            ahead, behind = map(self.subject.ref, (winner, loser))
-            return "The rule prefers ", ahead, " to ", behind, " when"
-        return "The rule decides ", self.subject.ref(winner), " when"
+            return sentence("prefers {winner} to {loser}", winner=winner, loser=loser)
+        return sentence("decides {winner}", winner=winner)
 
     def _threshold(self) -> tuple[w.Named, sp.Expr]:
         sides = list(zip(self._stakes, self._pair, strict=True))[::-1]
@@ -114,7 +132,7 @@ class LikelihoodRatio(Question):
 
     def _reduce(
         self, writer: Writer, threshold: Expr, terms: list[Monomial], cutoff: sp.Expr
-    ) -> Expr | None:
+    ) -> Result:
         """From the terms in x, which must exceed `cutoff`, to the simplest test and its cutoff."""
         forms, offset = self._forms, self._offset()
         constant = [(offset, ())] if offset != 0 else []
@@ -123,7 +141,7 @@ class LikelihoodRatio(Question):
         ratio = self._logarithm(writer, list(map(forms.density, self._pair)), polynomial)
         if not terms:
             writer.say("It is the same at every point, and so is the decision.", key=True)
-            return None
+            return MissingResult("cutoff", ResultKind.NUMBER)
         writer.say("Compare it with ", w.Log(threshold), ", and move the constants across.")
         side = sign(terms[0][0], self.parameters.conditions)
         supposing: AbstractContextManager[None] = nullcontext()
@@ -140,17 +158,20 @@ class LikelihoodRatio(Question):
             )
             supposing = writer.assuming(positive)
         statistic, side, cutoff = self._simplest(terms, side, cutoff)
-        writer.say(*self._verdict, key=True)
+        writer.say(
+            "The rule {choice} when", choice=self._choice(), witnesses=[self._witness], key=True
+        )
         is_rounded = self._is_rounded or has_decimals(statistic)
         exact, *decimals = [self.scribe.rounded(cutoff)] if is_rounded else forms.results(cutoff)
         with supposing, writer.unchecked() if is_rounded else nullcontext():
             simplest = Relation(statistic, ">" if side > 0 else "<", exact)
             theorem = writer.equivalent(Relation(w.Log(ratio), ">", w.Log(threshold)), simplest)
-            forms.show(writer, writer.equal(theorem, *decimals), boxed=True)
-        return exact
+            theorem = writer.equal(theorem, *decimals)
+            forms.show(writer, theorem, boxed=True)
+        return number_result("cutoff", theorem, self._witness)
 
-    def _reduce_in_names(self, writer: Writer, threshold: w.Named, cutoff: sp.Expr) -> Expr:
-        """Where the coefficients are too many to print, the test is proved for every dimension."""
+    def _reduce_in_names(self, writer: Writer, threshold: w.Named, cutoff: sp.Expr) -> Result:
+        """Show the test in matrix form, proved for every dimension, and return its cutoff."""
         labels, own = self.subject.labels, list(map(self._forms.density, self._pair))
         is_shared = self.subject.shares_covariance
         bare = [
@@ -166,17 +187,21 @@ class LikelihoodRatio(Question):
         numeric, writer.prover = writer.prover, Prover()
         test = Relation(self._logarithm(writer, bare), ">", unknown)
         writer.say(
-            *("Compare it with ", w.Log(threshold), ", and move the constants across. "),
-            *self._verdict,
+            "Compare it with {level}, and move the constants across. The rule {choice} when",
+            level=w.Log(threshold),
+            choice=self._choice(),
+            witnesses=[self._witness],
             key=True,
         )
-        writer.show(writer.equivalent(test, Relation(statistic, ">", limit)), boxed=True, end=",")
+        reduced = writer.equivalent(test, Relation(statistic, ">", limit))
+        writer.show(reduced, boxed=True, end=",")
         writer.prover = numeric
         writer.say("where", key=True)
         limit = named("t", _limit(threshold, *own))
         forms = [self._forms.number(cutoff)] if cutoff.is_number else []
-        self._forms.show(writer, writer.definition(limit, *forms), key=True)
-        return limit
+        theorem = writer.definition(limit, *forms)
+        self._forms.show(writer, theorem, key=True)
+        return number_result("cutoff", theorem, reduced, self._witness)
 
     def _offset(self) -> sp.Expr:
         """The constant term of the logarithm of the ratio."""

@@ -3,6 +3,12 @@
 from collections.abc import Sequence
 
 from symboundary.document.blocks import Text
+from symboundary.document.results import (
+    Result,
+    ResultKind,
+    ValueResult,
+    number_result,
+)
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign
@@ -14,7 +20,7 @@ from symboundary.probability.approximation import spanning
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import Forms
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, ratio_tests
 from symboundary.questions.rates.axis_rule import threshold_names
 from symboundary.questions.rates.normal_axis import NormalAxis
@@ -67,7 +73,7 @@ class Minimax(Question):
             "minimax rule, its risk, and the least favourable prior.",
         )
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         writer.say(
             *(
                 "By ",
@@ -100,7 +106,7 @@ class Minimax(Question):
     def _name(self, truth: int) -> Name:
         return Name("R", of_class=self.subject.labels[self._pair[truth]])
 
-    def _along_an_axis(self, writer: Writer, tests: AxisTests) -> Values:
+    def _along_an_axis(self, writer: Writer, tests: AxisTests) -> list[Result]:
         forms, risks = self._forms, []
         for k in (0, 1):
             defined, formula = (self._class_risk(k, part) for part in tests.chance(k, 1 - k))
@@ -126,7 +132,7 @@ class Minimax(Question):
                 key=True,
             )
             solution = writer.definition(root, witness=equation)
-        ends = tests.settle(solution, exact)
+        ends, cuts = tests.settle(solution, exact)
         miss = tests.axis.mass(writer, Name("miss"), self._pair[0], tests.region(1, ends)).theorem
         steps = [self._class_risk(0, part) for part in miss.parts[1:]]
         risk = writer.equal(Named(_RISK, steps[0]), *steps[1:], *results(forms, steps[-1]))
@@ -139,7 +145,8 @@ class Minimax(Question):
         for k in (0, 1):
             estimate = second.at(k, -ratio_tests.exact_level(w.Log(odds)))
             rate_witnesses.require_probability(writer, put(risk.first), estimate)
-        return self._values(prior, risk, [end.written for end in ends])
+        found = [number_result("prior", prior, solution), number_result("risk", risk, solution)]
+        return [*found, cuts] if self.parameters.dimension == 1 else [*found]
 
     def _prior(self, writer: Writer, log_cutoff: Expr) -> Theorem:
         """The Bayes rule of the prior P has the cut-off λ₁P / (λ₂(1 − P)), for the stakes λ."""
@@ -165,11 +172,12 @@ class Minimax(Question):
         forms.show(writer, theorem, boxed=True)
         return theorem
 
-    def _numerically(self, writer: Writer) -> Values:
+    def _numerically(self, writer: Writer) -> list[Result]:
         subject, risks = self.subject, operating_points.ClassRisks(self._two)
         limits = operating_points.enclose(risks.gap, risks.ratio.spread)
-        log_odds = rate_witnesses.between(writer, Name("log_odds"), *limits).first
-        prior = Named(_PRIOR, w.Rounded(w.Fraction(ONE, w.add(ONE, w.Exp(w.Neg(log_odds))))))
+        log_odds = rate_witnesses.between(writer, Name("log_odds"), *limits)
+        odds_against = w.Exp(w.Neg(log_odds.first))
+        prior = Named(_PRIOR, w.Rounded(w.Fraction(ONE, w.add(ONE, odds_against))))
         sums = []
         for k in (0, 1):
             terms = []
@@ -180,7 +188,7 @@ class Minimax(Question):
                     mass = rate_witnesses.region_mass(
                         writer, subject, self._pair[k], position, estimate
                     )
-                    terms.append(subject.weight_scribe.term(row[k], mass))
+                    terms.append(subject.weight_scribe.term(row[k], mass.first))
             sums.append(writer.definition(Named(self._name(k), w.add(*terms))))
         operating_points.confirm_risks(
             self._two, limits[0], [evaluation.to_float(s.first) for s in sums]
@@ -200,13 +208,21 @@ class Minimax(Question):
             key=True,
         )
         risk = writer.definition(Named(_RISK, w.Rounded(sums[0].first)))
-        writer.show(writer.definition(prior), risk, end=".", key=True, packed=True)
-        return self._values(prior, risk, self._thresholds(writer, limits))
+        least_favourable = writer.definition(prior)
+        writer.show(least_favourable, risk, end=".", key=True, packed=True)
+        found: list[Result] = [
+            number_result("prior", least_favourable, log_odds, equation),
+            number_result("risk", risk, log_odds, equation),
+        ]
+        if self.parameters.dimension == 1:
+            cuts = self._thresholds(writer, limits)
+            found.append(
+                ValueResult("thresholds", ResultKind.POINT_SET, cuts, witnesses=[equation])
+            )
+        return found
 
-    def _thresholds(self, writer: Writer, limits: Sequence[float]) -> list[Expr]:
-        """Those of the Bayes rule for log-odds between these, if there is only one feature."""
-        if self.parameters.dimension > 1:
-            return []
+    def _thresholds(self, writer: Writer, limits: Sequence[float]) -> list[Theorem]:
+        """Show and return the thresholds of the Bayes rule whose log-odds lie between these."""
         low, high = (operating_points.thresholds(self._two, at) for at in limits)
         names = threshold_names(self.subject, len(low))
         found = [
@@ -214,8 +230,4 @@ class Minimax(Question):
         ]
         writer.say("The rule changes its decision at", key=True)
         writer.show(*found, end=".", key=True, packed=True)
-        return [theorem.first for theorem in found]
-
-    def _values(self, prior: Theorem | Expr, risk: Theorem, ends: list[Expr]) -> Values:
-        values: Values = {"prior": prior, "risk": risk}
-        return values | {"thresholds": ends} if self.parameters.dimension == 1 else values
+        return found

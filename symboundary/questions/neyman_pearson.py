@@ -3,6 +3,10 @@
 import sympy as sp
 
 from symboundary.document.blocks import Text
+from symboundary.document.results import (
+    Result,
+    number_result,
+)
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign, to_float
@@ -14,7 +18,7 @@ from symboundary.probability.ratio import LogRatio
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import Forms
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, ratio_tests
 from symboundary.questions.rates.normal_axis import NormalAxis
 from symboundary.questions.rates.ratio_tests import CUTOFF, DETECTION, FALSE_ALARM, AxisTests
@@ -67,7 +71,7 @@ class NeymanPearson(Question):
             return alpha
         return self.given(alpha if isinstance(alpha, Named) else Named(FALSE_ALARM, alpha))
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         writer.say(
             *("By ", cited.CitedResult.NEYMAN_PEARSON, ", the most powerful test "),
             *ratio_tests.the_test(writer, self.subject, self._pair),
@@ -89,7 +93,7 @@ class NeymanPearson(Question):
         ):
             return self._along_an_axis(writer, tests)
 
-    def _along_an_axis(self, writer: Writer, tests: AxisTests) -> Values:
+    def _along_an_axis(self, writer: Writer, tests: AxisTests) -> list[Result]:
         forms, false_alarm = self._forms, tests.rate(FALSE_ALARM, 0, 1)
         writer.say("Its rate of false alarms is")
         forms.show(writer, false_alarm)
@@ -102,11 +106,12 @@ class NeymanPearson(Question):
             forms.show(writer, equation, end="", key=True)
             writer.say("gives", key=True)
             solution = writer.definition(root, witness=equation)
-        ends = tests.settle(solution)
+        ends, cuts = tests.settle(solution)
         log_cutoff = tests.log_cutoff(solution.first)
         cutoff = Named(CUTOFF, w.Exp(log_cutoff))
         writer.say("The cut-off is the value of the ratio at a threshold,", key=True)
-        forms.show(writer, writer.definition(cutoff, *results(forms, cutoff)), end=",", key=True)
+        on_the_ratio = writer.definition(cutoff, *results(forms, cutoff))
+        forms.show(writer, on_the_ratio, end=",", key=True)
         power = tests.axis.mass(writer, DETECTION, self._pair[1], tests.region(1, ends)).theorem
         writer.say("and the power is", key=True)
         forms.show(writer, power, boxed=True)
@@ -114,12 +119,11 @@ class NeymanPearson(Question):
         ratio, level = LogRatio(model), ratio_tests.exact_level(put(log_cutoff))
         for truth, claimed in enumerate((self._alpha, power.first)):
             rate_witnesses.require_probability(writer, put(claimed), ratio.tail(truth, -1, level))
-        values = {"ratio": cutoff, "power": power}
-        return (
-            values | {"thresholds": [end.written for end in ends]}
-            if self.parameters.dimension == 1
-            else values
-        )
+        found = [
+            number_result("ratio", on_the_ratio, solution),
+            number_result("power", power, solution),
+        ]
+        return [*found, cuts] if self.parameters.dimension == 1 else [*found]
 
     def _inverted(self, writer: Writer, tests: AxisTests) -> Theorem:
         """The unknown through Φ⁻¹ or a logarithm, proved to give the rate."""
@@ -152,7 +156,7 @@ class NeymanPearson(Question):
             root, *steps * (root.value != quantile), *results(forms, root), witness=witness
         )
 
-    def _numerically(self, writer: Writer) -> Values:
+    def _numerically(self, writer: Writer) -> list[Result]:
         subject, ratio, rate = self.subject, LogRatio(self._two), to_float(self._rate)
 
         def excess(level: float) -> Approximation:
@@ -162,9 +166,7 @@ class NeymanPearson(Question):
             return combination([(-side, tail), (side, wanted)])
 
         levels = operating_points.enclose(excess, ratio.spread)
-        log_cutoff = rate_witnesses.between(
-            writer, Name("level"), *(-level for level in levels)
-        ).first
+        log_cutoff = rate_witnesses.between(writer, Name("level"), *(-level for level in levels))
         rates = [spanning(*(ratio.tail(k, -1, level) for level in levels)) for k in (0, 1)]
         if rates[0].error > _COARSEST * rate:
             raise SymboundaryError(
@@ -190,11 +192,13 @@ class NeymanPearson(Question):
             "form in normal variables. Solving numerically",
             key=True,
         )
-        writer.show(
-            writer.close(writer.definition(Named(FALSE_ALARM, first)), self._alpha, 6), key=True
-        )
-        cutoff = Named(CUTOFF, w.Rounded(w.Exp(log_cutoff)))
-        power = writer.definition(Named(DETECTION, second), second.value)
+        equation = writer.close(writer.definition(Named(FALSE_ALARM, first.first)), self._alpha, 6)
+        writer.show(equation, key=True)
+        power = writer.definition(Named(DETECTION, second.first), second.parts[-1])
         writer.say("gives the cut-off and the power", key=True)
-        writer.show(writer.definition(cutoff), power, end=".", key=True)
-        return {"ratio": cutoff, "power": power}
+        cutoff = writer.definition(Named(CUTOFF, w.Rounded(w.Exp(log_cutoff.first))))
+        writer.show(cutoff, power, end=".", key=True)
+        return [
+            number_result("ratio", cutoff, log_cutoff, equation),
+            number_result("power", power, second, equation),
+        ]

@@ -25,6 +25,11 @@ class AskedQuestion:
     # What is worked under it: its needs, then itself. Empty if an earlier part needed it.
     working: tuple[Question, ...]
 
+    @property
+    def name(self) -> str:
+        """The question's name in the registry, however it was spelt."""
+        return _split(self.ask)[0]
+
 
 @dataclass(frozen=True)
 class Problem:

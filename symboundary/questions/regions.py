@@ -3,8 +3,11 @@
 from symboundary.derivation.geometry import decision_regions
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
+from symboundary.document.results import (
+    Result,
+)
 from symboundary.document.writer import Writer
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 from symboundary.questions.boundary import BoundaryQuestion
 
 
@@ -23,8 +26,8 @@ class Regions(Question):
     def statement(self) -> Text:
         return ("Find the decision regions.",)
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         boundary = self.earlier["boundary"]
         assert isinstance(boundary, BoundaryQuestion)
         decision_regions.describe(writer, self.subject, boundary.equations)
-        return {}
+        return []

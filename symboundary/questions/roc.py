@@ -2,6 +2,10 @@
 
 from symboundary.document.blocks import CurvePlot, Text
 from symboundary.document.quantities import ZERO
+from symboundary.document.results import (
+    Result,
+    number_result,
+)
 from symboundary.document.writer import Writer
 from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.tidy import tidy
@@ -13,7 +17,7 @@ from symboundary.probability.ratio import LogRatio
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import Forms
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, ratio_tests, statistics
 from symboundary.questions.rates.normal_axis import NormalAxis
 from symboundary.questions.rates.ratio_tests import CUTOFF, DETECTION, FALSE_ALARM, AxisTests
@@ -44,7 +48,7 @@ class Roc(Question):
             *(first, ", and the area under it."),
         )
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         subject = self.subject
         first, second = map(subject.ref, self._pair)
         writer.say(
@@ -63,21 +67,21 @@ class Roc(Question):
                 "distribution of the log-likelihood ratio, which is a quadratic form in normal "
                 "variables."
             )
-            values = {"auc": self._numerically(writer)}
+            theorems = {"auc": self._numerically(writer)}
         else:
             with ratio_tests.along_an_axis(
                 writer, subject, self._pair, self._two, again=again
             ) as tests:
-                values = self._along_an_axis(writer, tests)
-        model, put = rate_witnesses.instance(writer, self._two, values["auc"])
-        ratio, area = LogRatio(model), put(values["auc"].first)
+                theorems = self._along_an_axis(writer, tests)
+        model, put = rate_witnesses.instance(writer, self._two, theorems["auc"])
+        ratio, area = LogRatio(model), put(theorems["auc"].first)
         rate_witnesses.require_probability(writer, area, ratio.ordered())
         if not self._two.symbols:
             points = operating_points.curve(ratio)
             operating_points.confirm_area(points, evaluation.to_float(area))
             labels = ("False alarms, ", FALSE_ALARM), ("Detections, ", DETECTION)
             writer.figure(CurvePlot(tuple(points), *labels, self._marks(ratio), diagonal=True))
-        return dict(values)
+        return [number_result(name, theorem) for name, theorem in theorems.items()]
 
     def _along_an_axis(self, writer: Writer, tests: AxisTests) -> dict[str, Theorem]:
         rates = tests.rate(FALSE_ALARM, 0, 1), tests.rate(DETECTION, 1, 1)

@@ -5,6 +5,11 @@ import sympy as sp
 from symboundary.derivation.worked.inverses import show_inverses
 from symboundary.document.blocks import Text
 from symboundary.document.quantities import ZERO
+from symboundary.document.results import (
+    Result,
+    ResultKind,
+    ValueResult,
+)
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError, listed
 from symboundary.exact import rational
@@ -15,7 +20,7 @@ from symboundary.expressions.written import Expr, Relation
 from symboundary.proof.prover import Verdict
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import Forms
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 from symboundary.questions.base.scores import (
     PointScores,
     given_point,
@@ -82,7 +87,7 @@ class Through(Question):
             *(self.given(given_point(self.scribe, self._point)), "."),
         )
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         point = given_point(self.scribe, self._point)
         densities = whole_densities(self.subject, point, self._pair)
         if not has_inverses(self.earlier):
@@ -100,7 +105,8 @@ class Through(Question):
         found = [self._solution(writer, margin, n) for n in range(len(self._roots))]
         writer.show(*found, boxed=True, packed=True, end=".")
         self._note_coincidence(writer, found)
-        return {"solutions": [theorem.first for theorem in found]}
+        allowed = [witness for theorem in found for witness in self._prove_allowed(writer, theorem)]
+        return [ValueResult("solutions", ResultKind.POINT_SET, found, witnesses=allowed)]
 
     def _equation(self, writer: Writer, scores: PointScores) -> Expr:
         """Show the equation for the symbol, and return its left side."""
@@ -136,25 +142,28 @@ class Through(Question):
         root, index = self._roots[position], position + 1 if len(self._roots) > 1 else ""
         # The underscore also keeps a symbol such as "prior" from being spelt as that role.
         name = w.Name(f"{self._symbol.name}_{index}")
-
-        def with_value(formula: Expr, value: Expr) -> Expr:
-            return w.substitute(formula, {w.Parameter(self._symbol): value})
-
         if isinstance(root, SignChange):
-            equation = Relation(with_value(margin, name), "=", ZERO)
+            equation = Relation(self._with_value(margin, name), "=", ZERO)
             value, witness = writer.solve(name, equation, root.low, root.high)
             forms = []
         else:
             value, forms = w.Named(name, self.scribe.write(root)), Forms(self.subject).results(root)
-            residue = with_value(margin, value)
+            residue = self._with_value(margin, value)
             # The prover cannot undo every logarithm of a sum of exponentials; intervals can.
             if writer.prover.equal(residue, ZERO, search=False).verdict == Verdict.PROVED:
                 witness = writer.kernel.equal(residue, ZERO)
             else:
                 witness = writer.close(residue, ZERO, _DIGITS)
-        for condition in self.parameters.conditions:
-            writer.kernel.compare(with_value(self.scribe.write(condition), value), ">", ZERO)
         return writer.definition(value, *forms, witness=witness)
+
+    def _prove_allowed(self, writer: Writer, solution: Theorem) -> list[Theorem]:
+        """That the model's variances and priors are positive at this solution."""
+        conditions = map(self.scribe.write, self.parameters.conditions)
+        values = (self._with_value(condition, solution.first) for condition in conditions)
+        return [writer.kernel.compare(value, ">", ZERO) for value in values]
+
+    def _with_value(self, formula: Expr, value: Expr) -> Expr:
+        return w.substitute(formula, {w.Parameter(self._symbol): value})
 
     def _note_coincidence(self, writer: Writer, found: list[Theorem]) -> None:
         """A value that makes the two classes alike is a solution for any point."""

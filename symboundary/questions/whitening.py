@@ -11,6 +11,11 @@ import sympy as sp
 from symboundary import progress
 from symboundary.document.blocks import Text, listed
 from symboundary.document.quantities import ZERO, named
+from symboundary.document.results import (
+    Result,
+    ResultKind,
+    ValueResult,
+)
 from symboundary.document.scribe import grid, monomial, signed
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
@@ -34,7 +39,7 @@ from symboundary.proof.kernel import Kernel
 from symboundary.proof.prover import Prover
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import LARGEST_MATRIX, LONGEST_VECTOR, Forms, primitive
-from symboundary.questions.base.question import Question, Values
+from symboundary.questions.base.question import Question
 from symboundary.questions.rates.statistics import letter
 from symboundary.questions.rates.written_numbers import root as positive_root
 
@@ -50,6 +55,14 @@ class _Task:
     label: str | None
     matrix: Matrix
     exact: Spectrum | None
+
+
+@dataclass(frozen=True)
+class _Whitened:
+    """The eigenvalues of one covariance, and the theorems that make them that."""
+
+    eigenvalues: list[Theorem]
+    witnesses: list[Theorem]
 
 
 class Whitening(Question):
@@ -81,12 +94,20 @@ class Whitening(Question):
             f"Find the eigenvalues and eigenvectors of {which}, and a transform that whitens it.",
         )
 
-    def work(self, writer: Writer) -> Values:
+    def work(self, writer: Writer) -> list[Result]:
         whiten = self._standardise if self._size == 1 else self._whiten
         found = [whiten(writer, task) for task in progress.track(self._tasks, "whitening")]
-        return {"eigenvalues": found * (len(self.subject.classes) // len(found))}
+        each_class = found * len(self.subject.classes) if self.subject.shares_covariance else found
+        eigenvalues = [own.eigenvalues for own in each_class]
+        witnesses = [witness for own in found for witness in own.witnesses]
+        return [
+            ValueResult(
+                "eigenvalues", ResultKind.VECTOR, eigenvalues, witnesses=witnesses, per_class=True
+            )
+        ]
 
-    def _standardise(self, writer: Writer, task: _Task) -> Vector:
+    def _standardise(self, writer: Writer, task: _Task) -> _Whitened:
+        """Show (x − μ)/σ for each class that has this variance."""
         forms, variance = self._forms, task.matrix[0][0]
         sharers = self.subject.classes if task.label is None else [task.index]
         if task is self._tasks[0]:
@@ -105,9 +126,13 @@ class Whitening(Question):
             writer.say("For ", self.subject.ref(k), " this gives", key=True)
             name = named(letter(self.subject, "zuq"), standard, of_class=self.subject.labels[k])
             forms.show(writer, writer.definition(name, filled), key=True)
-        return (variance,)
+        eigenvalue = named("eigenvalue", forms.number(variance), of_class=task.label)
+        return _Whitened(
+            [writer.kernel.equal(eigenvalue, forms.covariance(task.index), eigenvalue.value)], []
+        )
 
-    def _whiten(self, writer: Writer, task: _Task) -> Vector:
+    def _whiten(self, writer: Writer, task: _Task) -> _Whitened:
+        """Show the eigenvalues, the eigenvectors and the whitening matrix of one covariance."""
         covariance, is_exact = self._forms.covariance(task.index), task.exact is not None
         if task.label is not None:
             writer.say("Take ", self.subject.ref(task.index), ".", key=True, fresh=task.index > 0)
@@ -123,7 +148,7 @@ class Whitening(Question):
         # relative error of every eigenvalue, by Ostrowski's theorem.
         is_proved = is_exact and (self._size <= LARGEST_EXACT or bool(self.parameters.symbols))
         agree = writer.kernel.equal if is_proved else partial(writer.close, digits=DIGITS)
-        agree(w.times(w.Transpose(axes), axes), w.Identity())
+        orthonormal = agree(w.times(w.Transpose(axes), axes), w.Identity())
         scaled = (
             transform if is_proved else w.Named(transform.name, w.times(axes, _scaling(values)))
         )
@@ -139,19 +164,32 @@ class Whitening(Question):
             if self._size > LARGEST_MATRIX:
                 self._list_eigenvalues(writer, values, whitens)
             entries = partial(self._columns, spectrum, is_exact, whitened=True)
-            self._tell_transform(writer, (axes, values, transform), entries)
+            self._tell_transform(writer, (axes, values, transform), entries, orthonormal)
             image = w.times(w.Transpose(transform), self.subject.point)
             writer.say("Then ", image, " has the covariance ", whitens, ".", key=True)
-        return spectrum.values
+        eigenvalues = [
+            writer.kernel.definition(named("eigenvalue", value, Shape.SCALAR, task.label, str(j)))
+            for j, value in enumerate(_diagonal_of(values), 1)
+        ]
+        return _Whitened(eigenvalues, [orthonormal, whitens])
 
     def _tell_transform(
-        self, writer: Writer, factors: tuple[w.Named, ...], entries: Callable[[], Expr]
+        self,
+        writer: Writer,
+        factors: tuple[w.Named, ...],
+        entries: Callable[[], Expr],
+        orthonormal: Theorem,
     ) -> None:
+        """Show U, Λ and W = UΛ^(−1/2), with their entries if they are small."""
         axes, values, transform = factors
         is_shown = self._size <= LARGEST_MATRIX
         writer.say(
-            *("Put the unit eigenvectors in the columns of ", axes, ", and the eigenvalues on "),
-            *("the diagonal of ", values, ":" if is_shown else "."),
+            "Put the unit eigenvectors in the columns of {axes}, and the eigenvalues on the "
+            "diagonal of {values}{end}",
+            axes=axes,
+            values=values,
+            end=":" if is_shown else ".",
+            witnesses=[orthonormal],
             key=True,
         )
         if is_shown:
@@ -164,10 +202,8 @@ class Whitening(Question):
         if self._size > LONGEST_VECTOR:
             writer.say("They are too many to print; the JSON output gives them.", key=True)
             return
-        assert isinstance(values.value, w.Grid)
-        diagonal = (row[j] for j, row in enumerate(values.value.rows))
-        each: list[Text] = [(writer.value(value, witness=witness),) for value in diagonal]
-        writer.say("They are ", *listed(each), ".", key=True)
+        each: list[Text] = [(writer.value(v, witness=witness),) for v in _diagonal_of(values)]
+        writer.say("They are {values}.", values=tuple(listed(each)), key=True)
 
     def _diagonal(self, values: Vector, is_exact: bool) -> Expr:
         matrix = matrices.diagonal(values)
@@ -233,6 +269,11 @@ class Whitening(Question):
         forms.show(writer, *roots, packed=True, key=True, end=",")
         writer.say("and they have the orthogonal eigenvectors", key=True)
         forms.show(writer, *vectors, packed=True, key=True)
+
+
+def _diagonal_of(matrix: w.Named) -> list[Expr]:
+    assert isinstance(matrix.value, w.Grid)
+    return [row[j] for j, row in enumerate(matrix.value.rows)]
 
 
 def _scaling(values: w.Named) -> Expr:

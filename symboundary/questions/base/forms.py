@@ -9,7 +9,6 @@ import sympy as sp
 
 from symboundary.derivation.worked.inverses import written_inverse
 from symboundary.derivation.worked_model import WorkedModel, matrix_fits
-from symboundary.document.blocks import Text, listed
 from symboundary.document.decimal_scribe import DecimalScribe, as_decimal
 from symboundary.document.scribe import Scribe, grid
 from symboundary.document.writer import Writer
@@ -110,11 +109,6 @@ class Forms:
 def _is_plain(value: sp.Expr) -> bool:
     """Whether decimals would add nothing to it."""
     return not value.is_number or bool(value.is_Rational and value.q < _PLAIN_DENOMINATOR)
-
-
-def classes_in_words(subject: WorkedModel, indices: Sequence[int]) -> Text:
-    each: list[Text] = [(subject.ref(k, with_name=True),) for k in indices]
-    return tuple(listed(each))
 
 
 def content(values: Sequence[sp.Expr]) -> sp.Rational:

@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
 from symboundary.document.decimal_scribe import DecimalScribe
+from symboundary.document.results import (
+    Result,
+)
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.matrices import Vector
@@ -17,10 +20,6 @@ from symboundary.model import given_values
 from symboundary.proof.kernel import Kernel
 from symboundary.proof.prover import Prover
 from symboundary.proof.theorems import Theorem
-
-# Each value is a theorem, a written or sympy expression, a float, a string or None, or nested
-# sequences of those.
-Values = dict[str, Any]
 
 
 class Question(ABC):
@@ -72,8 +71,8 @@ class Question(ABC):
         """What a sheet asks, giving nothing away: "Find the probability of error."."""
 
     @abstractmethod
-    def work(self, writer: Writer) -> Values:
-        """Write the working, and return the values that it has proved."""
+    def work(self, writer: Writer) -> list[Result]:
+        """Write the working, and return its results, each named by its key: "posteriors"."""
 
     def pair(self) -> tuple[int, int]:
         """The two classes that the question is about."""

@@ -92,10 +92,16 @@ class PointScores:
         """The density times the prior."""
         return w.times(self.densities[index], self._subject.prior(index))
 
-    def write(self, writer: Writer, point: Text) -> None:
-        """`point` is how a sentence names the point."""
-        writer.say("The squared Mahalanobis distances from ", *point, " to the means are", key=True)
-        self.show(writer, [self._distance_lines(writer, k) for k in self._marginals])
+    def write(self, writer: Writer, point: Text) -> list[Theorem]:
+        """Show the distances and the discriminants, and return the chain of each distance.
+
+        `point` is how a sentence names the point.
+        """
+        writer.say(
+            "The squared Mahalanobis distances from {point} to the means are", point=point, key=True
+        )
+        distances = [self._distance_lines(writer, k) for k in self._marginals]
+        self.show(writer, distances)
         writer.say(*self._explanation(), key=True)
         first, *others = (
             w.minus(w.Log(self.joint(k)), score) for k, score in self.discriminants.items()
@@ -103,6 +109,7 @@ class PointScores:
         for left_out in others:
             writer.kernel.equal(first, left_out)
         self.show(writer, [self._score_lines(writer, k) for k in self._marginals])
+        return distances
 
     def show(self, writer: Writer, chains: Sequence[Theorem]) -> None:
         """One chain for each class."""

@@ -66,8 +66,8 @@ class Axis(ABC):
         """A distance from this place, past which no class has any probability to speak of."""
 
     @abstractmethod
-    def probability(self, writer: Writer, index: int, intervals: Sequence[Interval]) -> Expr:
-        """That it lies in the intervals, in a form that keeps its digits."""
+    def probability(self, writer: Writer, index: int, intervals: Sequence[Interval]) -> Theorem:
+        """The probability that it lies in the intervals, down to a form that keeps its digits."""
 
     @abstractmethod
     def integral(self, index: int, intervals: Sequence[Interval]) -> Expr:

@@ -1,6 +1,6 @@
 """The rule of least risk on an axis: its thresholds, their witnesses, and the words for it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
 
 import sympy as sp
@@ -51,10 +51,8 @@ class AxisRule:
             self._solved(name, cut) if isinstance(cut, Root) else self._exact(name, cut)
             for name, cut in zip(names, (stretch.high for stretch in stretches), strict=False)
         ]
-        if subject.parameters.symbols:
-            self._prove_crossings()
-        else:
-            self._prove_decisions()
+        prove = self._prove_crossings if subject.parameters.symbols else self._prove_decisions
+        self.witnesses = [*self._equations, *prove()]
 
     def intervals(self, decisions: Collection[int]) -> list[Interval]:
         """Where any of these decisions is taken."""
@@ -132,15 +130,14 @@ class AxisRule:
             )
         )
 
-    def _prove_decisions(self) -> None:
-        """At a threshold two risks agree, and inside each interval its decision's is the least."""
+    def _prove_decisions(self) -> Iterator[Theorem]:
+        """That two risks agree at a threshold, and inside an interval its decision's is least."""
         kernel, parameters = self._writer.kernel, self._subject.parameters
         places = [end.written for end in self._ends]
         for place, pair in zip(places, pairwise(self._decisions), strict=True):
-            gains = parameters.risk_difference(*pair)
-            kernel.close(*self._sides(gains, place))
+            yield kernel.close(*self._sides(parameters.risk_difference(*pair), place))
         for low, high in pairwise(places):
-            kernel.compare(low, "<", high)
+            yield kernel.compare(low, "<", high)
         # Not the middle, where a decision that is never taken may touch.
         inside = [w.Fraction(w.add(*[a] * 6, *[b] * 7), w.number(13)) for a, b in pairwise(places)]
         outside: list[Expr] = [w.Pi()]
@@ -155,11 +152,11 @@ class AxisRule:
         ):
             for other in set(range(len(parameters.decision_losses))) - {decision}:
                 lead = self._weighted(parameters.risk_difference(decision, other), place)
-                kernel.compare(lead, ">=", ZERO)
+                yield kernel.compare(lead, ">=", ZERO)
 
-    def _prove_crossings(self) -> None:
-        """With symbols: the lead of each decision over the next has the thresholds as its roots,
-        and a leading coefficient of the right sign."""
+    def _prove_crossings(self) -> Iterator[Theorem]:
+        """With symbols: that the lead of each decision over the next has the thresholds as its
+        roots, and a leading coefficient of the right sign."""
         kernel, subject, x = self._writer.kernel, self._subject, self._axis.variable
         for end, pair in zip(self._ends, pairwise(self._decisions), strict=True):
             gains = subject.parameters.risk_difference(*pair)
@@ -176,10 +173,11 @@ class AxisRule:
             if left.variance == right.variance:
                 scale, roots = (left.mean - right.mean) / left.variance, [end]
                 for later in self._ends[self._ends.index(end) + 1 :][:1]:
-                    kernel.compare(end.written, "<", later.written)
+                    yield kernel.compare(end.written, "<", later.written)
             else:
                 scale, roots = (1 / right.variance - 1 / left.variance) / 2, self._ends
             factor = subject.scribe.write(tidy(scale))
-            kernel.equal(w.minus(*scores), w.times(factor, *(w.minus(x, t.written) for t in roots)))
+            factored = w.times(factor, *(w.minus(x, root.written) for root in roots))
+            yield kernel.equal(w.minus(*scores), factored)
             # The lead falls through its root, which for a parabola depends on which root it is.
-            kernel.compare(factor, "<" if end is roots[-1] else ">", ZERO)
+            yield kernel.compare(factor, "<" if end is roots[-1] else ">", ZERO)

@@ -14,6 +14,7 @@ from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named
 from symboundary.model.parameters import Parameters
+from symboundary.proof.theorems import Theorem
 from symboundary.questions.rates.axis import REACH, Axis, Interval, Mass
 from symboundary.questions.rates.statistics import letter, likelihood
 from symboundary.questions.rates.written_numbers import ONE, results, term
@@ -63,8 +64,8 @@ class SquaredDistance(Axis):
     def density(self, index: int, at: Expr) -> Expr:
         return w.Fraction(self._tail(index, at), self._forms.number(self.means[index]))
 
-    def probability(self, writer: Writer, index: int, intervals: Sequence[Interval]) -> Expr:
-        return self.formula(index, intervals)
+    def probability(self, writer: Writer, index: int, intervals: Sequence[Interval]) -> Theorem:
+        return writer.kernel.equal(self.formula(index, intervals))
 
     def integral(self, index: int, intervals: Sequence[Interval]) -> Expr:
         return self.formula(index, intervals)

@@ -18,6 +18,7 @@ from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named
 from symboundary.proof import evaluation
 from symboundary.proof.prover import Verdict
+from symboundary.proof.theorems import Theorem
 from symboundary.questions.rates.axis import REACH, Axis, End, Interval, Mass
 from symboundary.questions.rates.written_numbers import ONE, in_decimals, root, written_root
 
@@ -66,11 +67,10 @@ class NormalAxis(Axis):
             for normal in self.normals.values()
         )
 
-    def probability(self, writer: Writer, index: int, intervals: Sequence[Interval]) -> Expr:
+    def probability(self, writer: Writer, index: int, intervals: Sequence[Interval]) -> Theorem:
         is_whole = any(interval == (None, None) for interval in intervals)
         value = ONE if is_whole else _sum_of_tails(self._terms(index, intervals))
-        writer.kernel.equal(self.integral(index, intervals), value)
-        return value
+        return writer.kernel.equal(self.integral(index, intervals), value)
 
     def integral(self, index: int, intervals: Sequence[Interval]) -> Expr:
         density, infinity = self.normals[index].density, w.Infinity()

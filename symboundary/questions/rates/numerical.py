@@ -1,25 +1,69 @@
 """The error rates and the risk of a rule whose regions are integrated numerically."""
 
-from collections.abc import Callable, Sequence
-from decimal import Decimal
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, Decimal
+from itertools import chain
+
+import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.blocks import Text
+from symboundary.document.results import (
+    Result,
+    ResultKind,
+    ValueResult,
+)
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
+from symboundary.exact.precision import decimal_context
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Name, Named
 from symboundary.probability import confusion_matrix, sampling, second_opinion
+from symboundary.probability.approximation import Approximation
 from symboundary.proof import evaluation
-from symboundary.questions.base.question import Values
+from symboundary.proof.theorems import Theorem
 from symboundary.questions.rates import rate_witnesses, totals
 from symboundary.questions.rates.axis import Mass
-from symboundary.questions.rates.rate_witnesses import Uncertain
 
 # An estimate whose error is a larger share of it is given with that error.
 _SHARP = 1e-5
 _MOST_INTEGRALS = 3
 
 
+@dataclass(frozen=True)
+class _Uncertain:
+    """An estimate, rounded to the place of its uncertainty, and the proof that it is that near."""
+
+    value: Theorem
+    reach: Theorem
+    witnesses: tuple[Theorem, ...]
+
+    @property
+    def words(self) -> Text:
+        """0.0540 ± 0.0004."""
+        return sentence("{value} ± {reach}", value=self.value, reach=self.reach)
+
+
+def _uncertain(writer: Writer, estimate: Approximation, found: Theorem) -> _Uncertain:
+    """The estimate with its uncertainty. `found` is the theorem that gives it its name."""
+    place = Decimal(1).scaleb(Decimal(estimate.error / 2).adjusted())
+    context = decimal_context(30)
+    centre = context.quantize(Decimal(estimate.value), place)
+    distance = Decimal(1.001 * (estimate.error + abs(float(centre) - estimate.value)))
+    value, reach = (
+        w.Number(sp.Rational(*number.as_integer_ratio()), f"{number:f}")
+        for number in (centre, distance.quantize(place, ROUND_CEILING, context))
+    )
+    near = writer.kernel.compare(w.Abs(w.minus(found.first, value)), "<=", reach)
+    return _Uncertain(
+        writer.value(value, witness=near), writer.value(reach, witness=near), (found, near)
+    )
+
+
 class NumericalRates:
+    """The working of `error` where there is no closed form."""
+
     def __init__(self, writer: Writer, subject: WorkedModel) -> None:
         self._writer, self._subject, self._parameters = writer, subject, subject.parameters
         self._matrix = matrix = confusion_matrix.confusion(subject.parameters)
@@ -30,7 +74,7 @@ class NumericalRates:
         numbers = [[rate.value for rate in row] for row in matrix.rates]
         self._second_totals = second_opinion.totals(subject.parameters, numbers)
 
-    def work(self) -> Values:
+    def work(self) -> list[Result]:
         self._say_how()
         rates = (rate for row in self._matrix.rates for rate in row)
         if all(rate.error <= _SHARP * rate.value + evaluation.NEGLIGIBLE / 10 for rate in rates):
@@ -64,14 +108,14 @@ class NumericalRates:
         )
 
     def _mass(self, name: Name, truth: int, decisions: Sequence[int]) -> Mass:
-        total = w.add(*(self._integrals[truth][a] for a in decisions))
-        shown = [total] * (len(decisions) <= _MOST_INTEGRALS)
+        total = w.add(*(self._integrals[truth][a].first for a in decisions))
+        shown = [total] if len(decisions) <= _MOST_INTEGRALS else []
         return Mass(self._writer.equal(Named(name, total), *shown, w.Rounded(total)))
 
-    def _sharply(self) -> Values:
+    def _sharply(self) -> list[Result]:
         writer, outcomes = self._writer, totals.Outcomes(self._subject, self._mass)
         outcomes.describe(writer, "This gives")
-        rates = [[writer.definition(integral) for integral in row] for row in self._integrals]
+        rates = [[writer.equal(*integral.parts) for integral in row] for row in self._integrals]
         if len(rates[0]) > 2:
             totals.tabulate(writer, self._subject, [[(r.result,) for r in row] for row in rates])
         sums = outcomes.totals(writer)
@@ -82,26 +126,45 @@ class NumericalRates:
                 writer, evaluation.to_float(sums[key].first), second, error
             )
         outcomes.conclude(writer, sums)
-        return {"confusion": [row[: len(rates)] for row in rates], **sums}
+        return outcomes.results(sums, list(chain(*self._integrals)), confusion=rates)
 
-    def _roughly(self) -> Values:
-        """Every number with its uncertainty."""
-        writer, rates = self._writer, [list(map(Uncertain.of, row)) for row in self._matrix.rates]
-        cells = [
-            [rate.words(writer, integral) for rate, integral in zip(*rows, strict=True)]
-            for rows in zip(rates, self._integrals, strict=True)
+    def _roughly(self) -> list[Result]:
+        """Show every rate and total with its uncertainty."""
+        writer = self._writer
+        rates = [
+            [_uncertain(writer, *cell) for cell in zip(*rows, strict=True)]
+            for rows in zip(self._matrix.rates, self._integrals, strict=True)
         ]
-        totals.tabulate(writer, self._subject, cells)
-        sums = {}
+        totals.tabulate(writer, self._subject, [[rate.words for rate in row] for row in rates])
+        square = [row[: len(rates)] for row in rates]
+        found: list[Result] = [
+            ValueResult(
+                "confusion",
+                ResultKind.MATRIX,
+                [[rate.value for rate in row] for row in square],
+                witnesses=[witness for rate in chain(*square) for witness in rate.witnesses],
+                uncertainty=[[rate.reach for rate in row] for row in square],
+            )
+        ]
         for key, weights in totals.weights(self._parameters).items():
             estimate = self._matrix.total(weights)
             rate_witnesses.require_equal(writer, estimate.value, self._second_totals[key])
-            named = rate_witnesses.found(writer, totals.NAMES[key], estimate).first
-            sums[key] = Uncertain.of(estimate)
-            writer.say(totals.OPENINGS[key], " ", *sums[key].words(writer, named), ".", key=True)
-
-        def numbers(part: Callable[[Uncertain], Decimal]) -> Values:
-            matrix = [[float(part(rate)) for rate in row[: len(rates)]] for row in rates]
-            return {"confusion": matrix} | {key: float(part(s)) for key, s in sums.items()}
-
-        return numbers(lambda n: n.value) | {"uncertainty": numbers(lambda n: n.reach)}
+            named = rate_witnesses.found(writer, Name(key), estimate)
+            total = _uncertain(writer, estimate, named)
+            writer.say(
+                "{opening} {total}.",
+                opening=totals.OPENINGS[key],
+                total=total.words,
+                witnesses=total.witnesses,
+                key=True,
+            )
+            found.append(
+                ValueResult(
+                    key,
+                    ResultKind.NUMBER,
+                    total.value,
+                    witnesses=total.witnesses,
+                    uncertainty=total.reach,
+                )
+            )
+        return found

@@ -3,17 +3,14 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from decimal import ROUND_CEILING, Decimal
 
 import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
-from symboundary.document.blocks import Text, listed
+from symboundary.document.blocks import listed
 from symboundary.document.writer import Writer
-from symboundary.exact.precision import decimal_context
 from symboundary.expressions import written as w
-from symboundary.expressions.written import Expr, Name, Named
+from symboundary.expressions.written import Expr, Name
 from symboundary.model.parameters import REJECT, Parameters
 from symboundary.model.substitution import substitute
 from symboundary.probability.approximation import Approximation
@@ -57,38 +54,11 @@ def between(writer: Writer, name: Name, first: float, second: float) -> Theorem:
 
 def region_mass(
     writer: Writer, subject: WorkedModel, truth: int, decision: int, estimate: Approximation
-) -> Named:
-    """The integral of a class's density over the region of a decision, found numerically."""
+) -> Theorem:
+    """The integral of a class's density over the region of a decision ≈ its digits."""
     label = (*subject.labels, REJECT)[decision]
     name = Name("region_mass", of_class=subject.labels[truth], feature=label)
-    named = found(writer, name, estimate).first
-    assert isinstance(named, Named)
-    return named
-
-
-@dataclass(frozen=True)
-class Uncertain:
-    """An estimate, rounded to the place of its uncertainty: 0.0540 ± 0.0004."""
-
-    value: Decimal
-    reach: Decimal
-
-    @staticmethod
-    def of(estimate: Approximation) -> "Uncertain":
-        place = Decimal(1).scaleb(Decimal(estimate.error / 2).adjusted())
-        context = decimal_context(30)
-        value = context.quantize(Decimal(estimate.value), place)
-        reach = Decimal(1.001 * (estimate.error + abs(float(value) - estimate.value)))
-        return Uncertain(value, reach.quantize(place, ROUND_CEILING, context))
-
-    def words(self, writer: Writer, named: Expr) -> Text:
-        value, reach = _number(self.value), _number(self.reach)
-        witness = writer.kernel.compare(w.Abs(w.minus(named, value)), "<=", reach)
-        return writer.value(value, witness=witness), " ± ", writer.value(reach, witness=witness)
-
-
-def _number(value: Decimal) -> w.Number:
-    return w.Number(sp.Rational(*value.as_integer_ratio()), f"{value:f}")
+    return found(writer, name, estimate)
 
 
 @contextmanager

@@ -9,6 +9,11 @@ import sympy as sp
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
 from symboundary.document.quantities import ZERO
+from symboundary.document.results import (
+    Result,
+    ResultKind,
+    ValueResult,
+)
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign
@@ -206,18 +211,25 @@ class AxisTests:
                 "hardly change with it"
             ) from None
 
-    def settle(self, solution: Theorem, value: sp.Expr | None = None) -> list[End]:
-        """Show the value that `solution` gives the unknown, and the thresholds that follow."""
+    def settle(self, solution: Theorem, value: sp.Expr | None = None) -> tuple[list[End], Result]:
+        """Show the value that `solution` gives the unknown, and the thresholds that follow.
+
+        They are returned as the ends of intervals, and as a result.
+        """
         writer, ends = self._writer, self.ends(End(solution.first, value))
+        named = [Named(name, end.written) for name, end in zip(self._names, ends, strict=True)]
         if self.centre is None or self.centre == 0:
             self._forms.show(writer, solution, boxed=True)
-            return ends
-        self._forms.show(writer, solution, end=",", key=True)
-        named = [Named(name, end.written) for name, end in zip(self._names, ends, strict=True)]
-        writer.say("so the thresholds are", key=True)
-        values = (writer.definition(t, *results(self._forms, t)) for t in named)
-        self._forms.show(writer, *values, key=True, packed=True)
-        return list(map(End, named))
+            values = (
+                [solution] if self.centre is None else list(map(writer.kernel.definition, named))
+            )
+        else:
+            self._forms.show(writer, solution, end=",", key=True)
+            writer.say("so the thresholds are", key=True)
+            values = [writer.definition(t, *results(self._forms, t)) for t in named]
+            self._forms.show(writer, *values, key=True, packed=True)
+            ends = list(map(End, named))
+        return ends, ValueResult("thresholds", ResultKind.POINT_SET, values, witnesses=[solution])
 
     def introduce(self, again: bool) -> None:
         writer, axis, forms = self._writer, self.axis, self._forms

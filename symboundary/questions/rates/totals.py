@@ -7,6 +7,12 @@ import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Span, Text
+from symboundary.document.results import (
+    Result,
+    ResultKind,
+    ValueResult,
+    number_result,
+)
 from symboundary.document.scribe import has_decimals
 from symboundary.document.writer import Writer
 from symboundary.exact.constants import to_float
@@ -21,7 +27,6 @@ from symboundary.questions.rates.axis import Mass
 from symboundary.questions.rates.statistics import prior
 from symboundary.questions.rates.written_numbers import results
 
-NAMES = {"error": Name("error"), "rejected": Name("rejected"), "risk": Name("risk")}
 OPENINGS = {
     "error": "Weighting by the priors, the probability of error is",
     "rejected": "The probability of rejection is",
@@ -122,6 +127,23 @@ class Outcomes:
             writer.say(OPENINGS[key], key=True)
             self._forms.show(writer, theorem, boxed=True)
 
+    def results(
+        self,
+        totals: dict[str, Theorem],
+        witnesses: Sequence[Theorem],
+        confusion: Sequence[Sequence[Theorem]] = (),
+    ) -> list[Result]:
+        """The confusion matrix, if given, and the totals. `witnesses` are those of the rule."""
+        masses = [outcome.mass.theorem for outcome in self._outcomes]
+        found: list[Result] = [
+            number_result(key, total, *masses, *witnesses) for key, total in totals.items()
+        ]
+        if not confusion:
+            return found
+        # Rejecting has no column.
+        square = [row[: len(confusion)] for row in confusion]
+        return [ValueResult("confusion", ResultKind.MATRIX, square, witnesses=witnesses), *found]
+
     def _total(self, writer: Writer, key: str) -> Theorem:
         forms, scribe = self._forms, self._subject.weight_scribe
         counted = [o for o in self._outcomes if o.factors[key] != 0]
@@ -129,7 +151,7 @@ class Outcomes:
             *(scribe.term(o.factors[key], o.prior, o.mass.theorem.first) for o in counted)
         )
         theorem = writer.equal(
-            Named(NAMES[key], defined), *[defined] * (len(counted) <= _MOST_TERMS)
+            Named(Name(key), defined), *[defined] * (len(counted) <= _MOST_TERMS)
         )
         counted = [o for o in counted if o.mass.terms != () or o.mass.constant]
         shares = [tidy(o.share * o.factors[key]) for o in counted]
