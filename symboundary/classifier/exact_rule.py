@@ -1,7 +1,6 @@
 """The exact form at a point: the same boundary polynomials that a derivation prints."""
 
 from collections.abc import Callable, Iterable
-from itertools import count
 
 import sympy as sp
 from flint import arb, arb_mat
@@ -9,11 +8,10 @@ from flint import arb, arb_mat
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import ball, sign
 from symboundary.exact.matrices import Vector
-from symboundary.exact.precision import working_precision
+from symboundary.exact.precision import certain_sign, doubling, working_precision
 from symboundary.exact.readable import square_root
 from symboundary.model.parameters import Parameters
 from symboundary.model.quadric import Quadric
-from symboundary.proof.evaluation import certain_sign
 from symboundary.regions import pair_quadrics
 
 _ACCURACY = 2.0**-56
@@ -58,7 +56,7 @@ class ExactRule:
             scale = own.prior * square_root(1 / own.covariance.determinant)
             terms[same] = terms.get(same, 0) + factors[k] * scale
         kept = [(a, r) for r, a in terms.items() if _sign(a)]
-        for bits in (128 << doublings for doublings in count()) if kept else ():
+        for bits in doubling(128) if kept else ():
             with working_precision(bits):
                 total = sum(ball(a) * ball(r).exp() for a, r in kept)
             if found := certain_sign(total):
@@ -67,7 +65,7 @@ class ExactRule:
 
     def _gaps(self, point: Vector) -> list[arb]:
         """Intervals around g_k − max g, narrow enough to round to floats."""
-        for bits in (128 << doublings for doublings in count()):
+        for bits in doubling(128):
             with working_precision(bits):
                 row = arb_mat([[1, *map(ball, point)]])
                 column = row.transpose()

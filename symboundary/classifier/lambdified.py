@@ -54,7 +54,7 @@ class Linear:
 
     def __init__(self, parameters: Parameters) -> None:
         first, steps = parameters.classes[0], _steps(parameters)
-        weights = precisions.solved(first.covariance, steps)
+        weights = matrices.solve(first.covariance.matrix, *steps)
         reference = {"prior": parameters.weight(0), "mean": np.array(first.mean)}
         given = [
             {"prior": parameters.weight(k), "step": np.array(step), "weights": np.array(own)}

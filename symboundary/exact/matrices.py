@@ -8,6 +8,7 @@ from flint import arb_mat, fmpq_mat
 from sympy.polys.matrices import DomainMatrix
 
 from symboundary import progress
+from symboundary.exact.constants import ball
 from symboundary.exact.integers import to_fmpq, to_rational
 from symboundary.exact.precision import working_precision
 from symboundary.exact.tidy import tidy
@@ -37,6 +38,11 @@ def is_rational(*rows: Vector) -> bool:
 
 def to_flint(matrix: Matrix) -> fmpq_mat:
     return fmpq_mat([[to_fmpq(entry) for entry in row] for row in matrix])
+
+
+def to_intervals(matrix: Matrix) -> arb_mat:
+    """A matrix of constants in intervals, at flint's working precision."""
+    return arb_mat([list(map(ball, row)) for row in matrix])
 
 
 def from_flint(matrix: fmpq_mat) -> Matrix:
@@ -79,6 +85,14 @@ def inverse(matrix: Matrix, tidy: Callable[[sp.Expr], sp.Expr] = tidy) -> Matrix
     exact, roots = _in_domain(matrix)
     rows = exact.to_field().inv().to_Matrix().tolist()
     return tuple(tuple(tidy(entry.xreplace(roots)) for entry in row) for row in rows)
+
+
+def solve(matrix: Matrix, *vectors: Vector) -> Matrix:
+    """A⁻¹v for each vector. A rational matrix is not inverted, which would take far longer."""
+    if not is_diagonal(matrix) and is_rational(*matrix, *vectors):
+        return from_flint(to_flint(matrix).solve(to_flint(vectors).transpose()).transpose())
+    inverted = inverse(matrix)
+    return tuple(tuple(map(tidy, apply(inverted, vector))) for vector in vectors)
 
 
 def _rational_inverse(matrix: Matrix) -> Matrix:

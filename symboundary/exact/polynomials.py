@@ -9,6 +9,7 @@ from operator import add
 from flint import arb, arb_poly, ctx
 
 from symboundary.exact.reals import Imprecise, Real, clear_sign, is_clear
+from symboundary.exact.roots import enclose, quadratic_roots
 
 # Coefficients, the constant first.
 Polynomial = tuple[Real, ...]
@@ -92,42 +93,36 @@ def _stops(polynomials: list[Polynomial]) -> list[tuple[arb, list[int]]]:
 
 
 def _real_roots(polynomial: Polynomial) -> list[arb]:
-    """Of a polynomial without repeated roots."""
+    """An interval around each real root of a polynomial that has no repeated one."""
     if len(polynomial) < 3:
         return [-polynomial[0].ball / polynomial[1].ball] if len(polynomial) == 2 else []
     if len(polynomial) == 3:
         c, b, a = (coefficient.ball for coefficient in polynomial)
-        if clear_sign(discriminant := b * b - 4 * a * c) < 0:
-            return []
-        return [(side * discriminant.sqrt() - b) / (2 * a) for side in (1, -1)]
+        if a.contains(0) or not is_clear(b * b - 4 * a * c):
+            raise Imprecise
+        return quadratic_roots(c, b, a)
     # Between two turning points there is a root if the sign changes, and otherwise none.
     turns = sorted(_real_roots(_square_free(derivative(polynomial))), key=arb.mid)
     reach = 1 + sum(abs(c.ball / polynomial[-1].ball) for c in polynomial)
     stops = [(t, clear_sign(value_at(polynomial, t))) for t in (-reach, *turns, reach)]
-    brackets = ((low, high, b) for (low, a), (high, b) in pairwise(stops) if a != b)
+    brackets = ((low, high) for (low, a), (high, b) in pairwise(stops) if a != b)
     return [_root_between(polynomial, *bracket) for bracket in brackets]
 
 
-def _root_between(polynomial: Polynomial, low: arb, high: arb, slope: int) -> arb:
-    """Newton's method, kept within the bracket. A change of sign certifies the result."""
+def _root_between(polynomial: Polynomial, low: arb, high: arb) -> arb:
+    """The only root between two numbers, as narrowly as the working precision allows."""
+    if polynomial[0].ball.is_zero() and low < 0 < high:
+        return arb(0)
     function = arb_poly([coefficient.ball for coefficient in polynomial])
     gradient, blur = function.derivative(), arb(1, (1, 8 - ctx.prec))
-    left, right = low.mid(), high.mid()
-    guess = arb(0) if left < 0 < right else ((left + right) / 2).mid()
-    for _ in range(4 * ctx.prec):
-        value = function(guess * blur)
-        step = value / gradient(guess)
-        if value.contains(0):
-            root = arb(guess, 16 * abs(step).upper())
-            ends = root.lower(), root.upper()
-            changes = value.is_zero() or function(ends[0]) * function(ends[1]) < 0
-            if changes and low < root < high:
-                return root
-            break
-        left, right = (left, guess) if value * slope > 0 else (guess, right)
-        better = (guess - step).mid()
-        guess = better if left < better < right else ((left + right) / 2).mid()
-    raise Imprecise
+
+    def value(place: arb) -> arb:
+        return function(place * blur)
+
+    ends = enclose(value, low, high, lambda root: 16 * abs(value(root) / gradient(root)).upper())
+    if ends is None or not low < (root := arb.union(*ends)) < high:
+        raise Imprecise
+    return root
 
 
 def _square_free(polynomial: Polynomial) -> Polynomial:

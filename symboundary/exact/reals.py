@@ -14,7 +14,7 @@ from flint import arb
 
 from symboundary.exact import rational
 from symboundary.exact.constants import ball
-from symboundary.exact.precision import decimal_context, working_precision
+from symboundary.exact.precision import certain_sign, rounded_middle, working_precision
 from symboundary.exact.rational import Undecidable
 
 # The last is about 1,500 digits. Past it, finding a root can take minutes.
@@ -49,7 +49,7 @@ def clear_sign(value: arb) -> int:
     """The sign of a number that is known not to be zero."""
     if not is_clear(value):
         raise Imprecise
-    return 1 if value > 0 else -1
+    return certain_sign(value)
 
 
 def is_accurate(value: arb, digits: int) -> bool:
@@ -59,11 +59,10 @@ def is_accurate(value: arb, digits: int) -> bool:
 def to_decimal(value: arb, digits: int) -> Decimal:
     if not is_accurate(value, digits):
         raise Imprecise
-    middle, _, exponent = value.mid_rad_10exp(digits + 10)
-    return decimal_context(digits).scaleb(Decimal(int(middle)), int(exponent))
+    return rounded_middle(value, digits)
 
 
-def to_float(value: arb, digits: int) -> sp.Float:
+def to_sympy_float(value: arb, digits: int) -> sp.Float:
     """A sympy Float, all of whose digits are correct."""
     return sp.Float(str(to_decimal(value, digits)), digits)
 

@@ -1,9 +1,8 @@
 """The eigenvalues and orthogonal eigenvectors of a covariance: exact, or else numerical."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cmp_to_key
-from itertools import chain, dropwhile
+from itertools import chain
 
 import mpmath
 import sympy as sp
@@ -11,7 +10,8 @@ import sympy as sp
 from symboundary.exact import matrices, rational
 from symboundary.exact.constants import decimal, sign
 from symboundary.exact.matrices import Matrix, Vector
-from symboundary.exact.readable import is_short, square_root
+from symboundary.exact.readable import is_short
+from symboundary.exact.roots import coefficients_of, exact_roots
 from symboundary.exact.tidy import tidy
 
 LARGEST_EXACT = 6
@@ -39,7 +39,7 @@ def exact_spectrum(matrix: Matrix, conditions: Vector = ()) -> Spectrum | None:
         return None
     unknown, pairs = sp.Dummy(), []
     for factor, _ in rational.factors(characteristic(matrix, unknown))[1]:
-        roots = polynomial_roots(factor, unknown)
+        roots = exact_roots(coefficients_of(factor, unknown))
         if roots is None or not all(map(_is_readable, roots)):
             return None
         pairs += [(root, vector) for root in roots for vector in _eigenvectors(matrix, root)]
@@ -54,31 +54,6 @@ def _is_readable(value: sp.Expr) -> bool:
 def characteristic(matrix: Matrix, unknown: sp.Symbol) -> sp.Expr:
     """|A − λI|, multiplied out."""
     return sp.expand(matrices.determinant(_shifted(matrix, unknown)))
-
-
-def polynomial_roots(
-    polynomial: sp.Expr, unknown: sp.Symbol, values: Mapping[sp.Expr, sp.Expr] | None = None
-) -> list[sp.Expr] | None:
-    """The real roots of a polynomial of degree at most 2, and None for a higher degree.
-
-    `values` go in for symbols once the roots are tidy, so they stay as they are written.
-    """
-
-    def filled(formula: sp.Expr) -> sp.Expr:
-        return tidy(formula).xreplace(values or {})
-
-    coefficients = sp.Poly(polynomial, unknown).all_coeffs()
-    match list(dropwhile(lambda c: rational.is_zero(filled(c)), coefficients)):
-        case [] | [_]:
-            return []
-        case [a, b]:
-            return [filled(-b / a)]
-        case [a, b, c]:
-            middle, square = filled(-b / (2 * a)), filled((b * b - 4 * a * c) / (4 * a * a))
-            if (side := sign(square)) in (0, -1):
-                return [middle] if side == 0 else []
-            return [middle - square_root(square), middle + square_root(square)]
-    return None
 
 
 def _shifted(matrix: Matrix, value: sp.Expr) -> Matrix:

@@ -30,6 +30,17 @@ def tidy(expression: sp.Expr) -> sp.Expr:
     return _shortest(rest) + tidy(numbers) + sp.Add(*(t for t in logs if not t.is_number))
 
 
+def scaled(value: sp.Expr, factor: sp.Expr) -> sp.Expr:
+    """The product, with each logarithm in a term of its own: (a + b)/2 − (σ²/(a − b)) ln r."""
+    if value.is_number and factor.is_number:
+        return tidy(value * factor)
+    weights: dict[sp.Expr, sp.Expr] = {}
+    for term in sp.Add.make_args(value):
+        weight, log = term.as_independent(sp.log, as_Add=False)
+        weights[log] = weights.get(log, sp.S.Zero) + weight
+    return sp.Add(*(tidy(weight * factor) * log for log, weight in weights.items()))
+
+
 def _shortest(expression: sp.Expr) -> sp.Expr:
     if expression.is_Atom or sp.count_ops(expression) > _MAX_TIDY_SIZE:
         return expression

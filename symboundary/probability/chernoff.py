@@ -7,7 +7,6 @@ from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.matrices import Matrix
 from symboundary.exact.tidy import tidy
 from symboundary.model.parameters import Parameters
-from symboundary.regions.reduction import solve
 
 
 def mixed_covariance(two: Parameters, s: sp.Expr) -> Matrix:
@@ -21,7 +20,8 @@ def mixture(two: Parameters, s: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
     first, second = two.classes
     gap = matrices.combine(sp.S.One, first.mean, sp.S.NegativeOne, second.mean)
     mixed = mixed_covariance(two, s)
-    return tidy(matrices.dot(gap, solve(mixed, gap))), matrices.determinant(mixed)
+    [pulled] = matrices.solve(mixed, gap)
+    return tidy(matrices.dot(gap, pulled)), matrices.determinant(mixed)
 
 
 def exponent(two: Parameters, s: sp.Symbol) -> list[sp.Expr]:

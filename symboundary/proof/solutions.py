@@ -2,37 +2,50 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, pairwise
 
 from flint import arb
 
+from symboundary.exact.precision import certain_sign
+from symboundary.exact.roots import SignBracket, enclose, quadratic_roots, sign_change
 from symboundary.expressions import written as w
 from symboundary.expressions.samples import Sample
 from symboundary.expressions.written import Expr, Relation
-from symboundary.proof.evaluation import NEGLIGIBLE, Interval, Place, certain_sign, evaluate
+from symboundary.proof.evaluation import NEGLIGIBLE, Interval, Place, evaluate
 
-# Alternatives, each of relations that hold together: a < x < b is one, and x = ±1 is two.
-Condition = tuple[tuple[Relation, ...], ...]
+# Each holds relations that are true together: a < x < b is one alternative, and x = ±1 is two.
+Alternatives = tuple[tuple[Relation, ...], ...]
+Condition = Alternatives
 
 _SCAN = sorted(sign * 1.6**k + 0.013 for k in range(-4, 14) for sign in (1, -1))
-_BISECTIONS = 38
-_PIECES = 4
+# The share of the gap between two of those to which a root is sought.
+_RESOLUTION = 2.0**-38
+_WIDENINGS, _PIECES = 69, 4
 _MAX_WORK = 20_000
 
 
-def relations(*conditions: Condition) -> list[Relation]:
+def relations(*conditions: Alternatives) -> list[Relation]:
+    """Every relation in them."""
     return [relation for condition in conditions for relation in chain(*condition)]
 
 
-def are_equations(*conditions: Condition) -> bool:
+def are_equations(*conditions: Alternatives) -> bool:
     return all(relation.comparison == "=" for relation in relations(*conditions))
 
 
 def _centred(node: Expr) -> Expr:
+    """The expression with each interval replaced by its centre."""
     return w.Number(node.centre) if isinstance(node, Interval) else w.map_children(node, _centred)
 
 
+def _reach(root: arb) -> arb:
+    return 1e-10 * (1 + abs(root))
+
+
 class _Line:
+    """The places start + t·direction, at which expressions are evaluated in intervals."""
+
     def __init__(self, sample: Sample, start: Place, direction: Place) -> None:
         self._sample, self._start, self._direction = sample, start, direction
         self._values: dict[tuple[int, str], arb] = {}
@@ -46,7 +59,7 @@ class _Line:
         return evaluate(expression, self._sample, self.at(t))[0]
 
     def roots(self, relation: Relation) -> list[arb]:
-        """Where its sides cross. On a line, most are a parabola in one gauge or another."""
+        """The values of t at which its sides cross. Most are a parabola in one gauge or another."""
         left, right = _centred(relation.left), _centred(relation.right)
         difference = w.Sum((left, w.Neg(right)))
         logarithms = w.Sum((w.Log(left), w.Neg(w.Log(right))))
@@ -57,46 +70,43 @@ class _Line:
         for gauge in (difference, logarithms, w.Sum((odds[0], w.Neg(odds[1]))), squares):
             if (found := self._parabola_roots(gauge)) is not None:
                 return found
-        if not any(self.value(difference, arb(t)).is_finite() for t in (-9, -1, 0, 1, 9)):
+        return self._scanned_roots(difference)
+
+    def _scanned_roots(self, difference: Expr) -> list[arb]:
+        """A root between each two neighbours of `_SCAN` at which the signs differ."""
+        value = partial(self.value, difference)
+        if not any(value(arb(t)).is_finite() for t in (-9, -1, 0, 1, 9)):
             return []
-        points = [(arb(t), certain_sign(self.value(difference, arb(t)))) for t in _SCAN]
-        crossings = [(a, b, s) for (a, s), (b, other) in pairwise(points) if s * other < 0]
-        return [root for ends in crossings if (root := self._bisect(difference, *ends)) is not None]
+        points = [(arb(t), certain_sign(value(arb(t)))) for t in _SCAN]
+        crossings = [(a, b) for (a, s), (b, other) in pairwise(points) if s * other < 0]
+        found = (enclose(value, a, b, _reach, _RESOLUTION * (b - a)) for a, b in crossings)
+        return [arb.union(*ends).mid() for ends in found if ends]
 
     def _parabola_roots(self, gauge: Expr) -> list[arb] | None:
+        """Its roots if it is a quadratic in t, and None if it is not."""
         c, ahead, behind, far = (self.value(gauge, arb(t)) for t in (0, 1, -1, -37.25))
         a, b = (ahead + behind) / 2 - c, (ahead - behind) / 2
         if not abs((a * -37.25 + b) * -37.25 + c - far) < NEGLIGIBLE * (1 + abs(far)):
             return None
-        if not certain_sign(a):
-            return [(-c / b).mid()] if certain_sign(b) else []
-        discriminant = b * b - 4 * a * c
-        if not discriminant > 0:
+        found = quadratic_roots(c, b, a)
+        if not found and certain_sign(a):
             self.nearest = (-b / (2 * a)).mid()
-            return []
-        return [((-b + sign * discriminant.sqrt()) / (2 * a)).mid() for sign in (1, -1)]
+        return [root.mid() for root in found]
 
-    def _bisect(self, difference: Expr, low: arb, high: arb, low_sign: int) -> arb | None:
-        for _ in range(_BISECTIONS):
-            middle = ((low + high) / 2).mid()
-            sign = certain_sign(self.value(difference, middle))
-            low, high = (middle, high) if sign == low_sign else (low, middle)
-        # At a pole the sign changes too.
-        return low if self.value(difference, low.union(high)).is_finite() else None
-
-    def bracket(self, relation: Relation, root: arb) -> tuple[arb, arb] | None:
+    def bracket(self, relation: Relation, root: arb) -> SignBracket | None:
         """A short stretch around the root, at whose ends the signs are certainly opposite."""
-        reach = 1e-10 * (1 + abs(root))
-        fuzzy = self.value(relation.difference, root).rad() > NEGLIGIBLE
-        for _ in range(70 if fuzzy else 1):
-            ends = (root - reach).mid(), (root + reach).mid()
-            first, second = (certain_sign(self.value(relation.difference, end)) for end in ends)
-            if first * second < 0:
-                return ends
-            value = self.value(relation.difference, ends[1])
-            blurred = value.rad() > 8 * abs(value.mid())
-            reach *= 6 if blurred else 1.3
-        return None
+        value = partial(self.value, relation.difference)
+
+        def reaches() -> Iterator[arb]:
+            """Rounded decimals blur the root, and then the stretch grows until it spans that."""
+            yield (reach := _reach(root))
+            for _ in range(_WIDENINGS if is_blurred else 0):
+                end = value((root + reach).mid())
+                reach *= 6 if end.rad() > 8 * abs(end.mid()) else 1.3
+                yield reach
+
+        is_blurred = value(root).rad() > NEGLIGIBLE
+        return sign_change(value, root, reaches())
 
     def misses(self, relation: Relation, low: arb, high: arb) -> bool:
         """Whether its sides certainly differ on all of the stretch."""
@@ -105,7 +115,9 @@ class _Line:
             certain_sign(self.value(relation.difference, a.union(b))) for a, b in pairwise(cuts)
         )
 
-    def holds(self, condition: Condition, t: arb) -> bool | None:
+    def holds(self, condition: Alternatives, t: arb) -> bool | None:
+        """Whether the condition is met at t; None if intervals cannot tell."""
+
         def meets(relation: Relation) -> bool | None:
             sign = certain_sign(self.value(relation.difference, t))
             return sign in relation.signs if sign else None
@@ -117,20 +129,23 @@ class _Line:
 
 
 def compare(
-    old: Condition,
-    new: Condition,
+    old: Alternatives,
+    new: Alternatives,
     sample: Sample,
     variables: Sequence[w.Name | w.Parameter],
-    partial: bool,
+    is_partial: bool,
 ) -> Place | bool:
-    """A place where they differ; or else whether a boundary was met on which they agree."""
+    """A place that meets just one condition, or else whether they were seen to share a boundary.
+
+    With `is_partial`, new equations need give only some of the old solutions.
+    """
     for line in _lines(sample, variables):
         roots = [
             [(relation, root) for relation in relations(condition) for root in line.roots(relation)]
             for condition in (old, new)
         ]
         if are_equations(old, new):
-            outcome = _compare_roots(line, old, new, [[] if partial else roots[0], roots[1]])
+            outcome = _compare_roots(line, old, new, [[] if is_partial else roots[0], roots[1]])
         else:
             outcome = _compare_regions(line, old, new, [root for _, root in chain(*roots)])
         if not isinstance(outcome, bool):
@@ -141,7 +156,7 @@ def compare(
 
 
 def _lines(sample: Sample, variables: Sequence[w.Name | w.Parameter]) -> Iterator[_Line]:
-    """Each starts where the last came nearest to a boundary, so that a small one is found."""
+    """Seeded lines, each from where the last came nearest to a boundary, to find a small one."""
     source = random.Random(sample.seed)
     start = {name: arb(source.randint(-20, 20)) / 8 for name in variables}
     for turn in range(1 if len(variables) == 1 else 4 + 2 * min(len(variables), 4)):
@@ -155,8 +170,9 @@ def _lines(sample: Sample, variables: Sequence[w.Name | w.Parameter]) -> Iterato
 
 
 def _compare_roots(
-    line: _Line, old: Condition, new: Condition, roots: list[list[tuple[Relation, arb]]]
+    line: _Line, old: Alternatives, new: Alternatives, roots: list[list[tuple[Relation, arb]]]
 ) -> Place | bool:
+    """As `compare`, on one line, for equations."""
     met = False
     for own, other in ((roots[0], new), (roots[1], old)):
         for relation, root in own:
@@ -168,7 +184,10 @@ def _compare_roots(
     return met
 
 
-def _compare_regions(line: _Line, old: Condition, new: Condition, roots: list[arb]) -> Place | bool:
+def _compare_regions(
+    line: _Line, old: Alternatives, new: Alternatives, roots: list[arb]
+) -> Place | bool:
+    """As `compare`, on one line, for inequalities: between their roots, and beyond them."""
     roots = sorted(roots, key=float) or [arb(0)]
     between = [
         ((3 * a + 5 * b) / 8).mid() for a, b in pairwise(roots) if b - a > 1e-9 * (1 + abs(a))

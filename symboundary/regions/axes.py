@@ -12,7 +12,7 @@ from symboundary.exact.matrices import Matrix, Vector
 from symboundary.exact.precision import decimal_context
 from symboundary.exact.rational import Undecidable
 from symboundary.exact.readable import is_short, square_root
-from symboundary.exact.reals import Imprecise, is_accurate, precisely, to_float
+from symboundary.exact.reals import Imprecise, is_accurate, precisely, to_sympy_float
 from symboundary.exact.tidy import tidy
 from symboundary.model.quadric import Quadric
 from symboundary.regions.reduction import Centred, Reduction, centred
@@ -72,8 +72,8 @@ def _rounded_centre(quadric: Quadric) -> Centred | None:
     level = ball(quadric.constant) + (linear.transpose() * solved)[0, 0] / 2
     if any(entry.contains(0) for entry in solved.entries()):
         return None
-    point = tuple(to_float(entry, _DIGITS) for entry in solved.entries())
-    return Centred(point, (sp.S.Zero,) * len(point), to_float(level, _DIGITS))
+    point = tuple(to_sympy_float(entry, _DIGITS) for entry in solved.entries())
+    return Centred(point, (sp.S.Zero,) * len(point), to_sympy_float(level, _DIGITS))
 
 
 def _rational_axes(matrix: Matrix) -> list[PrincipalAxis]:
@@ -100,7 +100,9 @@ def _rounded_axes(matrix: Matrix, rank: int) -> list[PrincipalAxis]:
     values = sorted((value for value in values if not value.contains(0)), key=arb.mid)
     if len(values) != rank:
         raise Imprecise
-    return [PrincipalAxis(to_float(v, _DIGITS), _direction(matrix, v, values)) for v in values]
+    return [
+        PrincipalAxis(to_sympy_float(v, _DIGITS), _direction(matrix, v, values)) for v in values
+    ]
 
 
 def _direction(matrix: Matrix, value: arb, values: list[arb]) -> Vector | None:
@@ -116,7 +118,9 @@ def _direction(matrix: Matrix, value: arb, values: list[arb]) -> Vector | None:
     unit = [projection[longest, j] / projection[longest, longest].sqrt() for j in range(size)]
     if not all(is_accurate(1 + abs(entry), _DIGITS) for entry in unit):
         raise Imprecise
-    return tuple(sp.S.Zero if entry.contains(0) else to_float(entry, _DIGITS) for entry in unit)
+    return tuple(
+        sp.S.Zero if entry.contains(0) else to_sympy_float(entry, _DIGITS) for entry in unit
+    )
 
 
 def _balls(matrix: Matrix) -> arb_mat:

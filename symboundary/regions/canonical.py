@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
-from symboundary.exact import matrices
+from symboundary.exact import matrices, roots
 from symboundary.exact.constants import sign
 from symboundary.exact.matrices import Matrix, Vector
 from symboundary.exact.readable import square_root
-from symboundary.exact.tidy import tidy
+from symboundary.exact.tidy import scaled, tidy
 from symboundary.model.quadric import Quadric
 
 _ZERO, _ONE = sp.S.Zero, sp.S.One
@@ -58,22 +58,9 @@ class Rotation:
     eigenvalues: tuple[sp.Expr, sp.Expr]
 
 
-def scaled(value: sp.Expr, factor: sp.Expr) -> sp.Expr:
-    """The product, with each logarithm in a term of its own: (a + b)/2 − (σ²/(a − b)) ln r."""
-    if value.is_number and factor.is_number:
-        return tidy(value * factor)
-    weights: dict[sp.Expr, sp.Expr] = {}
-    for term in sp.Add.make_args(value):
-        weight, log = term.as_independent(sp.log, as_Add=False)
-        weights[log] = weights.get(log, _ZERO) + weight
-    return sp.Add(*(tidy(weight * factor) * log for log, weight in weights.items()))
-
-
 def completed_square(quadric: Quadric) -> tuple[sp.Expr, sp.Expr]:
     """m and s, where a quadratic in one variable is zero at (x − m)² = s."""
-    [[a]], [b] = quadric.quadratic, quadric.linear
-    middle = tidy(-b / (2 * a))
-    return middle, tidy(middle**2 + scaled(quadric.constant, -1 / a))
+    return roots.completed_square(quadric.constant, quadric.linear[0], quadric.quadratic[0][0])
 
 
 def threshold(quadric: Quadric) -> sp.Expr:

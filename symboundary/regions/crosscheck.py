@@ -12,22 +12,22 @@ from flint import arb, arb_mat
 
 from symboundary.exact.constants import ball
 from symboundary.exact.integers import from_arb
-from symboundary.exact.precision import working_precision
+from symboundary.exact.precision import QUADRIC_PRECISIONS, certain_sign, working_precision
 from symboundary.expressions import written as w
 from symboundary.model.parameters import ClassParameters, Parameters
-from symboundary.proof.evaluation import certain_sign
 from symboundary.proof.prover import Prover
 from symboundary.proof.theorems import Refuted, Unproved
-from symboundary.regions.reduction import Reduction, Rows
+from symboundary.regions.reduction import Reduction
 
-_BITS = 384
-_PRECISIONS = (_BITS, 3072, 24576, 196608)
+_BITS = QUADRIC_PRECISIONS[0]
 _SAMPLES = 3
 # The time for a characteristic polynomial grows as the fourth power of the size.
 _LARGEST_POLYNOMIAL = 32
 # A Float is right to 15 digits.
 _FLOAT_ERROR = 1e-13
 _DIRECTIONS = ((3, 1), (-1, 2), (2, 3))
+
+_Rows = list[list[arb]]
 
 
 class IntervalScores:
@@ -64,12 +64,12 @@ class IntervalScores:
         stakes = enumerate(map(self._ball, self._parameters.risk_difference(first, second)))
         return {k: stake for k, stake in stakes if certain_sign(stake)}
 
-    def difference(self, first: int, second: int, bits: int) -> Rows:
+    def difference(self, first: int, second: int, bits: int) -> _Rows:
         """The matrix of a boundary that is a quadric. Call it inside `working_precision(bits)`."""
         (behind, loss), (ahead, gain) = sorted(
             self._stakes(first, second).items(), key=lambda item: item[1] > 0
         )
-        rows: Rows = (self._matrix(ahead, bits) - self._matrix(behind, bits)).tolist()
+        rows: _Rows = (self._matrix(ahead, bits) - self._matrix(behind, bits)).tolist()
         rows[-1][-1] += (gain / -loss).log()
         # No interval can show that the difference of two equal numbers is zero.
         for i, j in _cancelling(*(self._parameters.classes[k] for k in (ahead, behind))):
@@ -150,7 +150,7 @@ class Crosscheck:
     def confirm_reduction(self, pair: tuple[int, int], reduced: Reduction) -> None:
         """Count the positive and negative eigenvalues of A, and of A bordered by b/2 and c."""
         for scores in self.scores:
-            for bits in _PRECISIONS:
+            for bits in QUADRIC_PRECISIONS:
                 with working_precision(bits):
                     rows = scores.difference(*pair, bits)
                     if _agrees(rows, (reduced.positive, reduced.negative), reduced.bordered):
@@ -161,7 +161,7 @@ class Crosscheck:
     def confirm_roundness(self, pair: tuple[int, int], is_round: bool) -> None:
         """Whether A is a multiple of the identity. Only a difference can be seen in intervals."""
         for scores in self.scores:
-            for bits in _PRECISIONS[: 1 if is_round else None]:
+            for bits in QUADRIC_PRECISIONS[: 1 if is_round else None]:
                 with working_precision(bits):
                     *rows, _ = scores.difference(*pair, bits)
                     gaps = (
@@ -197,7 +197,7 @@ class Crosscheck:
             _require(any(wins), "who wins nowhere")
 
 
-def _agrees(rows: Rows, inertia: tuple[int, int], bordered: tuple[int, int] | None) -> bool:
+def _agrees(rows: _Rows, inertia: tuple[int, int], bordered: tuple[int, int] | None) -> bool:
     """False if the intervals are too wide to tell."""
     inner = [row[:-1] for row in rows[:-1]]
     if len(rows) <= _LARGEST_POLYNOMIAL:
@@ -212,7 +212,7 @@ def _agrees(rows: Rows, inertia: tuple[int, int], bordered: tuple[int, int] | No
     return bool(found)
 
 
-def _has_inertia(rows: Rows, claimed: tuple[int, int]) -> bool:
+def _has_inertia(rows: _Rows, claimed: tuple[int, int]) -> bool:
     """Descartes' rule of signs is exact for a polynomial whose roots are all real."""
     signs = list(map(certain_sign, arb_mat(rows).charpoly().coeffs()))
     mirrored = [side * (-1) ** power for power, side in enumerate(signs)]

@@ -1,16 +1,18 @@
 """Closed forms for the points at which boundaries meet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 import sympy as sp
 from flint import arb
 
 from symboundary.exact import rational
-from symboundary.exact.constants import ball, sign
+from symboundary.exact.constants import ball
+from symboundary.exact.polynomials import value_at
 from symboundary.exact.rational import Undecidable
-from symboundary.exact.readable import is_short, square_root
-from symboundary.exact.tidy import tidy
+from symboundary.exact.readable import is_short
+from symboundary.exact.reals import Real
+from symboundary.exact.roots import coefficients_of, exact_roots
 from symboundary.model.quadric import Quadric
 
 
@@ -23,11 +25,13 @@ def closed_form(boundaries: Sequence[Quadric], axis: int, value: arb) -> sp.Expr
         for first, second in combinations(boundaries if value.contains(0) else short, 2):
             scale, factors = rational.factors(_eliminated(first, second, axis, unknown))
             if scale:
-                powers = [_coefficients(f, unknown) for f, k in factors if k > 0 and f.has(unknown)]
+                powers = [
+                    coefficients_of(f, unknown) for f, k in factors if k > 0 and f.has(unknown)
+                ]
                 # The coordinate is a root of some factor, so it is of the only one that may be.
-                fitting = [p for p in powers if _value(p, value).contains(0)]
-                roots = _roots(fitting[0]) if len(fitting) == 1 else ()
-                found = [root for root in roots if ball(root).overlaps(value)]
+                fitting = [p for p in powers if value_at(tuple(map(Real.of, p)), value).contains(0)]
+                roots = exact_roots(fitting[0]) if len(fitting) == 1 else None
+                found = [root for root in roots or () if ball(root).overlaps(value)]
                 return found[0] if len(found) == 1 and is_short(found[0]) else None
     except Undecidable:
         pass
@@ -46,28 +50,3 @@ def _eliminated(first: Quadric, second: Quadric, axis: int, unknown: sp.Expr) ->
     if a == p == 0:
         return c if b == q == 0 else b * r - c * q
     return (a * r - c * p) ** 2 - (a * q - b * p) * (b * r - c * q)
-
-
-def _coefficients(polynomial: sp.Expr, unknown: sp.Expr) -> list[sp.Expr]:
-    """Of an expanded polynomial, the constant first."""
-    terms = [term.as_coeff_exponent(unknown) for term in sp.Add.make_args(polynomial)]
-    degree = max(power for _, power in terms)
-    return [sp.Add(*(c for c, power in terms if power == k)) for k in range(degree + 1)]
-
-
-def _value(coefficients: list[sp.Expr], place: arb) -> arb:
-    value = arb(0)
-    for coefficient in reversed(coefficients):
-        value = value * place + ball(coefficient)
-    return value
-
-
-def _roots(coefficients: list[sp.Expr]) -> Iterator[sp.Expr]:
-    """The real roots of a linear or quadratic polynomial."""
-    if len(coefficients) == 2:
-        yield tidy(-coefficients[0] / coefficients[1])
-    elif len(coefficients) == 3:
-        c, b, a = coefficients
-        middle = tidy(-b / (2 * a))
-        if sign(square := tidy(middle**2 - c / a)) == 1:
-            yield from (middle + side * square_root(square) for side in (1, -1))

@@ -10,23 +10,20 @@ from itertools import chain, combinations
 from typing import Any
 
 import sympy as sp
-from flint import arb
 
 from symboundary.exact import matrices, rational
 from symboundary.exact.constants import ball, sign
 from symboundary.exact.matrices import Matrix, Vector
-from symboundary.exact.precision import working_precision
+from symboundary.exact.precision import QUADRIC_PRECISIONS, known_sign, working_precision
 from symboundary.exact.rational import Undecidable
 from symboundary.exact.readable import length
 from symboundary.exact.tidy import tidy
 from symboundary.model.limits import MAX_SYMBOLIC_DIMENSION
 from symboundary.model.quadric import Quadric
 
-_QUICK_PRECISIONS = (384, 3072)
-_PRECISIONS = (*_QUICK_PRECISIONS, 24576, 196608)
 _LONG = 60
 
-Rows = list[list[Any]]
+_Rows = list[list[Any]]
 
 
 @dataclass(frozen=True)
@@ -73,7 +70,7 @@ def reduction(quadric: Quadric, conditions: Vector = ()) -> Reduction | None:
             is_long = any(
                 length(entry) > _LONG for entry in matrices.diagonal_of(quadric.quadratic)
             )
-            for bits in _QUICK_PRECISIONS[: 1 + is_long]:
+            for bits in QUADRIC_PRECISIONS[: 2 if is_long else 1]:
                 if found := _by_intervals(quadric, bits):
                     return found
         signs, form = _exactly(quadric, conditions)
@@ -108,19 +105,15 @@ def _strict_sign(value: sp.Expr, conditions: Vector) -> int | None:
     return lean if lean == sign(logs, conditions) else None
 
 
-def _interval_sign(value: arb) -> int | None:
-    return 1 if value > 0 else -1 if value < 0 else 0 if value.is_zero() else None
-
-
 def _by_intervals(quadric: Quadric, bits: int) -> Reduction | None:
     with working_precision(bits):
         halves = [ball(entry) / 2 for entry in quadric.linear]
         rows = [[*map(ball, row), halves[i]] for i, row in enumerate(quadric.quadratic)]
         rows.append([*halves, ball(quadric.constant)])
-        signs = _eliminate(rows, quadric.dimension, _interval_sign)
+        signs = _eliminate(rows, quadric.dimension, known_sign)
     if signs is None:
         return None
-    *slopes, level = map(_interval_sign, rows[-1])
+    *slopes, level = map(known_sign, rows[-1])
     if any(slopes):
         return Reduction(signs.count(1), signs.count(-1), True, None)
     if None in slopes or level is None:
@@ -129,7 +122,7 @@ def _by_intervals(quadric: Quadric, bits: int) -> Reduction | None:
 
 
 def _eliminate(
-    rows: Rows,
+    rows: _Rows,
     size: int,
     sign_of: Callable[[Any], int | None],
     simplify: Callable[[Any], Any] | None = None,
@@ -164,7 +157,7 @@ def _eliminate(
 
 
 def _make_square(
-    rows: Rows, size: int, sign_of: Callable[[Any], int | None], simplify: Callable[[Any], Any]
+    rows: _Rows, size: int, sign_of: Callable[[Any], int | None], simplify: Callable[[Any], Any]
 ) -> int | None:
     """A product xy has no square to complete, but it has one after y is replaced by y + x."""
     for i, j in combinations(range(size), 2):
@@ -181,7 +174,8 @@ def _exactly(quadric: Quadric, conditions: Vector) -> tuple[list[int], Centred]:
     kept = _independent_rows(matrix, conditions)
     core = tuple(tuple(matrix[i][j] for j in kept) for i in kept)
     signs = _inertia(core, conditions)
-    solved = dict(zip(kept, solve(core, tuple(-linear[i] / 2 for i in kept)), strict=True))
+    [entries] = matrices.solve(core, tuple(-linear[i] / 2 for i in kept))
+    solved = dict(zip(kept, entries, strict=True))
     centre = tuple(solved.get(i, sp.S.Zero) for i in range(quadric.dimension))
     slope = tuple(
         sp.S.Zero if i in solved else tidy(linear[i] + 2 * matrices.dot(row, centre))
@@ -212,10 +206,10 @@ def _inertia(matrix: Matrix, conditions: Vector) -> list[int]:
     """The signs of the eigenvalues that are not zero. A rational matrix must be invertible."""
     signs = None
     if matrices.is_rational(*matrix):
-        for bits in _PRECISIONS:
+        for bits in QUADRIC_PRECISIONS:
             with working_precision(bits):
                 rows = [list(map(ball, row)) for row in matrix]
-                if (signs := _eliminate(rows, len(rows), _interval_sign)) is not None:
+                if (signs := _eliminate(rows, len(rows), known_sign)) is not None:
                     break
     else:
         rows = list(map(list, matrix))
@@ -223,10 +217,3 @@ def _inertia(matrix: Matrix, conditions: Vector) -> list[int]:
     if signs is None:
         raise Undecidable("the sign of a square depends on a symbol")
     return signs
-
-
-def solve(matrix: Matrix, right: Vector) -> Vector:
-    if not matrices.is_diagonal(matrix) and matrices.is_rational(*matrix, right):
-        column = matrices.to_flint(tuple((entry,) for entry in right))
-        return tuple(row[0] for row in matrices.from_flint(matrices.to_flint(matrix).solve(column)))
-    return tuple(map(tidy, matrices.apply(matrices.inverse(matrix), right)))

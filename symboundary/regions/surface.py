@@ -9,7 +9,7 @@ import sympy as sp
 from symboundary.exact import matrices, polynomials
 from symboundary.exact.constants import sign
 from symboundary.exact.rational import Undecidable
-from symboundary.exact.reals import Imprecise, Real, is_clear, precisely, to_decimal, to_float
+from symboundary.exact.reals import Imprecise, Real, is_clear, precisely, to_decimal, to_sympy_float
 from symboundary.model.parameters import Parameters
 from symboundary.model.quadric import Quadric
 from symboundary.proof.theorems import Refuted
@@ -300,7 +300,7 @@ def _within(arc: Arc) -> Coordinates:
     place = arc.curve.at(polynomials.inside(arc.low, arc.high))
     if place is None:
         raise Imprecise
-    x, y = (to_float(value, _DIGITS) if is_clear(value) else sp.S.Zero for value in place)
+    x, y = (to_sympy_float(value, _DIGITS) if is_clear(value) else sp.S.Zero for value in place)
     return x, y
 
 
@@ -309,6 +309,6 @@ def _junction(place: Place, classes: list[int], quadrics: Mapping[Pair, Quadric]
 
     def coordinate(axis: int) -> sp.Expr:
         exact = closed_form(through, axis, place[axis])
-        return to_float(place[axis], _DIGITS) if exact is None else exact
+        return to_sympy_float(place[axis], _DIGITS) if exact is None else exact
 
     return Junction(tuple(classes), (coordinate(0), coordinate(1)))

@@ -13,11 +13,11 @@ from flint import fmpq_poly
 
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import decimal, sign
-from symboundary.exact.integers import Held, to_fmpq, to_rational
+from symboundary.exact.integers import Held, from_arb, to_fmpq, to_rational
 from symboundary.exact.matrices import Vector, roots_in
 from symboundary.exact.precision import working_precision
 from symboundary.exact.readable import is_short
-from symboundary.exact.spectrum import polynomial_roots
+from symboundary.exact.roots import exact_roots
 
 # A root is sought to within 2⁻¹⁰⁰⁰ of the end of a stretch, or up to 2¹⁰⁰⁰: the range of floats.
 _REACH = 1000
@@ -78,7 +78,7 @@ def _closed_form(formula: sp.Expr, symbol: sp.Symbol) -> list[sp.Expr] | None:
     numerator = sp.numer(sp.cancel(sp.together(varying + held)))
     roots: list[sp.Expr] = []
     for factor, _ in sp.factor_list(numerator, symbol)[1]:
-        found = polynomial_roots(factor, symbol, {stand_in: side * constant})
+        found = exact_roots(sp.Poly(factor, symbol).all_coeffs()[::-1], {stand_in: side * constant})
         if found is None:
             return None
         roots += found
@@ -136,13 +136,10 @@ def _cuts(marks: list[sp.Expr], symbol: sp.Symbol) -> list[_Cut]:
             product *= fmpq_poly(list(map(to_fmpq, coefficients))) or 1
     cuts: list[_Cut] = []
     for factor, _ in product.factor()[1]:
-        polynomial = sp.Poly(list(map(to_rational, factor.coeffs()))[::-1], symbol)
-        exact = polynomial_roots(polynomial.as_expr(), symbol)
+        exact = exact_roots(list(map(to_rational, factor.coeffs())))
         with working_precision(_BITS):
             real = (root.real.mid() for root, _ in factor.complex_roots() if root.imag.is_zero())
-            near = sorted(
-                sp.Integer(int(m)) * sp.Integer(2) ** int(e) for m, e in (r.man_exp() for r in real)
-            )
+            near = sorted(map(from_arb, real))
         cuts += map(_Cut, near, exact or [None] * len(near))
     return sorted(cuts, key=lambda cut: cut.near)
 

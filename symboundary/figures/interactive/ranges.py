@@ -12,6 +12,7 @@ from symboundary.errors import SymboundaryError
 from symboundary.exact import matrices, rational
 from symboundary.exact.constants import to_float
 from symboundary.exact.rational import Undecidable
+from symboundary.exact.roots import coefficients_of, exact_roots
 from symboundary.model.parameters import Parameters
 from symboundary.regions import pair_quadrics
 
@@ -117,6 +118,6 @@ def _roots(formula: sp.Expr, symbol: sp.Symbol) -> set[sp.Expr]:
     with suppress(Undecidable):
         for factor, power in rational.factors(formula)[1]:
             is_own = power > 0 and factor.free_symbols == {symbol} and factor.is_polynomial(symbol)
-            if is_own and sp.degree(factor, symbol) <= 2:
-                found.update(sp.roots(factor, symbol, filter="R"))
+            if is_own:
+                found.update(exact_roots(coefficients_of(factor, symbol)) or ())
     return found
