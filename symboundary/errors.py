@@ -34,3 +34,12 @@ def unknown(what: str, given: object, known: Iterable[str]) -> SymboundaryError:
 def listed(names: Sequence[str]) -> str:
     """Users' names for a message, cut short where they are long or many."""
     return ", ".join(repr(name[:40]) for name in names[:12]) + (", …" if len(names) > 12 else "")
+
+
+def shortened(text: str, limit: int) -> str:
+    """A text for a message. One that reaches `limit` characters is cut, and ends in dots.
+
+    >>> shortened("1234567", 8), shortened("1234567890", 8)
+    ('1234567', '12345...')
+    """
+    return text if len(text) < limit else text[: limit - 3] + "..."

@@ -40,14 +40,12 @@ def fit(
         names = list(map(str, features)) if given_values.is_list(features) else [str(features)]
     is_file = isinstance(X, str | os.PathLike)
     if is_file:
-        sample = labelled_data.from_table(
-            X, str(y), names, table.TableOptions(header, skip_missing)
-        )
+        data = labelled_data.from_table(X, str(y), names, table.TableOptions(header, skip_missing))
     else:
-        sample = labelled_data.from_memory(X, y, names, skip_missing)
+        data = labelled_data.from_memory(X, y, names, skip_missing)
     with located(X) if is_file else nullcontext():
         fitted = fitted_model.estimate(
-            sample, assumption, unbiased=bool(unbiased), smoothing=amount, priors=priors
+            data, assumption, unbiased=bool(unbiased), smoothing=amount, priors=priors
         )
     return model_of(*fitted)
 

@@ -60,5 +60,5 @@ class Boundary:
         from symboundary.formats.boundaries_json import equation
         from symboundary.formats.options import Options
 
-        subject = WorkedModel(self._parameters, self._parameters.pairs())
-        return f"$\\displaystyle {equation(subject, self._pair, Options.of())}$"
+        worked = WorkedModel(self._parameters, self._parameters.pairs())
+        return f"$\\displaystyle {equation(worked, self._pair, Options.of())}$"

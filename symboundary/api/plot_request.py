@@ -9,6 +9,7 @@ from typing import Any
 import sympy as sp
 
 from symboundary import files
+from symboundary.classifier.input_points import exact_number
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.errors import SymboundaryError, located, unknown
 from symboundary.exact.constants import sign
@@ -45,18 +46,18 @@ class PlotRequest:
     surface: bool = False
 
     def scene(self, parameters: Parameters, data: Data | None, posterior: bool) -> Scene:
-        settings = self._settings(parameters)
-        views = [setting.view for setting in settings]
+        models = self._swept_models(parameters)
+        views = [model.view for model in models]
         limits = self._limits(views[0])
-        if posterior and (self.surface or len(settings) > 1):
+        if posterior and (self.surface or len(models) > 1):
             raise SymboundaryError(
                 "posteriors are drawn for one flat figure, not a sweep or a surface"
             )
         if self.surface:
-            return perspective.compose(settings, limits, data)
+            return perspective.compose(models, limits, data)
         covering = overlays.corners(views[0], data)
-        if len(settings) > 1:
-            drawn = sweeps.compose(settings, limits, covering)
+        if len(models) > 1:
+            drawn = sweeps.compose(models, limits, covering)
         else:
             drawn = composition.compose(views[0], limits, covering)
         if posterior:
@@ -72,7 +73,7 @@ class PlotRequest:
 
         A symbol that is swept slides between the ends of its values.
         """
-        swept = _numbers(self.sweep, parameters, "sweep", '{"p": [0.1, 0.5, 0.9]}')
+        swept = self._swept_values(parameters)
         ends = _numbers(ranges, parameters, "ranges", '{"p": (0.05, 0.95)}')
         for symbol, own in ends.items():
             if len(own) != 2 or sign(own[1] - own[0]) != 1:
@@ -84,8 +85,11 @@ class PlotRequest:
         view = self._view(start := panel.model_at(panel.start))
         return slider_page.render(panel, view, self._limits(view), sweep, data), start
 
-    def _settings(self, parameters: Parameters) -> list[SweptModel]:
-        swept = _numbers(self.sweep, parameters, "sweep", '{"p": [0.1, 0.5, 0.9]}')
+    def _swept_values(self, parameters: Parameters) -> dict[sp.Symbol, list[sp.Expr]]:
+        return _numbers(self.sweep, parameters, "sweep", '{"p": [0.1, 0.5, 0.9]}')
+
+    def _swept_models(self, parameters: Parameters) -> list[SweptModel]:
+        swept = self._swept_values(parameters)
         found: list[SweptModel] = []
         for chosen in _combinations(swept):
             model = substitute(parameters, {symbol.name: value for symbol, value in chosen.items()})
@@ -95,11 +99,8 @@ class PlotRequest:
                 raise SymboundaryError(
                     f"with {given} a prior is 0, which has no boundary; leave it out"
                 )
-            found.append(
-                SweptModel(
-                    found[0].view.with_parameters(model) if found else self._view(model), label
-                )
-            )
+            view = found[0].view.with_parameters(model) if found else self._view(model)
+            found.append(SweptModel(view, label))
         return found
 
     def _view(self, parameters: Parameters) -> View:
@@ -116,13 +117,10 @@ class PlotRequest:
         view = View.of(parameters, features=shown, placed=placed, axes=axes)
         if self.notation is None:
             return view
-        labels, notation = (
-            WorkedModel(parameters, []).labels,
-            notations.load(self.notation).expanded(),
-        )
-        return view.spelled(
-            Spelling(notation, labels, one_dimensional=parameters.dimension == 1), labels
-        )
+        labels = WorkedModel(parameters, []).labels
+        notation = notations.load(self.notation).expanded()
+        spelling = Spelling(notation, labels, one_dimensional=parameters.dimension == 1)
+        return view.spelled(spelling, labels)
 
     def _limits(self, view: View) -> Limits | None:
         if self.limits is None:
@@ -137,12 +135,6 @@ class PlotRequest:
         return ranges
 
 
-def _number(value: Any) -> sp.Expr:
-    if not (exact := given_values.exact(value)).is_number:
-        raise SymboundaryError(f"{value!r} is not a number; give one")
-    return exact
-
-
 def _numbers(
     given: Mapping[str, Any] | None, parameters: Parameters, option: str, example: str
 ) -> dict[sp.Symbol, list[sp.Expr]]:
@@ -153,12 +145,7 @@ def _numbers(
     for name, listed in (given or {}).items():
         symbol = symbol_named(parameters, str(name))
         with located(name):
-            found[symbol] = list(
-                map(
-                    _number,
-                    given_values.as_list(listed) if given_values.is_list(listed) else [listed],
-                )
-            )
+            found[symbol] = list(map(exact_number, given_values.one_or_many(listed)))
             if not found[symbol]:
                 raise SymboundaryError(f"it has no values; give some, as in {example}")
     return found
@@ -202,7 +189,9 @@ def _placed(
 ) -> dict[int, sp.Expr]:
     if not isinstance(given, Mapping | None):
         raise SymboundaryError('give values for features, as in {"x3": 7}')
-    placed = {_position(name, parameters): _number(value) for name, value in (given or {}).items()}
+    placed = {
+        _position(name, parameters): exact_number(value) for name, value in (given or {}).items()
+    }
     if len(placed) < len(given or {}):
         raise SymboundaryError("a feature is placed twice; keep one value")
     if len(placed) > parameters.dimension - axes:

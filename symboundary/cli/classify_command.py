@@ -19,7 +19,7 @@ from symboundary.data.cells import left_out
 from symboundary.data.confusion import ConfusionCounts
 from symboundary.data.predictions import FORMATS, PredictionPrinter, Predictions
 from symboundary.data.table import TableOptions
-from symboundary.data.table_points import Rows, stream
+from symboundary.data.table_points import PointRows, stream
 from symboundary.errors import SymboundaryError, located
 from symboundary.model import given_values
 from symboundary.model.parameters import Parameters
@@ -95,7 +95,7 @@ def _format_of(output: str | None) -> str | None:
     return format
 
 
-def _typed_points(texts: Sequence[str], parameters: Parameters) -> Generator[Rows, None, None]:
+def _typed_points(texts: Sequence[str], parameters: Parameters) -> Generator[PointRows, None, None]:
     """The points of `--at`, as one batch of rows."""
     features, rows, floats = parameters.features, [], []
     for text in texts:
@@ -111,7 +111,7 @@ def _typed_points(texts: Sequence[str], parameters: Parameters) -> Generator[Row
             floats.append([nearest_float(exact_number(cell)) for cell in cells])
         rows.append(cells)
     given = np.array(rows)
-    yield Rows(given, np.array(floats), np.zeros(given.shape, bool), np.ones(len(given), bool))
+    yield PointRows(given, np.array(floats), np.zeros(given.shape, bool), np.ones(len(given), bool))
 
 
 def _report(checks: list[Verification]) -> bool:

@@ -53,7 +53,7 @@ def read(path: files.PathLike) -> AnswerTable:
         (column,) = columns.find([_ANSWER], header.cells)
         if not rows:
             raise SymboundaryError("it has a header, but no answers")
-        rows = [_fitted(row, len(header.cells), column, separator) for row in rows]
+        rows = [_within_width(row, len(header.cells), column, separator) for row in rows]
     titles = [line.strip(SEPARATORS + '"') for line in lines[:start]]
     if any(title and not title.lower().startswith("sep") for title in titles):
         message = f"{path}: what stands above line {start + 1} was skipped as a title"
@@ -80,7 +80,7 @@ def _header(lines: list[str]) -> tuple[str, int]:
     return separator, -place
 
 
-def _fitted(row: Row, width: int, column: int, separator: str) -> Row:
+def _within_width(row: Row, width: int, column: int, separator: str) -> Row:
     """An answer in the last column may hold the separator without quotes, as w = (1, 2) does."""
     if len(row.cells) <= width:
         return row

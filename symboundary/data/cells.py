@@ -8,7 +8,7 @@ import numpy as np
 
 from symboundary.classifier.coding import Coding
 from symboundary.data.decimals import Decimals
-from symboundary.errors import SymboundaryError
+from symboundary.errors import SymboundaryError, shortened
 
 # The limits on digits keep every cell within those of a model's numbers.
 _PLAIN = re.compile(
@@ -126,7 +126,7 @@ class NumberReader:
 
 
 def _fault(cell: str) -> str:
-    shown = repr(cell if len(cell) < 40 else cell[:37] + "...")
+    shown = repr(shortened(cell, 40))
     if _GROUPED.fullmatch(unicodedata.normalize("NFKC", cell)):
         return f"{shown} has a thousands separator; save the numbers without one"
     if re.fullmatch(r"[-+]?[0-9]+[.,]?[0-9]*([eE][-+]?[0-9]+)?", cell):

@@ -1,4 +1,4 @@
-"""The model that a sample gives, with a comment that says how it was estimated."""
+"""The model that labelled data give, with a comment that says how it was estimated."""
 
 from typing import Any
 
@@ -25,7 +25,7 @@ def smoothing_amount(given: Any) -> sp.Rational:
 
 
 def estimate(
-    sample: LabelledData,
+    data: LabelledData,
     assumption: Assumption,
     *,
     unbiased: bool,
@@ -33,14 +33,14 @@ def estimate(
     priors: Any,
 ) -> tuple[Parameters, str]:
     """The model, and a comment that says how it was estimated."""
-    labels = in_order(list(sample.moments))
+    labels = in_order(list(data.moments))
     if len(labels) < 2:
         given = f"only the class {labels[0]!r}" if labels else "no rows"
         raise SymboundaryError(f"the data has {given}; a boundary needs two classes")
-    sums = {str(label): sample.moments[label] for label in labels}
+    sums = {str(label): data.moments[label] for label in labels}
     try:
         found = estimation.estimate(
-            sums, sample.features, Estimation(assumption, unbiased), smoothing
+            sums, data.features, Estimation(assumption, unbiased), smoothing
         )
     except estimation.Singular as error:
         raise SymboundaryError(f"{error}, or {_SMOOTH}") from None
@@ -55,8 +55,8 @@ def estimate(
         )
         for label, own, prior in zip(labels, found, _priors(priors, counts), strict=True)
     ]
-    coding = {sample.features[j]: coding.words for j, coding in sample.codings.items()}
-    parameters = validate(classes, features=sample.features, covariance=shared, coding=coding)
+    coding = {data.features[j]: coding.words for j, coding in data.codings.items()}
+    parameters = validate(classes, features=data.features, covariance=shared, coding=coding)
     return parameters, _comment(sum(counts.values()), assumption, unbiased, smoothing, priors)
 
 

@@ -78,27 +78,26 @@ class LabelledData:
 
 
 def from_table(
-    path: PathLike, label: str, features: Sequence[str] | None, reading: table.TableOptions
+    path: PathLike, label: str, features: Sequence[str] | None, options: table.TableOptions
 ) -> LabelledData:
     references = [label, *(features or ())]
     names = [name for name in references if not table.is_column_number(name)]
-    with table.opened(path, names, reading) as source:
+    with table.opened(path, names, options) as source:
         column, *chosen = source.find(references)
         if features is None:
             chosen = _all_features(source, column)
             source.report_unused([column, *chosen])
-        sample = LabelledData(_feature_names(source, chosen, column), reading.skip_missing)
+        data = LabelledData(_feature_names(source, chosen, column), options.skip_missing)
         worded = [at for at, j in enumerate(chosen) if cells.are_words(source.sample(j))]
-        sample.codings = {at: Coding() for at in worded}
-        for batch in source.batches(chosen, sample.codings, column):
-            sample.add(
-                batch.numbers.moments, batch.labels, batch.complete, partial(_line, batch.lines)
-            )
-        sample.finish(source.warn)
-    return sample
+        data.codings = {at: Coding() for at in worded}
+        for batch in source.batches(chosen, data.codings, column):
+            place = partial(_line_place, batch.lines)
+            data.add(batch.numbers.moments, batch.labels, batch.complete, place)
+        data.finish(source.warn)
+    return data
 
 
-def _line(lines: np.ndarray, row: int) -> str:
+def _line_place(lines: np.ndarray, row: int) -> str:
     return f"line {lines[row]}"
 
 
@@ -138,37 +137,37 @@ def from_memory(X: Any, y: Any, features: Sequence[str] | None, skip_missing: bo
     if features is None and hasattr(X, "columns"):
         points = _without_index(points)
     labels = _labels(y, len(points))
-    sample = LabelledData(points.names, skip_missing)
-    worded = [j for j, column in enumerate(points.columns) if cells.are_words(_first(column))]
-    sample.codings = {j: Coding() for j in worded if not _has_formulas(points.columns[j])}
+    data = LabelledData(points.names, skip_missing)
+    worded = [j for j, column in enumerate(points.columns) if cells.are_words(_first_cells(column))]
+    data.codings = {j: Coding() for j in worded if not _has_formulas(points.columns[j])}
     size = _BATCH_CELLS // len(points.names)
     for start in progress.track(range(0, len(points), size), "adding up batches of points"):
         rows = slice(start, min(start + size, len(points)))
-        moments, complete = _numbers(points, rows, sample.codings, skip_missing)
-        sample.add(moments, labels[rows], complete, partial(_row, start))
-    sample.finish(_warn)
-    return sample
+        moments, complete = _numbers(points, rows, data.codings, skip_missing)
+        data.add(moments, labels[rows], complete, partial(_row_place, start))
+    data.finish(_warn)
+    return data
 
 
 def _warn(message: str) -> None:
     warnings.warn(message, SymboundaryWarning, stacklevel=5)
 
 
-def _row(start: int, row: int) -> str:
+def _row_place(start: int, row: int) -> str:
     return f"row {start + row}"
 
 
-def _first(column: np.ndarray) -> list[str]:
+def _first_cells(column: np.ndarray) -> list[str]:
     return list(map(str, column[: table.HEAD_LINES]))
 
 
 def _has_formulas(column: np.ndarray) -> bool:
     """Booleans and sqrt(2) hold letters, but are numbers."""
-    return any(cell in ("True", "False") or "sqrt" in cell for cell in _first(column))
+    return any(cell in ("True", "False") or "sqrt" in cell for cell in _first_cells(column))
 
 
 def _without_index(points: Points) -> Points:
-    chosen = choose(dict(enumerate(points.names)), lambda j: _first(points.columns[j]), _warn)
+    chosen = choose(dict(enumerate(points.names)), lambda j: _first_cells(points.columns[j]), _warn)
     for name in (name for j, name in enumerate(points.names) if j not in chosen):
         _warn(f"not used: column {name!r}")
     return Points([points.columns[j] for j in chosen], [points.names[j] for j in chosen])

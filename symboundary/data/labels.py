@@ -46,7 +46,8 @@ class Labels:
     def __init__(self, skip_missing: bool) -> None:
         self.classes: list[Hashable] = []
         self._skip_missing = skip_missing
-        self._classes: dict[Decimal | str, tuple[Hashable, str]] = {}
+        # By `_key`: the label as it was first spelt, and where.
+        self._first_met: dict[Decimal | str, tuple[Hashable, str]] = {}
 
     def positions(self, labels: list[Any], place: Callable[[int], str]) -> np.ndarray:
         """Each label's position in `classes`, or −1 to skip it. `place` describes a row."""
@@ -65,18 +66,18 @@ class Labels:
             return -1
         if key == "":
             raise SymboundaryError(f"{place}: the label is missing; fill it in, or {SKIPPING}")
-        known, first_place = self._classes.setdefault(key, (label, place))
+        known, first_place = self._first_met.setdefault(key, (label, place))
         if known != label:
             raise SymboundaryError(
                 f"{place}: the label {label!r} differs from {known!r} ({first_place}) only in "
                 "case, spacing or form; spell them alike, or rename one if they are two classes"
             )
-        if len(self._classes) > limits.MAX_CLASSES:
+        if len(self._first_met) > limits.MAX_CLASSES:
             raise SymboundaryError(
                 f"{place}: there are more than {limits.MAX_CLASSES} different labels; "
                 "is this the column that holds the classes?"
             )
-        if len(self.classes) < len(self._classes):
+        if len(self.classes) < len(self._first_met):
             self.classes.append(known)
             if is_missing(str(label)):
                 # It may be a name too, as NA is for North America.

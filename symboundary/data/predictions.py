@@ -9,7 +9,7 @@ from itertools import chain
 
 import numpy as np
 
-from symboundary.data.table_points import Rows
+from symboundary.data.table_points import PointRows
 from symboundary.model.parameters import Parameters
 
 FORMATS = ("text", "csv", "tsv")
@@ -21,7 +21,7 @@ _PLAIN_NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]
 
 @dataclass(frozen=True)
 class Predictions:
-    rows: Rows
+    rows: PointRows
     decisions: np.ndarray  # positions in the model's `decisions`
     ties: dict[int, list[int]]  # for a row where several decisions are best, all of them
     posteriors: np.ndarray
@@ -35,17 +35,17 @@ def as_text(cell: str) -> str:
 class PredictionPrinter:
     """Gives the text of one batch of predictions after another."""
 
-    def __init__(self, parameters: Parameters, kind: str) -> None:
-        self._parameters, self._kind = parameters, kind
-        self._separator = "\t" if kind == "tsv" else ","
+    def __init__(self, parameters: Parameters, format: str) -> None:
+        self._parameters, self._format = parameters, format
+        self._separator = "\t" if format == "tsv" else ","
         self._started = False
 
     def text(self, batch: Predictions) -> str:
-        return self._sentences(batch) if self._kind == "text" else self._table(batch)
+        return self._sentences(batch) if self._format == "text" else self._table(batch)
 
     def _cells(self, texts: Iterable[str]) -> list[str]:
         """Users' words, as they are to stand in the table."""
-        if self._kind == "text":
+        if self._format == "text":
             return list(texts)
         cells = []
         for text in texts:
@@ -53,7 +53,7 @@ class PredictionPrinter:
             cells.append(out.getvalue().removesuffix("\r\n") if text else "")
         return cells
 
-    def _features(self, rows: Rows) -> list[list[str]]:
+    def _features(self, rows: PointRows) -> list[list[str]]:
         """Each feature's cells, with its words in place of their codes."""
         found = np.where(rows.missing, "", rows.texts).T.tolist()
         for name, *words in self._parameters.codings:
@@ -62,7 +62,7 @@ class PredictionPrinter:
             found[column] = [shown.get(cell, cell) for cell in found[column]]
         return found
 
-    def _header(self, rows: Rows) -> str:
+    def _header(self, rows: PointRows) -> str:
         parameters = self._parameters
         results = ["class", *(f"P({c.name})" for c in parameters.classes), "tie"]
         name = "true class" if rows.label_name in ("", *results) else rows.label_name
@@ -71,7 +71,8 @@ class PredictionPrinter:
 
     def _table(self, batch: Predictions) -> str:
         rows, separator = batch.rows, self._separator
-        header, self._started = "" if self._started else self._header(rows), True
+        header = "" if self._started else self._header(rows)
+        self._started = True
         has_words = bool(self._parameters.codings)
         given = self._features(rows) if has_words else [_joined(rows, separator)]
         if rows.labels is not None:
@@ -98,9 +99,8 @@ class PredictionPrinter:
             if not rows.complete[row]:
                 lines.append(f"{start}: not classified, for a missing value")
                 continue
-            lines.append(
-                f"{start}: {self._decision(batch.ties.get(row) or [batch.decisions[row]])}"
-            )
+            best = batch.ties.get(row) or [batch.decisions[row]]
+            lines.append(f"{start}: {self._decision(best)}")
             pairs = zip(parameters.classes, batch.posteriors[row], strict=True)
             lines += [f"  P({own.name} | x) = {_posterior(p)}" for own, p in pairs]
         return "\n".join(lines) + "\n"
@@ -118,7 +118,7 @@ class PredictionPrinter:
         return chosen
 
 
-def _joined(rows: Rows, separator: str) -> list[str]:
+def _joined(rows: PointRows, separator: str) -> list[str]:
     """Each point's cells as one text, without making a Python string of every cell."""
     codes = rows.texts.view(np.uint32).reshape(*rows.texts.shape, -1)
     ended = np.pad(codes, [(0, 0), (0, 0), (0, 1)], constant_values=ord(separator))

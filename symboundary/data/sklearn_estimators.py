@@ -26,7 +26,7 @@ _OTHER_COVARIANCE = (
 )
 
 # The means, each class's covariance, the priors, and a remark on where they came from.
-Reading = tuple[np.ndarray, list[np.ndarray], np.ndarray, str]
+_Estimates = tuple[np.ndarray, list[np.ndarray], np.ndarray, str]
 
 
 def convert(given: Any) -> tuple[Parameters, str]:
@@ -100,13 +100,13 @@ def _shares(priors: np.ndarray) -> list[Fraction]:
     return [share / sum(shares) for share in shares]
 
 
-def _naive_bayes(estimator: Any) -> Reading:
+def _naive_bayes(estimator: Any) -> _Estimates:
     remark = "The variances include its var_smoothing."
     variances = list(_array(estimator.var_))
     return _array(estimator.theta_), variances, _array(estimator.class_prior_), remark
 
 
-def _quadratic(estimator: Any) -> Reading:
+def _quadratic(estimator: Any) -> _Estimates:
     """`covariance_` is optional and leaves out reg_param; `predict` uses these factors."""
     covariances = []
     factors = zip(estimator.classes_, estimator.rotations_, estimator.scalings_, strict=True)
@@ -122,7 +122,7 @@ def _quadratic(estimator: Any) -> Reading:
     return _array(estimator.means_), covariances, _array(estimator.priors_), remark
 
 
-def _linear(estimator: Any) -> Reading:
+def _linear(estimator: Any) -> _Estimates:
     """Only `coef_` and `intercept_` reproduce `predict`; other attributes are kept if they agree.
 
     For any Σ and centre c, the means c + Σw_k give the weights w_k, and priors give the intercepts.

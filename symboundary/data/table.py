@@ -46,7 +46,7 @@ class Batch:
 
 
 @contextmanager
-def opened(path: PathLike, names: Sequence[str], reading: TableOptions) -> Iterator["DataTable"]:
+def opened(path: PathLike, names: Sequence[str], options: TableOptions) -> Iterator["DataTable"]:
     """The table whose header should hold `names`. A refusal inside the block names the file."""
     with located(path):
         try:
@@ -54,7 +54,7 @@ def opened(path: PathLike, names: Sequence[str], reading: TableOptions) -> Itera
         except OSError as error:
             raise SymboundaryError(f"cannot read it: {error.strerror}") from None
         with file:
-            yield DataTable(path, file, names, reading)
+            yield DataTable(path, file, names, options)
 
 
 def is_column_number(reference: str) -> bool:
@@ -65,15 +65,15 @@ class DataTable:
     """`header` is empty where the file has none."""
 
     def __init__(
-        self, path: PathLike, file: TextIO, names: Sequence[str], reading: TableOptions
+        self, path: PathLike, file: TextIO, names: Sequence[str], options: TableOptions
     ) -> None:
-        self._path, self._file, self._reading = path, file, reading
+        self._path, self._file, self._options = path, file, options
         first: list[str] = []
         filled = 0
         while filled < HEAD_LINES and (line := rows.read_lines(file, 0)):
             first += line
             filled += bool(line[0].strip(table_layout.SEPARATORS))
-        found = table_layout.find(first, names, reading.header)
+        found = table_layout.find(first, names, options.header)
         self.header, self._head, self._separator = found.header, found.data, found.separator
         self.width = len(self.header) or max(len(row.cells) for row in self._head)
         self._unread = first[self._head[0].line - 1 :]
@@ -124,7 +124,7 @@ class DataTable:
         self, features: Sequence[int], codings: Mapping[int, Coding], label: int | None = None
     ) -> Iterator[Batch]:
         reader = NumberReader(
-            codings, semicolons=self._separator == ";", allow_missing=self._reading.skip_missing
+            codings, semicolons=self._separator == ";", allow_missing=self._options.skip_missing
         )
         for lines, cells, labels in self._blocks(features, [] if label is None else [label]):
             progress.report(f"Reading line {lines[0]:,}")
@@ -157,8 +157,9 @@ class DataTable:
     def _refuse_long_rows(self, found: list[rows.Row]) -> None:
         for row in found:
             if len(row.cells) > self.width:
-                commas = "; a number with a comma in it needs quotes" * (self._separator == ",")
+                has_commas = self._separator == ","
+                quotes = "; a number with a comma in it needs quotes" if has_commas else ""
                 raise SymboundaryError(
                     f"line {row.line} has {len(row.cells)} cells, but the table has {self.width} "
-                    f"columns; name every column in the header, or remove the extra cells{commas}"
+                    f"columns; name every column in the header, or remove the extra cells{quotes}"
                 )

@@ -20,7 +20,7 @@ _LABEL_NAMES = ("label", "class", "target", "y")
 
 
 @dataclass(frozen=True)
-class Rows:
+class PointRows:
     """Some rows of a table. The labels and classes are there if a column gives them."""
 
     texts: np.ndarray  # a row for each point
@@ -35,24 +35,25 @@ class Rows:
 def stream(
     path: PathLike,
     parameters: Parameters,
-    reading: table.TableOptions,
+    options: table.TableOptions,
     label: str | None,
     *,
     seek_label: bool = False,
-) -> Generator[Rows, None, None]:
+) -> Generator[PointRows, None, None]:
     """With `seek_label`, a column of class names is taken for the `label` if none is named."""
     names = [c.name for c in parameters.classes]
-    with table.opened(path, parameters.features, reading) as source:
+    with table.opened(path, parameters.features, options) as source:
         column = None if label is None else source.find([label])[0]
         features = _feature_columns(source, parameters, column)
         if column is None and seek_label:
             column = _label_column(source, features, names)
         source.report_unused([*features, column])
         for batch in source.batches(features, codings_of(parameters), column):
-            rows = Rows(batch.numbers.texts, batch.numbers.floats(), batch.missing, batch.complete)
+            numbers = batch.numbers
+            rows = PointRows(numbers.texts, numbers.floats(), batch.missing, batch.complete)
             if column is not None:
                 name = source.header[column] if source.header else ""
-                classes = _classes(batch, names, reading.skip_missing)
+                classes = _classes(batch, names, options.skip_missing)
                 rows = replace(rows, label_name=name, labels=batch.labels, classes=classes)
             yield rows
 
@@ -66,9 +67,9 @@ def read_points(
     skip_missing: bool = False,
 ) -> tuple[np.ndarray, np.ndarray | None]:
     """The points as floats, and the position of each one's class if a column gives that."""
-    reading = table.TableOptions(header, skip_missing)
+    options = table.TableOptions(header, skip_missing)
     points, known, classes = [], [], []
-    for rows in stream(path, parameters, reading, label, seek_label=True):
+    for rows in stream(path, parameters, options, label, seek_label=True):
         points.append(rows.floats)
         known.append(rows.complete)
         if rows.classes is not None:
@@ -101,11 +102,20 @@ def _feature_columns(
     features, header = parameters.features, source.header
     # `fit` calls a column without a name by its number.
     numbers = [match[1] for name in features if (match := re.fullmatch(r"column (\d+)", name))]
-    if not header and len(numbers) == len(features) < source.width - (label is not None):
+    unlabelled = source.width if label is None else source.width - 1
+    if not header and len(numbers) == len(features) < unlabelled:
         return source.find(numbers)
     if header and not columns.names_nothing(features, header):
         named = [name or f"column {j + 1}" for j, name in enumerate(header)]
         return columns.find(features, named)
+    return _columns_in_order(source, parameters, label)
+
+
+def _columns_in_order(
+    source: table.DataTable, parameters: Parameters, label: int | None
+) -> list[int]:
+    """The columns of numbers, less an index and a label. There must be one for each feature."""
+    features, header = parameters.features, source.header
     found = [j for j in range(source.width) if j != label and source.sample(j)]
     found = [j for j in found if not header or not is_index_name(header[j])]
     if len(found) > len(features):

@@ -4,7 +4,8 @@ from typing import Any
 
 from symboundary import progress
 from symboundary.derivation.worked.results_only import proved_expressions
-from symboundary.derivation.worked_model import WorkedModel, fits
+from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.number_style import NumberStyle
 from symboundary.exact.plain import plain
 from symboundary.expressions import written as w
 from symboundary.formats.options import Options
@@ -15,41 +16,42 @@ from symboundary.regions.arrangement import Pair
 from symboundary.regions.pair_quadrics import is_quadric
 
 
-def equation(subject: WorkedModel, pair: Pair, options: Options) -> str:
+def equation(worked: WorkedModel, pair: Pair, options: Options) -> str:
     """A boundary as LaTeX: exact where that is readable, and otherwise in decimals."""
-    parameters, scribe = subject.parameters, subject.scribe
+    parameters, scribe = worked.parameters, worked.scribe
     if is_quadric(parameters, *pair):
-        monomials = list(subject.shapes.quadric(pair).monomials())
-        left = scribe.polynomial(monomials, not fits(coefficient for coefficient, _ in monomials))
+        monomials = list(worked.shapes.quadric(pair).monomials())
+        rounded = not NumberStyle.fits(coefficient for coefficient, _ in monomials)
+        left = scribe.polynomial(monomials, rounded)
     else:
         terms = []
         for k, height in least_risk.heights(parameters, *pair).items():
             monomials = list(parameters.discriminants[k].exponent.monomials())
-            rounded = not fits([height, *(coefficient for coefficient, _ in monomials)])
+            rounded = not NumberStyle.fits([height, *(coefficient for coefficient, _ in monomials)])
             power = w.Exp(scribe.polynomial(monomials, rounded))
             terms.append((scribe.rounded if rounded else scribe.term)(height, power))
         left = w.add(*terms)
-    spelling = Spelling(options.notation, subject.labels, one_dimensional=parameters.dimension == 1)
+    spelling = Spelling(options.notation, worked.labels, one_dimensional=parameters.dimension == 1)
     printer = LatexPrinter(spelling, options.digits)
     return printer.box(left).text + printer.sign("≈" if printer.rounds(left) else "=").text + "0"
 
 
-def boundaries(subject: WorkedModel, options: Options) -> dict[str, Any]:
+def boundaries(worked: WorkedModel, options: Options) -> dict[str, Any]:
     """All of it has been proved or, for shapes and regions, computed twice."""
-    parameters, expressions = subject.parameters, proved_expressions(subject)
+    parameters, expressions = worked.parameters, proved_expressions(worked)
     names = parameters.decisions
 
     def entry(pair: Pair) -> dict[str, Any]:
-        quadric = subject.boundaries.get(pair)
+        quadric = worked.boundaries.get(pair)
         return {
             "classes": [names[k] for k in pair],
             "expression": plain(expressions[pair]),
             "quadratic": quadric and [list(map(plain, row)) for row in quadric.quadratic],
             "linear": quadric and list(map(plain, quadric.linear)),
             "constant": quadric and plain(quadric.constant),
-            "latex": equation(subject, pair, options),
-            "shape": subject.shapes.name(pair),
-            "on_surface": subject.surface.on_surface[min(pair), max(pair)],
+            "latex": equation(worked, pair, options),
+            "shape": worked.shapes.name(pair),
+            "on_surface": worked.surface.on_surface[min(pair), max(pair)],
         }
 
     return {
@@ -57,11 +59,9 @@ def boundaries(subject: WorkedModel, options: Options) -> dict[str, Any]:
         "classes": [c.name for c in parameters.classes],
         "assumption": parameters.assumption.value,
         "symbols": [symbol.name for symbol in parameters.symbols],
-        "boundaries": list(
-            map(entry, progress.track(subject.decision_pairs, "writing boundaries"))
-        ),
+        "boundaries": list(map(entry, progress.track(worked.decision_pairs, "writing boundaries"))),
         "junctions": [
             {"classes": [names[k] for k in j.classes], "point": list(map(plain, j.point))}
-            for j in subject.surface.junctions
+            for j in worked.surface.junctions
         ],
     }

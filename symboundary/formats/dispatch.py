@@ -43,7 +43,7 @@ def choose(format: str | None, path: files.PathLike | None) -> str:
 
 
 def render_text(
-    document: Document, subject: WorkedModel | None, format: str, options: Options
+    document: Document, worked: WorkedModel | None, format: str, options: Options
 ) -> str:
     # Each format is imported when it is asked for, since some have slow dependencies.
     if format in BINARY:
@@ -56,21 +56,21 @@ def render_text(
         return str(import_module(f"symboundary.formats.{format}").render(document, options))
     from symboundary.formats import boundaries_json, steps_json
 
-    report = boundaries_json.boundaries(subject, options) if subject else {}
+    report = boundaries_json.boundaries(worked, options) if worked else {}
     return steps_json.dumps(report | steps_json.steps(document, options))
 
 
 def render(
-    document: Document, subject: WorkedModel | None, format: str, options: Options
+    document: Document, worked: WorkedModel | None, format: str, options: Options
 ) -> str | bytes:
     if format not in BINARY:
-        return render_text(document, subject, format, options)
+        return render_text(document, worked, format, options)
     return bytes(import_module(f"symboundary.formats.{format}").render(document, options))
 
 
 def save(
     document: Document,
-    subject: WorkedModel | None,
+    worked: WorkedModel | None,
     path: files.PathLike,
     format: str,
     options: Options,
@@ -82,4 +82,4 @@ def save(
         images = attachments.Attachments(path)
         images.write(markdown.DIALECTS[format](document, options, images.add).render())
     else:
-        files.write(path, render(document, subject, format, options))
+        files.write(path, render(document, worked, format, options))

@@ -31,7 +31,7 @@ _TABLE_ROWS, _SLIDE_ROWS = 16, 6
 
 
 def render(document: Document, options: Options) -> str:
-    page = Latex(document, options)
+    page = _Latex(document, options)
     body = re.sub(r"\n{3,}", "\n\n", "\n".join(page.body())).strip("\n")
     return page.fragment(body) if options.fragment else page.standalone(body)
 
@@ -54,7 +54,11 @@ def _environment(name: str, body: str, argument: str = "") -> str:
     return f"\\begin{{{name}}}{argument}\n{body}\n\\end{{{name}}}"
 
 
-class Latex(Renderer):
+def _bold_greek_for(body: str) -> list[str]:
+    return [BOLD_GREEK] if r"\boldsymbol" in body else []
+
+
+class _Latex(Renderer):
     def __init__(self, document: Document, options: Options) -> None:
         super().__init__(document, options)
         self._on_slide = options.fragment and options.width == WIDTHS["beamer"]
@@ -80,7 +84,8 @@ class Latex(Renderer):
         """Source lines that are easy to edit, with each formula kept on one."""
         held = re.sub(r"(?<!\\)\$.*?(?<!\\)\$", lambda m: m[0].replace(" ", "\0"), text)
         lines = textwrap.wrap(held, _SOURCE_COLUMNS, break_long_words=False, break_on_hyphens=False)
-        return "\n" * fresh + "\n".join(lines).replace("\0", " ")
+        source = "\n".join(lines).replace("\0", " ")
+        return f"\n{source}" if fresh else source
 
     def part(self, label: str, text: str) -> str:
         return self.paragraph(rf"\medskip\noindent{label} {text}")
@@ -148,7 +153,7 @@ class Latex(Renderer):
         if macros := self.options.notation.macros:
             needs.append("% and the macros " + ", ".join(macros))
         opening = [_START_ITEM] if body.startswith(("\\section", "\\subsection")) else []
-        opening += [r"\begingroup\sloppy", *[BOLD_GREEK] * (r"\boldsymbol" in body)]
+        opening += [r"\begingroup\sloppy", *_bold_greek_for(body)]
         return "\n".join([*needs, *opening, body, r"\par\endgroup", ""])
 
     def standalone(self, body: str) -> str:
@@ -159,6 +164,5 @@ class Latex(Renderer):
             preamble.append(rf"\providecommand{{{name}}}{{}}{definition}")
         if (width := self.options.width) > WIDTHS["article"]:
             preamble.append(rf"\usepackage[textwidth={10 * width:.0f}pt]{{geometry}}")
-        opening = [BOLD_GREEK] * (r"\boldsymbol" in body)
-        document = _environment("document", "\n".join([*opening, body]))
+        document = _environment("document", "\n".join([*_bold_greek_for(body), body]))
         return "\n".join([*preamble, r"\sloppy", document, ""])

@@ -1,7 +1,6 @@
 """Markdown whose maths shows in KaTeX, MathJax, GitHub and Jupyter, and two dialects of it."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from typing import ClassVar
@@ -11,6 +10,7 @@ from symboundary.figures.scene import Scene
 from symboundary.formats import latex, table_fitting
 from symboundary.formats.options import Options
 from symboundary.formats.renderer import Renderer
+from symboundary.model.given_values import spelled_out
 from symboundary.notation.boxes import Box
 from symboundary.notation.escaping import markdown_text
 from symboundary.notation.latex_printer import LatexPrinter
@@ -20,11 +20,6 @@ Illustrator = Callable[[Scene], str]
 
 _BARS = re.compile(r"(?<!\\left)\\lvert((?:[^\\&\n]|\\(?!lvert|\\))*?)\\rvert")
 _LONE_GREEK = re.compile(r"(?<![^\W\d])[α-ξπρσ-ω](?!\w)")
-
-
-def _as_maths(letter: str) -> str:
-    name = unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
-    return f"$\\{name}$"
 
 
 class _Printer(LatexPrinter):
@@ -50,7 +45,7 @@ class Markdown(Renderer):
 
     def words(self, text: str) -> str:
         # LaTeX's text fonts have no small Greek, so pandoc's PDF would drop the π of "2π".
-        return _LONE_GREEK.sub(lambda found: _as_maths(found[0]), markdown_text(text))
+        return _LONE_GREEK.sub(lambda found: f"$\\{spelled_out(found[0])}$", markdown_text(text))
 
     def maths(self, formula: str) -> str:
         # GitHub reads emphasis before maths. An underscore after a space cannot close any.

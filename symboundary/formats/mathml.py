@@ -12,7 +12,7 @@ from latex2mathml.converter import convert_to_element
 
 from symboundary.document.blocks import Display, Document, Text
 from symboundary.formats import table_fitting
-from symboundary.formats.options import CHARACTERS_PER_EM, Options
+from symboundary.formats.options import Options
 from symboundary.formats.renderer import Renderer
 from symboundary.notation import tex
 from symboundary.notation.line_breaking import Lines
@@ -170,7 +170,6 @@ class _Mathml(Renderer):
 
     def __init__(self, document: Document, options: Options) -> None:
         super().__init__(document, options)
-        self._columns = round(options.width * CHARACTERS_PER_EM)
         self._formulas: deque[str] = deque()
 
     def words(self, text: str) -> str:
@@ -178,7 +177,7 @@ class _Mathml(Renderer):
 
     def maths(self, formula: str) -> str:
         self._formulas.append(formula)
-        return _FORMULA + _FILLER * min(len(formula) // 5, self._columns // 2)
+        return _FORMULA + _FILLER * min(len(formula) // 5, self.options.columns // 2)
 
     def bold(self, text: str) -> str:
         return text
@@ -206,15 +205,17 @@ class _Mathml(Renderer):
         return _row(_element("mtable", *rows, style="border-block:1px solid"), "center")
 
     def _wrapped(self, text: str, **style: str) -> str:
-        lines = textwrap.wrap(text, self._columns, break_long_words=False)
+        lines = textwrap.wrap(text, self.options.columns, break_long_words=False)
         return "".join(_row(self._line(line, **style), "left") for line in lines)
 
     def _line(self, line: str, **style: str) -> Element:
         row = _element("mrow", displaystyle="false", **style)
         for k, words in enumerate(line.replace(_FILLER, "").split(_FORMULA)):
-            row.extend([_converted(self._formulas.popleft())] if k else [])
-            # Browsers trim plain spaces from the ends of an mtext.
-            row.extend([_element("mtext", text=re.sub("^ | $", "\xa0", words))] if words else [])
+            if k:
+                row.append(_converted(self._formulas.popleft()))
+            if words:
+                # Browsers trim plain spaces from the ends of an mtext.
+                row.append(_element("mtext", text=re.sub("^ | $", "\xa0", words)))
         return row
 
 

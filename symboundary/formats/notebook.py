@@ -38,8 +38,7 @@ def as_latex(document: Document, options: Options) -> str:
 
 def as_markdown(document: Document, options: Options) -> str:
     def embedded(scene: Scene) -> str:
-        return (
-            "data:image/svg+xml;base64," + base64.b64encode(svg.document(scene).encode()).decode()
-        )
+        encoded = base64.b64encode(svg.document(scene).encode()).decode()
+        return f"data:image/svg+xml;base64,{encoded}"
 
     return markdown.Markdown(document, replace(options, fragment=True), embedded).render()

@@ -64,7 +64,12 @@ class Options:
 
     @property
     def formula_width(self) -> float:
-        return self.width - NUMBER_WIDTH * (self.label_prefix is not None)
+        return self.width if self.label_prefix is None else self.width - NUMBER_WIDTH
+
+    @property
+    def columns(self) -> int:
+        """The width of a line, in characters."""
+        return round(self.width * CHARACTERS_PER_EM)
 
     def blocks(self, document: Document) -> tuple[Block, ...]:
         return document.brief if self.brief else document.blocks

@@ -12,6 +12,7 @@ from symboundary.formats import latex, typst
 from symboundary.formats.options import Options
 
 _ENGINES = ("pdflatex", "lualatex", "xelatex")
+_FLAGS = ("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error")
 _SECONDS = 300
 
 
@@ -45,13 +46,7 @@ def _by_latex(engine: str, document: Document, options: Options) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "page.tex")
         source.write_text(latex.render(document, options), "utf-8")
-        words = [
-            engine,
-            "-no-shell-escape",
-            "-interaction=nonstopmode",
-            "-halt-on-error",
-            source.name,
-        ]
+        words = [engine, *_FLAGS, source.name]
         try:
             done = subprocess.run(
                 words, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS

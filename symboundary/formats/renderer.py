@@ -158,7 +158,8 @@ class Renderer(ABC):
         return self.paragraph(f"{label} {text}")
 
     def _heading(self, text: str, level: int) -> str:
-        level += self.options.heading == "subsection"
+        if self.options.heading == "subsection":
+            level += 1
         if self.options.heading == "none" or level >= self.heading_levels:
             return self.bold_line(text)
         return self.heading(text, level)

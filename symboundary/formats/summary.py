@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 import sympy as sp
 
-from symboundary.derivation.worked_model import WorkedModel, fits
+from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Block, Document, Paragraph, Quote, Span, Table, Text, listed
+from symboundary.document.number_style import NumberStyle
 from symboundary.exact import matrices
 from symboundary.expressions.shapes import shape_of
 from symboundary.expressions.written import Expr, Name, Named
@@ -22,8 +23,8 @@ _LEFT_OUT = "…"
 
 
 def of_model(parameters: Parameters) -> Document:
-    subject, classes = WorkedModel(parameters, []), parameters.classes
-    scribe, dimension = subject.scribe, parameters.dimension
+    worked, classes = WorkedModel(parameters, []), parameters.classes
+    scribe, dimension = worked.scribe, parameters.dimension
     kernel = Kernel(Prover(dimension))
 
     def given(value: Expr) -> Span:
@@ -38,19 +39,20 @@ def of_model(parameters: Parameters) -> Document:
             if dimension <= _LARGEST_MATRIX or matrices.is_diagonal(matrix):
                 spread = given(scribe.matrix(matrix, any(map(_is_long, matrix))))
         prior = given(scribe.entry(own.prior, _is_long([own.prior])))
-        return (subject.ref(index, with_name=True),), (prior,), (mean,), (spread,)
+        return (worked.ref(index, with_name=True),), (prior,), (mean,), (spread,)
 
     header = "Class", "Prior", "Mean", "Covariance" if dimension > 1 else "Variance"
     rows = [row(*item) for item in enumerate(classes[:_MOST_CLASSES])]
-    rows += [((_LEFT_OUT,),) * len(header)] * (len(classes) > _MOST_CLASSES)
+    if len(classes) > _MOST_CLASSES:
+        rows.append(((_LEFT_OUT,),) * len(header))
     blocks: list[Block] = [
         Paragraph((f"A model of {len(classes)} normal classes on ", *_features(parameters), ".")),
         Table(tuple((word,) for word in header), tuple(rows)),
     ]
     if parameters.loss is not None and len(classes) <= _LONGEST_LIST:
-        truths = [("Loss if ", subject.ref(k), " is true") for k in range(len(classes))]
+        truths = [("Loss if ", worked.ref(k), " is true") for k in range(len(classes))]
         losses = (
-            ((subject.ref(k),), *((given(scribe.write(loss)),) for loss in own))
+            ((worked.ref(k),), *((given(scribe.write(loss)),) for loss in own))
             for k, own in enumerate(parameters.loss)
         )
         blocks.append(Table((("Decision",), *truths), tuple(losses)))
@@ -58,7 +60,7 @@ def of_model(parameters: Parameters) -> Document:
         blocks.append(
             Paragraph(("Rejecting a point costs ", given(scribe.write(parameters.reject)), "."))
         )
-    return Document((), tuple(blocks), (), (), subject.labels, one_dimensional=dimension == 1)
+    return Document((), tuple(blocks), (), (), worked.labels, one_dimensional=dimension == 1)
 
 
 def _features(parameters: Parameters) -> Text:
@@ -69,4 +71,7 @@ def _features(parameters: Parameters) -> Text:
 
 
 def _is_long(values: Iterable[sp.Expr]) -> bool:
-    return any(not fits([value], _CHARACTERS_PER_VALUE) and value.is_Rational for value in values)
+    return any(
+        not NumberStyle.fits([value], _CHARACTERS_PER_VALUE) and value.is_Rational
+        for value in values
+    )

@@ -1,6 +1,6 @@
 """Tables fitted to a line: cells wrap, and columns that still do not fit go on to a next panel."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from symboundary.document.blocks import Table, Text
@@ -52,26 +52,32 @@ def panels(printer: Printer, table: Table, width: float, metrics: Metrics) -> It
     ]
     narrowest = [min(max(least for least, _ in column), 0.6 * line) for column in sizes]
     natural = [max(whole for _, whole in column) for column in sizes]
-
-    def room(columns: Sequence[int]) -> float:
-        """What is left of the line when these columns are as narrow as they can be."""
-        gaps = metrics.between_columns * (len(columns) - 1)
-        return line - gaps - sum(narrowest[k] for k in columns)
-
-    groups = [[0]]
-    for k in range(1, len(sizes)):
-        if len(groups[-1]) > 1 and room([*groups[-1], k]) < 0:
-            groups.append([0])
-        groups[-1].append(k)
-    for columns in groups:
+    for columns in _column_groups(narrowest, line, metrics):
         wanted = sum(natural[k] - narrowest[k] for k in columns)
-        share = min(1, max(0, room(columns)) / wanted) if wanted else 1
+        room = _room(columns, narrowest, line, metrics)
+        share = min(1, max(0, room) / wanted) if wanted else 1
         yield TablePanel(
             tuple(table.header[k] for k in columns if table.header),
             tuple(tuple(row[k] for k in columns) for row in table.rows),
             tuple(narrowest[k] + share * (natural[k] - narrowest[k]) for k in columns),
             tuple(share < 1 and natural[k] > narrowest[k] for k in columns),
         )
+
+
+def _column_groups(narrowest: list[float], line: float, metrics: Metrics) -> list[list[int]]:
+    """The columns of each panel: the first column, and as many of the next ones as fit."""
+    groups = [[0]]
+    for k in range(1, len(narrowest)):
+        if len(groups[-1]) > 1 and _room([*groups[-1], k], narrowest, line, metrics) < 0:
+            groups.append([0])
+        groups[-1].append(k)
+    return groups
+
+
+def _room(columns: list[int], narrowest: list[float], line: float, metrics: Metrics) -> float:
+    """What is left of the line when these columns are as narrow as they can be."""
+    gaps = metrics.between_columns * (len(columns) - 1)
+    return line - gaps - sum(narrowest[k] for k in columns)
 
 
 def _size(printer: Printer, cell: Text, metrics: Metrics) -> tuple[float, float]:

@@ -26,22 +26,18 @@ class _Text(Renderer):
     printer_type = UnicodePrinter
     metrics = table_fitting.CHARACTERS
 
-    @property
-    def _columns(self) -> int:
-        return round(self.options.width * CHARACTERS_PER_EM)
-
     def words(self, text: str) -> str:
         return text
 
     def maths(self, formula: str) -> str:
-        return formula.replace(" ", _GLUE) if len(formula) < self._columns / 2 else formula
+        return formula.replace(" ", _GLUE) if len(formula) < self.options.columns / 2 else formula
 
     def bold(self, text: str) -> str:
         return text
 
     def paragraph(self, text: str, *, fresh: bool = True, hanging: int = 0) -> str:
-        indent = " " * hanging
-        return textwrap.fill(text, self._columns, break_on_hyphens=False, subsequent_indent=indent)
+        columns, indent = self.options.columns, " " * hanging
+        return textwrap.fill(text, columns, break_on_hyphens=False, subsequent_indent=indent)
 
     def heading(self, text: str, level: int) -> str:
         lines = self.paragraph(text)
@@ -52,7 +48,9 @@ class _Text(Renderer):
 
     def display(self, display: Display, number: int | None) -> str:
         room = int(self.options.formula_width * CHARACTERS_PER_EM + 0.01) - len(_INDENT)
-        set_out = line_breaking.arrange(self.printer, display, room - _BOX_EDGES * display.boxed)
+        if display.boxed:
+            room -= _BOX_EDGES
+        set_out = line_breaking.arrange(self.printer, display, room)
         margin = max(int(left.width) for left, _ in set_out.rows)
         lines = [" " * (margin - int(a.width)) + a.text + b.text for a, b in set_out.rows]
         if display.boxed:

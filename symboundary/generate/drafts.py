@@ -1,6 +1,6 @@
 """Random classes with small whole numbers, kept only if they meet a request.
 
-The classes are drawn with diagonal covariances along the axes of one frame. There the shape of a
+The classes are drawn with diagonal covariances along one set of axes. There the shape of a
 boundary can be read off in floats, so thousands of drafts can be tried in a moment.
 """
 
@@ -53,7 +53,7 @@ class WholeAxes:
 
 @dataclass(frozen=True)
 class DraftClass:
-    """Along the frame's axes. Every value is a multiple of ½, and so an exact float."""
+    """Along the axes. Every value is a multiple of ½, and so an exact float."""
 
     mean: tuple[float, ...]
     variances: tuple[float, ...]
@@ -66,13 +66,13 @@ class DraftClass:
             (x - m) ** 2 / v for x, m, v in zip(point, self.mean, self.variances, strict=True)
         )
 
-    def score(self, point: Sequence[float]) -> float:
+    def discriminant(self, point: Sequence[float]) -> float:
         return log(self.weight) - (log(prod(self.variances)) + self.distance(point)) / 2
 
 
 @dataclass(frozen=True)
 class Draft:
-    frame: WholeAxes
+    axes: WholeAxes
     classes: tuple[DraftClass, ...]
 
 
@@ -84,23 +84,23 @@ class Drafter:
     def draft(self) -> Draft | None:
         """One attempt, which mostly fails."""
         signature = self._random.choice(self._request.signatures)
-        frame = self._frame(may_shear=not signature.rank)
-        first, second = self._pair(signature, frame)
-        if _signature(first, second, frame) != signature or not self._is_neat(frame, first):
+        axes = self._axes(may_shear=not signature.rank)
+        first, second = self._pair(signature, axes)
+        if _signature(first, second, axes) != signature or not self._is_neat(axes, first):
             return None
-        if not self._joins(frame, second, [first], must_separate=signature.separates):
+        if not self._joins(axes, second, [first], must_separate=signature.separates):
             return None
         classes = [first, second]
         while len(classes) < self._request.classes:
-            others = (self._other(frame, classes) for _ in range(_TRIES_FOR_A_CLASS))
-            other = next((c for c in others if self._joins(frame, c, classes)), None)
+            others = (self._other(axes, classes) for _ in range(_TRIES_FOR_A_CLASS))
+            other = next((c for c in others if self._joins(axes, c, classes)), None)
             if other is None:
                 return None
             classes.append(other)
-        is_as_asked = _assumption(frame, classes) == self._request.assumption
-        return Draft(frame, tuple(classes)) if is_as_asked else None
+        is_as_asked = _assumption(axes, classes) == self._request.assumption
+        return Draft(axes, tuple(classes)) if is_as_asked else None
 
-    def _frame(self, *, may_shear: bool) -> WholeAxes:
+    def _axes(self, *, may_shear: bool) -> WholeAxes:
         """A turn by 45° keeps the axes of a conic neat; a flat boundary has none to spoil."""
         size, random = self._request.dimension, self._random
         matrix, scales = [[int(i == j) for j in range(size)] for i in range(size)], [1] * size
@@ -111,25 +111,17 @@ class Drafter:
                 matrix[j][i], scales[i], scales[j] = -matrix[i][j], 2, 2
         return WholeAxes(tuple(map(tuple, matrix)), tuple(scales))
 
-    def _pair(self, signature: Signature, frame: WholeAxes) -> tuple[DraftClass, DraftClass]:
+    def _pair(self, signature: Signature, axes: WholeAxes) -> tuple[DraftClass, DraftClass]:
         random, size = self._random, self._request.dimension
         signs = [1] * signature.positive + [-1] * signature.negative
         signs += [0] * (size - signature.rank)
         random.shuffle(signs)
-        rising = self._rising
-        if signature.is_round:
-            a, b = random.choice(rising)
-            rising = [(c, d) for c, d in rising if (b - a) * c * d == (d - c) * a * b]
-        # A square is positive in g₁ − g₂ along an axis on which the first class is the wider.
-        pairs = [
-            random.choice(rising)[::-sign] if sign else (random.choice(self._sizes.variances),) * 2
-            for sign in signs
-        ]
-        ours, theirs = (self._variances(frame, own) for own in zip(*pairs, strict=True))
+        pairs = self._variance_pairs(signs, is_round=signature.is_round)
+        ours, theirs = (self._variances(axes, own) for own in zip(*pairs, strict=True))
         # Along an axis without a square, a step between the means would add a linear term.
         moves = [bool(sign) or signature.level is None for sign in signs]
         steps = (
-            tuple(step * own for step, own in zip(self._step(frame), moves, strict=True))
+            tuple(s if moved else 0.0 for s, moved in zip(self._step(axes), moves, strict=True))
             for _ in range(_TRIES_FOR_A_CLASS)
         )
         if signature.level != 0:
@@ -144,34 +136,46 @@ class Drafter:
             mean = next(balanced, (0,) * size) if signature.separates else (0,) * size
         return DraftClass((0,) * size, ours, weights[0]), DraftClass(mean, theirs, weights[1])
 
-    def _other(self, frame: WholeAxes, classes: list[DraftClass]) -> DraftClass:
+    def _variance_pairs(self, signs: list[int], *, is_round: bool) -> list[tuple[int, ...]]:
+        """For each axis, the two classes' variances that give its square that sign in g₁ − g₂."""
+        random, rising = self._random, self._rising
+        if is_round:
+            a, b = random.choice(rising)
+            rising = [(c, d) for c, d in rising if (b - a) * c * d == (d - c) * a * b]
+        # A square is positive along an axis on which the first class is the wider.
+        return [
+            random.choice(rising)[::-sign] if sign else (random.choice(self._sizes.variances),) * 2
+            for sign in signs
+        ]
+
+    def _other(self, axes: WholeAxes, classes: list[DraftClass]) -> DraftClass:
         neighbour = self._random.choice(classes)
-        mean = tuple(m + step for m, step in zip(neighbour.mean, self._step(frame), strict=True))
+        mean = tuple(m + step for m, step in zip(neighbour.mean, self._step(axes), strict=True))
         variances = neighbour.variances
         if not self._request.assumption.is_shared:
             drawn = self._random.choices(self._sizes.variances, k=len(mean))
-            variances = self._variances(frame, drawn)
+            variances = self._variances(axes, drawn)
         return DraftClass(mean, variances, neighbour.weight)
 
-    def _variances(self, frame: WholeAxes, drawn: Sequence[int]) -> tuple[float, ...]:
+    def _variances(self, axes: WholeAxes, drawn: Sequence[int]) -> tuple[float, ...]:
         if self._request.assumption.is_spherical:
             drawn = [drawn[0]] * len(drawn)
-        return tuple(v / scale for v, scale in zip(drawn, frame.scales, strict=True))
+        return tuple(v / scale for v, scale in zip(drawn, axes.scales, strict=True))
 
-    def _step(self, frame: WholeAxes) -> list[float]:
+    def _step(self, axes: WholeAxes) -> list[float]:
         most = self._sizes.step
-        return [self._random.randint(-most * s, most * s) / s for s in frame.scales]
+        return [self._random.randint(-most * s, most * s) / s for s in axes.scales]
 
     def _weight(self) -> int:
         return self._random.randint(1, self._sizes.weight)
 
-    def _is_neat(self, frame: WholeAxes, own: DraftClass) -> bool:
-        entries = [*frame.place(own.mean), *(v for r in frame.covariance(own.variances) for v in r)]
+    def _is_neat(self, axes: WholeAxes, own: DraftClass) -> bool:
+        entries = [*axes.place(own.mean), *(v for r in axes.covariance(own.variances) for v in r)]
         return all(entry % 1 == 0 and abs(entry) <= self._sizes.entry for entry in entries)
 
     def _joins(
         self,
-        frame: WholeAxes,
+        axes: WholeAxes,
         new: DraftClass,
         others: list[DraftClass],
         must_separate: bool = True,
@@ -184,29 +188,29 @@ class Drafter:
             min(distances) <= _FARTHEST**2
             and all(max(new.weight, other.weight) <= self._sizes.weight for other in others)
             and all(_logarithm_size(new, other) <= self._sizes.logarithm for other in others)
-            and self._is_neat(frame, new)
+            and self._is_neat(axes, new)
         )
 
 
-def _signature(first: DraftClass, second: DraftClass, frame: WholeAxes) -> Signature:
+def _signature(first: DraftClass, second: DraftClass, axes: WholeAxes) -> Signature:
     """That of g_first − g_second."""
-    axes = list(zip(first.variances, second.variances, second.mean, first.mean, strict=True))
+    by_axis = list(zip(first.variances, second.variances, second.mean, first.mean, strict=True))
     gaps = {
         round((1 / b - 1 / a) / s, _DECIMALS)
-        for (a, b, _, _), s in zip(axes, frame.scales, strict=True)
+        for (a, b, _, _), s in zip(by_axis, axes.scales, strict=True)
     }
     level: int | None = None
-    if all(a != b or m == n for a, b, m, n in axes):
-        centre = [(a * m - b * n) / (a - b) if a != b else m for a, b, m, n in axes]
-        value = round(first.score(centre) - second.score(centre), _DECIMALS)
+    if all(a != b or m == n for a, b, m, n in by_axis):
+        centre = [(a * m - b * n) / (a - b) if a != b else m for a, b, m, n in by_axis]
+        value = round(first.discriminant(centre) - second.discriminant(centre), _DECIMALS)
         level = (value > 0) - (value < 0)
-    positive, negative = sum(a > b for a, b, _, _ in axes), sum(a < b for a, b, _, _ in axes)
+    positive, negative = sum(a > b for a, b, _, _ in by_axis), sum(a < b for a, b, _, _ in by_axis)
     return Signature(positive, negative, level, len(gaps) == 1 and gaps != {0})
 
 
 def _lie_apart(first: DraftClass, second: DraftClass) -> bool:
     return all(
-        own.score(own.mean) - other.score(own.mean) >= _CLEAR_LEAD
+        own.discriminant(own.mean) - other.discriminant(own.mean) >= _CLEAR_LEAD
         and other.distance(own.mean) >= _NEAREST**2
         for own, other in permutations((first, second))
     )
@@ -225,10 +229,9 @@ def _without_square(ratio: Fraction) -> tuple[int, int]:
     return (isqrt(top), isqrt(bottom)) if is_square else (top, bottom)
 
 
-def _assumption(frame: WholeAxes, classes: list[DraftClass]) -> Assumption:
+def _assumption(axes: WholeAxes, classes: list[DraftClass]) -> Assumption:
     """The narrowest that fits."""
-    found = {frame.covariance(c.variances) for c in classes}
+    found = {axes.covariance(c.variances) for c in classes}
     diagonal = not any(v for matrix in found for i, row in enumerate(matrix) for v in row[:i])
     spherical = diagonal and all(len({row[i] for i, row in enumerate(m)}) == 1 for m in found)
-    kind = (len(found) == 1, spherical, diagonal)
-    return next(a for a in Assumption if (a.is_shared, a.is_spherical, a.is_diagonal) == kind)
+    return Assumption.narrowest(shared=len(found) == 1, spherical=spherical, diagonal=diagonal)

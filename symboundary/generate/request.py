@@ -95,12 +95,14 @@ def _shapes(dimension: int) -> dict[str, list[Signature]]:
     """Every shape in this dimension, with the signatures that have it."""
     found: dict[str, list[Signature]] = {}
     counts = range(dimension + 1)
-    for positive, negative, level, is_round in product(counts, counts, (None, -1, 0, 1), (0, 1)):
+    candidates = product(counts, counts, (None, -1, 0, 1), (False, True))
+    for positive, negative, level, is_round in candidates:
         free = dimension - positive - negative
-        may_be_round = dimension in (positive, negative)
-        fits = free >= (level is None) and (may_be_round if is_round else free or dimension > 1)
-        if fits:
-            signature = Signature(positive, negative, level, bool(is_round))
+        # A linear term needs an axis without a square.
+        has_room = free >= 1 if level is None else free >= 0
+        may_be_so = dimension in (positive, negative) if is_round else free > 0 or dimension > 1
+        if has_room and may_be_so:
+            signature = Signature(positive, negative, level, is_round)
             found.setdefault(str(signature.shape(dimension)), []).append(signature)
     return found
 

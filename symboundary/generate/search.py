@@ -10,7 +10,7 @@ from zlib import crc32
 from symboundary.errors import SymboundaryError
 from symboundary.generate.drafts import Draft, Drafter, Sizes
 from symboundary.generate.request import ModelRequest
-from symboundary.generate.whole_points import Point, PointFinder
+from symboundary.generate.whole_points import PointFinder, WholePoint
 from symboundary.model.gaussian import Gaussian
 from symboundary.model.parameters import Parameters
 from symboundary.model.validation import validate
@@ -59,19 +59,21 @@ def _drafts(request: ModelRequest, sizes: Sizes, random: Random) -> Iterator[Dra
         yield from filter(None, (drafter.draft() for _ in range(_DRAFTS_FOR_EACH_SIZE)))
 
 
-def _placed(draft: Draft, bounds: tuple[int, int], seed: int, random: Random) -> list[Point] | None:
+def _placed(
+    draft: Draft, bounds: tuple[int, int], seed: int, random: Random
+) -> list[WholePoint] | None:
     """The means, moved within `bounds` to where the model's checksum is that of the seed.
 
     So two seeds can give the same model only if they differ by a multiple of `VARIANTS`.
     """
-    frame, total = draft.frame, sum(c.weight for c in draft.classes)
-    unmoved = [[int(m) for m in frame.place(c.mean)] for c in draft.classes]
+    axes, total = draft.axes, sum(c.weight for c in draft.classes)
+    unmoved = [[int(m) for m in axes.place(c.mean)] for c in draft.classes]
     rest = [
-        (c.weight / total, [int(v) for row in frame.covariance(c.variances) for v in row])
+        (c.weight / total, [int(v) for row in axes.covariance(c.variances) for v in row])
         for c in draft.classes
     ]
-    axes = zip(*unmoved, strict=True)
-    ranges = [range(bounds[0] - min(axis), bounds[1] - max(axis) + 1) for axis in axes]
+    by_feature = zip(*unmoved, strict=True)
+    ranges = [range(bounds[0] - min(own), bounds[1] - max(own) + 1) for own in by_feature]
     for _ in range(min(_SHIFTS_FOR_EACH_DRAFT, prod(map(len, ranges)))):
         shift = list(map(random.choice, ranges))
         means = [tuple(m + s for m, s in zip(mean, shift, strict=True)) for mean in unmoved]
@@ -81,13 +83,16 @@ def _placed(draft: Draft, bounds: tuple[int, int], seed: int, random: Random) ->
 
 
 def _confirmed(
-    request: ModelRequest, draft: Draft, means: list[Point], offsets: list[list[Point]] | None
+    request: ModelRequest,
+    draft: Draft,
+    means: list[WholePoint],
+    offsets: list[list[WholePoint]] | None,
 ) -> Parameters:
     """The model, once exact arithmetic agrees with the floats that chose it."""
     total = sum(c.weight for c in draft.classes)
     priors = [Fraction(c.weight, total) for c in draft.classes]
     if offsets is None:
-        spreads = (draft.frame.covariance(c.variances) for c in draft.classes)
+        spreads = (draft.axes.covariance(c.variances) for c in draft.classes)
         parameters = validate(
             Gaussian(mean=mean, covariance=[list(map(int, row)) for row in spread], prior=prior)
             for mean, spread, prior in zip(means, spreads, priors, strict=True)

@@ -11,7 +11,7 @@ _MOST_FAILURES = 40
 # Among more points with small whole coordinates, some must be allowed to repeat.
 _MOST_DISTINCT = 6
 
-Point = tuple[int, ...]
+WholePoint = tuple[int, ...]
 # The sum of squared deviations along each axis.
 Scatter = tuple[float, ...]
 
@@ -39,15 +39,15 @@ class PointFinder:
             for scatter in self._scatters(draft)
         )
 
-    def offsets(self, draft: Draft) -> list[list[Point]] | None:
+    def offsets(self, draft: Draft) -> list[list[WholePoint]] | None:
         """For each class, its points less its mean."""
-        rows: list[Point] = []
+        rows: list[WholePoint] = []
         for scatter in self._scatters(draft):
             found = self._rows(scatter)
             if found is None:
                 self._failed.add(tuple(sorted(scatter)))
                 return None
-            rows += (tuple(map(int, draft.frame.place(row))) for row in found)
+            rows += (tuple(map(int, draft.axes.place(row))) for row in found)
         return [sorted(rows[i : i + self._size]) for i in range(0, len(rows), self._size)]
 
     def _scatters(self, draft: Draft) -> list[Scatter]:
@@ -60,7 +60,7 @@ class PointFinder:
             self._reachable[total] = total % 2 == 0 and self._rows((total,)) is not None
         return self._reachable[total]
 
-    def _rows(self, scatter: Scatter) -> list[Point] | None:
+    def _rows(self, scatter: Scatter) -> list[WholePoint] | None:
         """Deviations along the axes, uncorrelated unless the assumption ignores correlations."""
         best = None
         for _ in range(_RESTARTS):

@@ -5,7 +5,7 @@ from decimal import Decimal, InvalidOperation
 
 import sympy as sp
 
-from symboundary.errors import SymboundaryError
+from symboundary.errors import SymboundaryError, shortened
 from symboundary.exact.constants import sign
 from symboundary.model import limits
 
@@ -26,8 +26,7 @@ def parse(text: str) -> sp.Expr:
     try:
         return _Parser(text.translate(_TYPOGRAPHY)).whole()
     except SymboundaryError as error:
-        shown = text if len(text) < 60 else text[:57] + "..."
-        raise SymboundaryError(f"cannot read {shown!r}: {error}") from None
+        raise SymboundaryError(f"cannot read {shortened(text, 60)!r}: {error}") from None
 
 
 def from_decimal(number: Decimal) -> sp.Rational:
@@ -35,11 +34,11 @@ def from_decimal(number: Decimal) -> sp.Rational:
         raise SymboundaryError(f"{str(number).lower()} is not a finite number; give one that is")
     _, digits, exponent = number.as_tuple()
     if max(len(digits), abs(int(exponent))) > limits.MAX_DIGITS:
-        raise too_long()
+        raise _too_long()
     return sp.Rational(*number.as_integer_ratio())
 
 
-def too_long() -> SymboundaryError:
+def _too_long() -> SymboundaryError:
     return SymboundaryError(f"a number has at most {limits.MAX_DIGITS} digits; round or rescale it")
 
 
@@ -54,7 +53,7 @@ def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     if not exponent.is_Rational or exponent.q > 4:
         raise SymboundaryError("an exponent must be an integer, or a number of halves to quarters")
     if abs(exponent) > limits.MAX_EXPONENT or abs(exponent) * digits(base) > limits.MAX_DIGITS:
-        raise too_long()
+        raise _too_long()
     if not base.is_Rational and abs(exponent) > limits.MAX_SYMBOLIC_DEGREE:
         raise SymboundaryError(f"a formula has at most degree {limits.MAX_SYMBOLIC_DEGREE}")
     if exponent < 0 and sign(base) == 0:
@@ -69,7 +68,7 @@ def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
 
 def bounded(value: sp.Expr) -> sp.Expr:
     if digits(value) > limits.MAX_DIGITS:
-        raise too_long()
+        raise _too_long()
     if not value.is_Rational and (
         sp.count_ops(value) > limits.MAX_SYMBOLIC_OPERATIONS
         or _degree(value) > limits.MAX_SYMBOLIC_DEGREE
@@ -135,9 +134,9 @@ class _Parser:
         value = self._signed()
         while operator := self._take("*", "/"):
             factor = self._signed()
-            value = bounded(
-                value * (factor if operator == "*" else power(factor, sp.S.NegativeOne))
-            )
+            if operator == "/":
+                factor = power(factor, sp.S.NegativeOne)
+            value = bounded(value * factor)
         return value
 
     def _signed(self) -> sp.Expr:
@@ -164,7 +163,7 @@ class _Parser:
             try:
                 return from_decimal(Decimal(text))
             except InvalidOperation:
-                raise too_long() from None
+                raise _too_long() from None
         if text == "sqrt":
             return power(self._bracketed(), sp.S.Half)
         if self._tokens[-1][1] == "(":

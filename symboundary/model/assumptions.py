@@ -33,6 +33,19 @@ class Assumption(Enum):
             raise unknown("assumption", name, known)
         return known[key]
 
+    @classmethod
+    def narrowest(cls, *, shared: bool, spherical: bool, diagonal: bool) -> "Assumption":
+        """The narrowest assumption of covariances with these properties.
+
+        >>> Assumption.narrowest(shared=True, spherical=False, diagonal=True).value
+        'shared-diagonal'
+        """
+        if spherical:
+            return cls.SHARED_SPHERICAL if shared else cls.SPHERICAL
+        if diagonal:
+            return cls.SHARED_DIAGONAL if shared else cls.DIAGONAL
+        return cls.SHARED if shared else cls.FULL
+
     @property
     def is_shared(self) -> bool:
         return self.value.startswith("shared")

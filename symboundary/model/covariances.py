@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy as sp
 
-from symboundary.errors import SymboundaryError
+from symboundary.errors import SymboundaryError, shortened
 from symboundary.exact import matrices, rational
 from symboundary.exact.constants import sign
 from symboundary.exact.matrices import Matrix
@@ -59,8 +59,7 @@ def _never_positive(value: sp.Expr) -> bool:
 
 
 def shown(value: sp.Expr) -> str:
-    text = plain(value)
-    return text if len(text) < 50 else text[:47] + "..."
+    return shortened(plain(value), 50)
 
 
 def from_deviations(value: Any, dimension: int, conditions: list[sp.Expr]) -> Matrix:
@@ -71,9 +70,9 @@ def from_deviations(value: Any, dimension: int, conditions: list[sp.Expr]) -> Ma
 
 
 def from_covariance(value: Any, dimension: int, conditions: list[sp.Expr]) -> Matrix:
-    if given_values.is_list(value) and any(
-        map(given_values.is_list, value := given_values.as_list(value))
-    ):
+    if given_values.is_list(value):
+        value = given_values.as_list(value)
+    if isinstance(value, list) and any(map(given_values.is_list, value)):
         matrix = _symmetric(square_matrix(value, dimension))
     else:
         matrix = matrices.diagonal(_one_per_feature(value, dimension))
@@ -88,7 +87,7 @@ def from_covariance(value: Any, dimension: int, conditions: list[sp.Expr]) -> Ma
 
 
 def square_matrix(rows: list[Any], size: int) -> Matrix:
-    listed = [given_values.as_list(row) if given_values.is_list(row) else [row] for row in rows]
+    listed = list(map(given_values.one_or_many, rows))
     if len(listed) != size or any(len(row) != size for row in listed):
         raise SymboundaryError(f"expected a {size}×{size} matrix: {size} rows of {size} entries")
     return tuple(tuple(_entry(entry) for entry in row) for row in listed)

@@ -51,7 +51,7 @@ def estimate(
                 raise SymboundaryError(
                     "one point gives no unbiased variance; add more, or divide by n"
                 )
-            divided = scatter / (count - method.unbiased * classes)
+            divided = scatter / (count - classes if method.unbiased else count)
             matrix = _restricted(divided, method.assumption, to_fmpq(smoothing))
             _require_regular(matrix, features, count, classes, method.assumption)
         return matrices.from_flint(matrix)

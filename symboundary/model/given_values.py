@@ -98,6 +98,11 @@ def as_list(value: Any) -> list[Any]:
     return entries
 
 
+def one_or_many(value: Any) -> list[Any]:
+    """The entries of a list, or anything else as the only entry of one."""
+    return as_list(value) if is_list(value) else [value]
+
+
 def vector(value: Any) -> tuple[sp.Expr, ...]:
     """A bare number, a list, or a column or row written as a matrix."""
     if not is_list(value):

@@ -93,13 +93,10 @@ class Parameters:
     def assumption(self) -> Assumption:
         """The narrowest that fits."""
         covariances = [c.covariance for c in self.classes]
-        shared = all(c == covariances[0] for c in covariances)
-        spherical = all(c.is_spherical for c in covariances)
-        diagonal = all(c.is_diagonal for c in covariances)
-        return next(
-            a
-            for a in Assumption
-            if (a.is_shared, a.is_spherical, a.is_diagonal) == (shared, spherical, diagonal)
+        return Assumption.narrowest(
+            shared=all(c == covariances[0] for c in covariances),
+            spherical=all(c.is_spherical for c in covariances),
+            diagonal=all(c.is_diagonal for c in covariances),
         )
 
     @cached_property

@@ -1,6 +1,6 @@
 """Giving values to a model's symbols."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -12,8 +12,10 @@ from symboundary.exact.matrices import Vector
 from symboundary.model import given_values
 from symboundary.model.covariances import shown
 from symboundary.model.gaussian import Gaussian
-from symboundary.model.parameters import Parameters
+from symboundary.model.parameters import ClassParameters, Parameters
 from symboundary.model.validation import validate
+
+_Values = Mapping[sp.Symbol, sp.Expr]
 
 
 def symbol_named(parameters: Parameters, name: str) -> sp.Symbol:
@@ -35,43 +37,9 @@ def substitute(parameters: Parameters, given: Mapping[str, Any]) -> Parameters:
         symbol = symbol_named(parameters, name)
         with located(name):
             chosen[symbol] = given_values.exact(value)
-
-    def entries(row: Iterable[sp.Expr]) -> Vector:
-        found = tuple(entry.xreplace(chosen) for entry in row)
-        if any(entry.has(sp.zoo, sp.nan, sp.I) for entry in found):
-            raise SymboundaryError("a formula divides by zero, or takes a negative number's root")
-        return found
-
     with located("with " + ", ".join(f"{name} = {value}" for name, value in given.items())):
-        classes = [
-            Gaussian(name=c.label, prior=entries([c.prior])[0], points=c.points)
-            if c.points
-            else Gaussian(
-                name=c.label,
-                prior=entries([c.prior])[0],
-                mean=entries(c.mean),
-                covariance=list(map(entries, c.covariance.matrix)),
-            )
-            for c in parameters.classes
-        ]
-        estimation = parameters.estimation
-        of_reject = () if parameters.reject is None else parameters.reject.free_symbols
-        result = validate(
-            classes,
-            features=parameters.features,
-            loss=parameters.loss and list(map(entries, parameters.loss)),
-            reject=None if parameters.reject is None else entries([parameters.reject])[0],
-            assume=estimation.assumption.value if estimation else None,
-            unbiased=estimation.unbiased if estimation else None,
-            # A deviation's sign is no longer seen in its square, so the old conditions are kept.
-            positive=[c for c in entries(parameters.conditions) if c.free_symbols],
-        )
-        for condition, value in zip(
-            parameters.conditions, entries(parameters.conditions), strict=True
-        ):
-            # A number may put the reject option outside the range that a symbol is taken to have.
-            if sign(value) == -1 and not condition.has(*of_reject):
-                raise SymboundaryError(f"{shown(condition)} must be positive")
+        result = _validated_with(parameters, chosen)
+        _require_conditions(parameters, chosen)
     are_decimals = given_values.are_decimals(list(given.values()))
     rows = (row for c in parameters.classes for row in (c.mean, *c.covariance.matrix))
     in_densities = any(entry.has(*chosen) for row in rows for entry in row)
@@ -82,3 +50,47 @@ def substitute(parameters: Parameters, given: Mapping[str, Any]) -> Parameters:
         typed_in_decimals=parameters.typed_in_decimals or (are_decimals and in_densities),
         weights_in_decimals=parameters.weights_in_decimals or are_decimals,
     )
+
+
+def _validated_with(parameters: Parameters, values: _Values) -> Parameters:
+    """The classes and losses with the values in them, validated as a user's would be."""
+    estimation, loss, reject = parameters.estimation, parameters.loss, parameters.reject
+    return validate(
+        [_class_with(own, values) for own in parameters.classes],
+        features=parameters.features,
+        loss=None if loss is None else [_row_with(row, values) for row in loss],
+        reject=None if reject is None else _entry_with(reject, values),
+        assume=estimation.assumption.value if estimation else None,
+        unbiased=estimation.unbiased if estimation else None,
+        # A deviation's sign is no longer seen in its square, so the old conditions are kept.
+        positive=[c for c in _row_with(parameters.conditions, values) if c.free_symbols],
+    )
+
+
+def _require_conditions(parameters: Parameters, values: _Values) -> None:
+    """Refuse values that make one of the model's conditions negative."""
+    # A number may put the reject option outside the range that a symbol is taken to have.
+    of_reject = () if parameters.reject is None else parameters.reject.free_symbols
+    for condition in parameters.conditions:
+        if sign(_entry_with(condition, values)) == -1 and not condition.has(*of_reject):
+            raise SymboundaryError(f"{shown(condition)} must be positive")
+
+
+def _class_with(own: ClassParameters, values: _Values) -> Gaussian:
+    prior = _entry_with(own.prior, values)
+    if own.points:
+        return Gaussian(name=own.label, prior=prior, points=own.points)
+    covariance = [_row_with(row, values) for row in own.covariance.matrix]
+    mean = _row_with(own.mean, values)
+    return Gaussian(name=own.label, prior=prior, mean=mean, covariance=covariance)
+
+
+def _row_with(row: Vector, values: _Values) -> Vector:
+    return tuple(_entry_with(entry, values) for entry in row)
+
+
+def _entry_with(entry: sp.Expr, values: _Values) -> sp.Expr:
+    found = entry.xreplace(values)
+    if found.has(sp.zoo, sp.nan, sp.I):
+        raise SymboundaryError("a formula divides by zero, or takes a negative number's root")
+    return found

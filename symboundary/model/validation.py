@@ -15,12 +15,11 @@ from symboundary.exact.matrices import Matrix, Vector
 from symboundary.exact.tidy import tidy
 from symboundary.model import covariances, estimation, given_values, limits
 from symboundary.model.assumptions import Assumption
-from symboundary.model.covariances import require_positive, shown
+from symboundary.model.covariances import Covariance, require_positive, shown
 from symboundary.model.gaussian import Gaussian
 from symboundary.model.parameters import (
     REJECT,
     ClassParameters,
-    Covariance,
     Estimation,
     Parameters,
     default_features,
@@ -43,7 +42,7 @@ def validate(
     positive: Iterable[sp.Expr] = (),
 ) -> Parameters:
     """The keywords are a model file's keys. `positive` holds conditions known beforehand."""
-    given = _listed(classes)
+    given = _gaussians(classes)
     labels: list[Hashable] = [str(k) if g.name is None else g.name for k, g in enumerate(given, 1)]
     names = _distinct_names(labels, "class")
     places = [f"class {name!r}" for name in names]
@@ -65,21 +64,20 @@ def validate(
     with located("loss"):
         costs = None if loss is None else _loss(loss, priors, conditions)
     with located("reject"):
-        refusal = None if reject is None else _reject(reject, names, costs, conditions)
+        reject_cost = None if reject is None else _reject(reject, names, costs, conditions)
     rows: list[Matrix | None] = [*points] or [None] * len(given)
+    densities = [covariance, [(g.mean, g.covariance, g.std, g.points) for g in given]]
     parameters = Parameters(
-        tuple(map(ClassParameters, names, means, _shared(spread), priors, labels, rows)),
-        columns,
-        costs,
-        _independent(conditions),
-        refusal,
-        _questions(ask),
-        method,
-        _codings(coding, columns),
-        given_values.are_decimals(
-            [covariance, [(g.mean, g.covariance, g.std, g.points) for g in given]]
-        ),
-        given_values.are_decimals([[g.prior for g in given], loss, reject]),
+        classes=tuple(map(ClassParameters, names, means, _shared(spread), priors, labels, rows)),
+        features=columns,
+        loss=costs,
+        conditions=_independent(conditions),
+        reject=reject_cost,
+        ask=_questions(ask),
+        estimation=method,
+        codings=_codings(coding, columns),
+        typed_in_decimals=given_values.are_decimals(densities),
+        weights_in_decimals=given_values.are_decimals([[g.prior for g in given], loss, reject]),
     )
     _require_distinct_symbols(parameters.symbols)
     return parameters
@@ -106,7 +104,7 @@ def _independent(conditions: list[sp.Expr]) -> Vector:
     return tuple(kept)
 
 
-def _listed(classes: Iterable[Gaussian]) -> list[Gaussian]:
+def _gaussians(classes: Iterable[Gaussian]) -> list[Gaussian]:
     given = list(classes) if given_values.is_list(classes) else [classes]
     if not 2 <= len(given) <= limits.MAX_CLASSES:
         raise SymboundaryError(
@@ -324,7 +322,7 @@ def _codings(coding: Any, features: tuple[str, ...]) -> tuple[tuple[str, str, st
 def _features(features: Any, dimension: int) -> tuple[str, ...]:
     if features is None:
         return default_features(dimension)
-    listed = given_values.as_list(features) if given_values.is_list(features) else [features]
+    listed = given_values.one_or_many(features)
     if len(listed) != dimension:
         raise SymboundaryError(
             f"it lists {len(listed)} names, but each mean has {dimension} entries; give one each"
