@@ -1,3 +1,5 @@
+"""`python -m symboundary`: the same as the command."""
+
 from symboundary.cli.main import main
 
 if __name__ == "__main__":

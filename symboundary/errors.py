@@ -1,4 +1,4 @@
-"""The one error and the one warning that users meet."""
+"""The one error and the one warning that users meet, and parts of their messages."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ class SymboundaryError(ValueError):
 
 
 class SymboundaryWarning(UserWarning):
-    """The input was used, but not quite as it was given."""
+    """A notice that the input was used, but not quite as it was given."""
 
 
 @contextmanager

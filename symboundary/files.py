@@ -16,6 +16,7 @@ PathLike = str | os.PathLike[str]
 
 
 def read_text(path: PathLike, *, max_bytes: int) -> str:
+    """The text of a UTF-8 file, without a byte-order mark. A longer one is refused."""
     try:
         with open(path, encoding="utf-8-sig") as file:
             text = file.read(max_bytes + 1)
@@ -53,7 +54,7 @@ def write(path: PathLike, content: str | bytes) -> None:
 
 @contextmanager
 def writing(path: PathLike) -> Iterator[BinaryIO]:
-    """As `write`, for content that is made piece by piece. It arrives if the block succeeds."""
+    """A file to write piece by piece, which arrives as with `write` if the block succeeds."""
     # The draft has no name, so even a killed process leaves nothing behind.
     folder = None if is_stream(path) else os.path.dirname(os.path.realpath(path))
     with _reported(path), tempfile.TemporaryFile(dir=folder) as draft:
@@ -64,6 +65,7 @@ def writing(path: PathLike) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _reported(path: PathLike) -> Iterator[None]:
+    """Turn a system error of the block into a refusal that names the path."""
     try:
         yield
     except OSError as error:
@@ -71,6 +73,7 @@ def _reported(path: PathLike) -> Iterator[None]:
 
 
 def _deliver(path: PathLike, content: BinaryIO) -> None:
+    """Copy the content to a stream, or beside a file and then over it."""
     with _reported(path):
         if is_stream(path):
             # Opened by its name, a descriptor would start afresh, and lose what `>>` keeps.

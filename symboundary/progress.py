@@ -11,6 +11,7 @@ _LISTENER: ContextVar[Callable[[str], None] | None] = ContextVar("listener", def
 
 
 def report(status: str) -> None:
+    """Tell the listener, if there is one, what is being done."""
     if listener := _LISTENER.get():
         listener(status)
 
@@ -26,6 +27,7 @@ def track(items: Iterable[_Item], what: str) -> Iterator[_Item]:
 
 @contextmanager
 def reporting_to(listener: Callable[[str], None]) -> Iterator[None]:
+    """Send this thread's reports to the listener during the block."""
     token = _LISTENER.set(listener)
     try:
         yield

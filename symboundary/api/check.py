@@ -101,7 +101,7 @@ def mark(
 
 
 def chosen_format(format: str | None, output: files.PathLike | None) -> str:
-    """The one that is named, or else the one that the suffix of the output stands for."""
+    """The format that is named, or else the one that the suffix of the output stands for."""
     suffix = Path(output or "").suffix.lower()
     if format is None:
         return _SUFFIXES.get(suffix, "text")

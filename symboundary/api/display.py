@@ -12,7 +12,8 @@ class Typeset(ABC):
     """An object that Jupyter shows as a document. The formats are imported when it does."""
 
     @abstractmethod
-    def _shown(self) -> tuple["Document", "Options"]: ...
+    def _shown(self) -> tuple["Document", "Options"]:
+        """The document to show, and its style."""
 
     def _repr_html_(self) -> str:
         from symboundary.formats import notebook

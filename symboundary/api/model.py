@@ -69,6 +69,7 @@ class Model(Typeset):
 
     @property
     def features(self) -> tuple[str, ...]:
+        """The names of the features; by default x1 … xd."""
         return self._parameters.features
 
     @property
@@ -77,7 +78,7 @@ class Model(Typeset):
         return self._parameters.assumption.value
 
     def boundary(self, first: Hashable = None, second: Hashable = None) -> Boundary:
-        """g_first − g_second = 0. A model of two classes needs no arguments.
+        """The boundary g_first − g_second = 0. A model of two classes needs no arguments.
 
         With a reject option, one of the two may be "reject".
         """
@@ -125,7 +126,7 @@ def load(path: files.PathLike) -> Model:
 
 
 def model_of(parameters: Parameters, comment: str = "") -> Model:
-    """`comment` says where the parameters came from, and heads the saved file."""
+    """The model with these parameters. `comment` says where they came from, and heads its file."""
     model = Model.__new__(Model)
     model._parameters, model._comment = parameters, comment
     return model
@@ -138,7 +139,7 @@ def file_text(model: Model, *, as_json: bool = False) -> str:
 
 
 def parameters_of(model: Model) -> Parameters:
-    """What to derive, draw or check: the classes that can occur."""
+    """The parameters to derive, draw or check: those of the classes that can occur."""
     if not isinstance(model, Model):
         raise SymboundaryError(f"expected a Model, not {type(model).__name__}; see load and fit")
     return model._parameters.without_impossible_classes()

@@ -1,4 +1,4 @@
-"""The public `Boundary`."""
+"""The public `Boundary` of two decisions."""
 
 import textwrap
 
@@ -43,6 +43,7 @@ class Boundary:
 
     @property
     def constant(self) -> sp.Expr | None:
+        """The constant c."""
         return self._quadric and self._quadric.constant
 
     @property

@@ -80,7 +80,7 @@ class InteractiveFigure:
         return f'<div><iframe {look} srcdoc="{escape(self._page)}"></iframe></div>'
 
     def _repr_png_(self) -> bytes:
-        """For a notebook that is printed: the figure with its sliders where they start."""
+        """The figure with its sliders where they start, for a notebook that is printed."""
         from symboundary.figures import images  # matplotlib is slow to import
 
         return images.saved(self._still(), "png")
@@ -112,6 +112,7 @@ def interactive(
 
 
 def _data(data: Any, labels: Any, parameters: Parameters) -> "Data | None":
+    """The user's points and labels as floats and positions of classes; None without points."""
     import numpy as np
 
     from symboundary.classifier.coding import codings_of

@@ -36,7 +36,7 @@ _LIMITS = {
 
 @dataclass(frozen=True)
 class PlotRequest:
-    """See `plot` for the meaning of each."""
+    """The options of a figure, which makes its scene or its page. `plot` explains each."""
 
     features: Sequence[str] | None = None
     slice: Mapping[str, Any] | None = None
@@ -46,6 +46,7 @@ class PlotRequest:
     surface: bool = False
 
     def scene(self, parameters: Parameters, data: Data | None, posterior: bool) -> Scene:
+        """The still figure: regions, a sweep or a surface, with any points and contours."""
         models = self._swept_models(parameters)
         views = [model.view for model in models]
         limits = self._limits(views[0])
@@ -89,6 +90,7 @@ class PlotRequest:
         return _numbers(self.sweep, parameters, "sweep", '{"p": [0.1, 0.5, 0.9]}')
 
     def _swept_models(self, parameters: Parameters) -> list[SweptModel]:
+        """A model for each combination of the swept values; without a sweep, the model itself."""
         swept = self._swept_values(parameters)
         found: list[SweptModel] = []
         for chosen in _combinations(swept):
@@ -104,6 +106,7 @@ class PlotRequest:
         return found
 
     def _view(self, parameters: Parameters) -> View:
+        """The model as it is seen: the features on the axes, and the values of the others."""
         if self.surface and parameters.dimension < 3:
             raise SymboundaryError(
                 f"a surface needs three features, and this model has {parameters.dimension}"
@@ -123,6 +126,7 @@ class PlotRequest:
         return view.spelled(spelling, labels)
 
     def _limits(self, view: View) -> Limits | None:
+        """The two ends of each axis, if they are given."""
         if self.limits is None:
             return None
         try:
@@ -152,6 +156,7 @@ def _numbers(
 
 
 def _combinations(swept: dict[sp.Symbol, list[sp.Expr]]) -> list[dict[sp.Symbol, sp.Expr]]:
+    """Every way to give each symbol one of its values."""
     distinct = [dict.fromkeys(own) for own in swept.values()]
     if (count := math.prod(map(len, distinct))) > len(sweeps.DASHES):
         raise SymboundaryError(
@@ -162,7 +167,7 @@ def _combinations(swept: dict[sp.Symbol, list[sp.Expr]]) -> list[dict[sp.Symbol,
 
 
 def _position(name: Any, parameters: Parameters) -> int:
-    """Of a feature: by its name, in any letter case, or else as x1 … xd."""
+    """The position of a feature: by its name, in any letter case, or else as x1 … xd."""
     known, wanted = parameters.features, str(name).strip()
     folded = [own.casefold() for own in known]
     for names, key in (
@@ -176,6 +181,7 @@ def _position(name: Any, parameters: Parameters) -> int:
 
 
 def _shown(features: Sequence[str], parameters: Parameters, axes: int) -> tuple[int, ...]:
+    """The positions of the features on the axes."""
     names = [features] if isinstance(features, str) else features
     chosen = tuple(_position(name, parameters) for name in names)
     if not len(chosen) == len(set(chosen)) == axes:
@@ -187,6 +193,7 @@ def _shown(features: Sequence[str], parameters: Parameters, axes: int) -> tuple[
 def _placed(
     given: Mapping[str, Any] | None, parameters: Parameters, axes: int
 ) -> dict[int, sp.Expr]:
+    """The values of the features that are sliced, by their position."""
     if not isinstance(given, Mapping | None):
         raise SymboundaryError('give values for features, as in {"x3": 7}')
     placed = {

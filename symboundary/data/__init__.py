@@ -1,1 +1,1 @@
-"""Where models come from: files, tables and scikit-learn."""
+"""Models and points in files and tables, fitting, and models from scikit-learn."""

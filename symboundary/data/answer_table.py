@@ -23,6 +23,8 @@ _SUFFIXES = {".tsv": "\t", ".tab": "\t"}
 
 @dataclass(frozen=True)
 class AnswerTable:
+    """The rows of a table, of which the one `column` holds the answers."""
+
     separator: str
     header: list[str]
     rows: list[Row]
@@ -46,6 +48,7 @@ class AnswerTable:
 
 
 def read(path: files.PathLike) -> AnswerTable:
+    """The table of answers in a file. Lines above its header are skipped, with a warning."""
     lines = files.read_text(path, max_bytes=MAX_CHARACTERS).split("\n")
     with located(path):
         separator, start = _header(lines[:_HEAD_LINES])
@@ -81,7 +84,10 @@ def _header(lines: list[str]) -> tuple[str, int]:
 
 
 def _within_width(row: Row, width: int, column: int, separator: str) -> Row:
-    """An answer in the last column may hold the separator without quotes, as w = (1, 2) does."""
+    """The row with no more cells than the header.
+
+    An answer in the last column may hold the separator without quotes, as w = (1, 2) does.
+    """
     if len(row.cells) <= width:
         return row
     if column != width - 1:

@@ -26,22 +26,25 @@ SKIPPING = "--skip-missing (in Python, skip_missing=True) leaves out such rows"
 
 
 def _plain(cell: str) -> str:
-    """Superscripts and fractions are left alone: 10² is not 102."""
+    """The cell with ASCII digits and signs, and a point. Superscripts stay: 10² is not 102."""
     if not cell.isascii():
         cell = "".join(str(unicodedata.decimal(c, c)) for c in cell.translate(_SIGNS))
     return cell.replace(",", ".")
 
 
 def is_number(cell: str) -> bool:
+    """Whether the cell is a decimal, with a point or a comma."""
     return bool(_PLAIN.fullmatch(_plain(cell)))
 
 
 def is_missing(cell: str, *, among_words: bool = False) -> bool:
+    """Whether the cell stands for no value. Among words, "none" and "-" are values."""
     text = cell.strip().lower()
     return text in _MISSING or (text in _NO_NUMBER and not among_words)
 
 
 def left_out(count: int) -> str:
+    """The notice that this many rows were skipped."""
     return f"{'1 row was' if count == 1 else f'{count:,} rows were'} left out for a missing value"
 
 
@@ -91,6 +94,7 @@ class NumberReader:
         return Decimals(texts) if others.size else decimals, missing
 
     def _number(self, cell: str, coding: Coding | None) -> str | None:
+        """The cell as a plain decimal, or the code of its word; None if it is missing."""
         if coding and (code := coding.code(cell)) is not None:
             return str(code)
         if is_missing(cell, among_words=coding is not None):
@@ -106,6 +110,7 @@ class NumberReader:
         return number
 
     def _check_marks(self, cells: np.ndarray, place: Callable[[int], str]) -> None:
+        """Refuse a file with both decimal marks, or with one that may separate thousands."""
         new = {}
         for mark in _MARKS.keys() - self._first_use.keys():
             if (marked := np.flatnonzero(np.char.find(cells, mark) >= 0)).size:
@@ -126,6 +131,7 @@ class NumberReader:
 
 
 def _fault(cell: str) -> str:
+    """Why the cell is no number, with the remedy."""
     shown = repr(shortened(cell, 40))
     if _GROUPED.fullmatch(unicodedata.normalize("NFKC", cell)):
         return f"{shown} has a thousands separator; save the numbers without one"

@@ -6,6 +6,8 @@ from symboundary.model.parameters import Parameters
 
 
 class ConfusionCounts:
+    """How often each class got each decision. It prints as a table, with the error rate."""
+
     def __init__(self, parameters: Parameters) -> None:
         self._parameters = parameters
         self._counts = np.zeros((len(parameters.classes), len(parameters.decisions)), int)

@@ -17,7 +17,7 @@ _POWERS = np.array([10**k for k in range(_MOST_DIGITS + 1)], dtype=np.uint64)
 
 
 class Decimals:
-    """An array of texts. `is_short` marks the plain decimals of up to 19 significant digits."""
+    """An array of texts as decimals. `is_short` marks those of up to 19 significant digits."""
 
     def __init__(self, texts: np.ndarray) -> None:
         self.texts = texts
@@ -113,6 +113,7 @@ class Decimals:
 
 
 def _products(pieces: np.ndarray) -> fmpz_mat:
+    """The exact sum of (1, x)(1, x)ᵀ over rows that are cut into pieces."""
     _, count, size = pieces.shape
     total = fmpz_mat(size, size)
     for start in range(0, len(pieces), _ROWS_AT_ONCE):
@@ -135,4 +136,5 @@ def _from_first(flags: np.ndarray) -> np.ndarray:
 
 
 def _count(flags: np.ndarray) -> np.ndarray:
+    """How many positions of each text are true."""
     return flags.view(np.uint8).sum(axis=0, dtype=np.uint8)

@@ -29,6 +29,7 @@ def choose(
 
 
 def is_index_name(name: str) -> bool:
+    """Whether pandas or R would give this name to a column of row names."""
     return bool(_INDEX.fullmatch(name))
 
 
@@ -37,11 +38,12 @@ def _numbers_the_rows(cells: list[str]) -> bool:
 
 
 def _is_a_run(cells: list[str]) -> bool:
+    """Whether the cells are many, and count up from 0 or 1 in some order."""
     runs = ({str(first + k) for k in range(len(cells))} for first in (0, 1))
     return len(cells) >= _ENOUGH_ROWS and set(cells) in runs
 
 
 def _is_r_index(name: str, cells: list[str], others: Sequence[str]) -> bool:
-    """R calls it X, and then X.1. Beside a Y or a Z, that is a coordinate."""
+    """Whether it is R's column of row names, X or X.1. Beside a Y or a Z, X is a coordinate."""
     is_coordinate = not others or any(re.fullmatch("[A-WYZ]", other) for other in others)
     return bool(re.fullmatch(r"X(\.\d+)?", name)) and not is_coordinate and _numbers_the_rows(cells)

@@ -17,6 +17,7 @@ _SMOOTH = "add to every variance with --smoothing 1e-6 (in Python, smoothing=1e-
 
 
 def smoothing_amount(given: Any) -> sp.Rational:
+    """The user's `smoothing` as an exact number, from 0 up."""
     with located("smoothing"):
         amount = given_values.exact(given)
         if not amount.is_Rational or amount < 0:
@@ -61,6 +62,7 @@ def estimate(
 
 
 def _priors(given: Any, counts: dict[str, int]) -> list[Any]:
+    """A prior for each class: its share by default, None for "equal", or the one given."""
     if given is None:
         return [sp.Rational(count, sum(counts.values())) for count in counts.values()]
     if isinstance(given, str) and given.strip().lower() == "equal":

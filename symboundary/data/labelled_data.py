@@ -80,6 +80,7 @@ class LabelledData:
 def from_table(
     path: PathLike, label: str, features: Sequence[str] | None, options: table.TableOptions
 ) -> LabelledData:
+    """The sums of a file's points. Its columns go by name or by number."""
     references = [label, *(features or ())]
     names = [name for name in references if not table.is_column_number(name)]
     with table.opened(path, names, options) as source:
@@ -102,6 +103,7 @@ def _line_place(lines: np.ndarray, row: int) -> str:
 
 
 def _all_features(source: table.DataTable, label: int) -> list[int]:
+    """The columns that are features where none are named: all but the label and an index."""
     names = source.header or [str(j + 1) for j in range(source.width)]
     chosen = choose({j: n for j, n in enumerate(names) if j != label}, source.sample, source.warn)
     if source.header:
@@ -121,7 +123,10 @@ def _has_many_words(sample: list[str]) -> bool:
 
 
 def _feature_names(source: table.DataTable, chosen: list[int], label: int) -> Sequence[str]:
-    """Without a header, some of the columns are named by number, to be found again."""
+    """The names of the chosen columns.
+
+    Without a header they are x1 … xd if all are chosen, and else go by number, to be found again.
+    """
     if not source.header and chosen == [j for j in range(source.width) if j != label]:
         return default_features(len(chosen))
     header = source.header or [""] * source.width
@@ -129,6 +134,7 @@ def _feature_names(source: table.DataTable, chosen: list[int], label: int) -> Se
 
 
 def from_memory(X: Any, y: Any, features: Sequence[str] | None, skip_missing: bool) -> LabelledData:
+    """The sums of the points of an array or a data frame. `y` holds labels, or names a column."""
     if isinstance(y, str) and hasattr(X, "columns"):
         keys = list(X.columns)
         key = keys.pop(columns.find([y], list(map(str, keys)))[0])
@@ -162,11 +168,12 @@ def _first_cells(column: np.ndarray) -> list[str]:
 
 
 def _has_formulas(column: np.ndarray) -> bool:
-    """Booleans and sqrt(2) hold letters, but are numbers."""
+    """Whether the column holds booleans or roots, which have letters but are numbers."""
     return any(cell in ("True", "False") or "sqrt" in cell for cell in _first_cells(column))
 
 
 def _without_index(points: Points) -> Points:
+    """The points less any column that only numbers the rows."""
     chosen = choose(dict(enumerate(points.names)), lambda j: _first_cells(points.columns[j]), _warn)
     for name in (name for j, name in enumerate(points.names) if j not in chosen):
         _warn(f"not used: column {name!r}")
@@ -174,6 +181,7 @@ def _without_index(points: Points) -> Points:
 
 
 def _labels(y: Any, count: int) -> list[Any]:
+    """`y` as a list of plain Python values, one for each point."""
     found = np.asarray(y, dtype=object)
     if found.shape not in ((count,), (count, 1)) or not all(
         isinstance(label, Hashable)
@@ -187,7 +195,7 @@ def _labels(y: Any, count: int) -> list[Any]:
 def _numbers(
     points: Points, rows: slice, codings: dict[int, Coding], skip_missing: bool
 ) -> tuple[Callable[[list[np.ndarray]], list[fmpq_mat]], np.ndarray]:
-    """What `LabelledData.add` needs of these rows."""
+    """A function that gives the moments of groups of these rows, and which rows are complete."""
     block = [column[rows] for column in points.columns]
     if all(part.dtype.kind in "iuf" and np.isfinite(part).all() for part in block):
         texts = np.stack([part.astype(str) for part in block], axis=1)
@@ -205,6 +213,7 @@ def _numbers(
 def _number(
     points: Points, row: int, column: int, coding: Coding | None, skip_missing: bool
 ) -> fmpq | None:
+    """One cell as an exact number or the code of its word; None if it is missing and may be."""
     cell = points.columns[column][row]
     with located(points.place(row, column)):
         if cell is None or cells.is_missing(str(cell), among_words=coding is not None):

@@ -19,7 +19,7 @@ def _cleaned(text: str) -> str:
 
 
 def _key(label: Hashable) -> Decimal | str:
-    """Equal for labels that a reader could take for the same: Setosa and setosa, 1 and 1.0."""
+    """A key that is equal for labels that look like one: Setosa and setosa, 1 and 1.0."""
     text = folded(str(label))
     return Decimal(text) if is_number(text) and text.isascii() and "," not in text else text
 
@@ -34,14 +34,14 @@ def position(cell: str, names: Sequence[str]) -> int | None:
 
 
 def in_order(labels: Sequence[Any]) -> list[Any]:
-    """Numbers by value and then words, so that the order of the rows does not matter."""
+    """The labels sorted, numbers by value and then words, whatever the order of the rows."""
     return sorted(
         labels, key=lambda v: (0, k) if isinstance(k := _key(v), Decimal) else (1, str(v))
     )
 
 
 class Labels:
-    """The classes met so far."""
+    """The classes met so far in some data."""
 
     def __init__(self, skip_missing: bool) -> None:
         self.classes: list[Hashable] = []
@@ -57,6 +57,7 @@ class Labels:
         return np.fromiter(map(found.__getitem__, labels), int, len(labels))
 
     def _position(self, label: Any, place: str) -> int:
+        """One label's position in `classes`, which it joins if it is new; −1 to skip it."""
         if isinstance(label, str):
             label = _cleaned(label)
         elif label is None or str(label) in ("nan", "NaT", "<NA>"):

@@ -41,6 +41,7 @@ _CLASS_KEYS = ("name", "mean", "covariance", "std", "points", "prior")
 
 
 def load(path: files.PathLike) -> Parameters:
+    """The model in a file of any format version: JSON if its name says so, and otherwise TOML."""
     text = files.read_text(path, max_bytes=MAX_BYTES)
     with located(path):
         table = _known_keys(_decode(text, Path(path).suffix.lower()), _MODEL_KEYS)
@@ -52,7 +53,7 @@ def load(path: files.PathLike) -> Parameters:
 
 
 def _decode(text: str, suffix: str) -> Any:
-    """Decimals are kept as typed, since a float would round them."""
+    """The file's content. Decimals are kept as typed, since a float would round them."""
     try:
         if suffix == ".json":
             return json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
@@ -69,7 +70,7 @@ def _decode(text: str, suffix: str) -> Any:
 
 
 def _with_line(message: str, text: str) -> str:
-    """Quote the line, in a form that shows a no-break space or any other invisible character."""
+    """The message with the line that it names, quoted so that invisible characters show."""
     lines = text.rstrip("\n").split("\n")
     message = message.replace("at end of document", f"at the end, line {len(lines)}")
     named = re.search(r"line (\d+)", message)
@@ -86,6 +87,7 @@ def _without_repeats(pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _known_keys(table: Any, known: tuple[str, ...]) -> dict[str, Any]:
+    """The table with its keys in lower case. An unknown key or format is refused."""
     if not isinstance(table, dict):
         raise SymboundaryError(f"expected a table with the keys {', '.join(known)}")
     folded = _without_repeats([(key.strip().lower(), value) for key, value in table.items()])
@@ -150,6 +152,7 @@ def _class(own: ClassParameters, shared: bool) -> dict[str, Any]:
 
 
 def save(parameters: Parameters, path: files.PathLike, *, comment: str = "") -> None:
+    """Write the model as TOML or JSON, as the name says."""
     suffix = Path(path).suffix.lower()
     if suffix not in (".toml", ".json"):
         raise SymboundaryError(f"{path}: a model file's name ends in .toml or .json")
@@ -161,7 +164,7 @@ def _toml(table: dict[str, Any]) -> str:
 
 
 def _toml_value(value: Any) -> str:
-    """A vector on one line and a matrix by rows; tomli_w gives every number a line of its own."""
+    """A value as TOML, with a row on each line; tomli_w gives every number a line of its own."""
     if isinstance(value, dict):
         pairs = (f"{_toml_value(key)} = {_toml_value(entry)}" for key, entry in value.items())
         return "{ " + ", ".join(pairs) + " }"
@@ -173,6 +176,7 @@ def _toml_value(value: Any) -> str:
 
 
 def _covariance(covariance: Covariance) -> Any:
+    """A covariance in its shortest form: one value, its diagonal, or all its rows."""
     if covariance.is_spherical:
         return _value(covariance.matrix[0][0])
     diagonal = matrices.diagonal_of(covariance.matrix)
@@ -180,6 +184,7 @@ def _covariance(covariance: Covariance) -> Any:
 
 
 def _value(value: Any) -> Any:
+    """An exact value, or nested tuples of them, as an integer, a short decimal or else a string."""
     if isinstance(value, tuple):
         return list(map(_value, value))
     if value.is_Integer and abs(value) < 2**53:

@@ -21,6 +21,8 @@ _PLAIN_NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]
 
 @dataclass(frozen=True)
 class Predictions:
+    """A batch of points, with the decision and the posteriors of each."""
+
     rows: PointRows
     decisions: np.ndarray  # positions in the model's `decisions`
     ties: dict[int, list[int]]  # for a row where several decisions are best, all of them
@@ -41,6 +43,7 @@ class PredictionPrinter:
         self._started = False
 
     def text(self, batch: Predictions) -> str:
+        """The lines of a batch. A table's first batch comes with the header."""
         return self._sentences(batch) if self._format == "text" else self._table(batch)
 
     def _cells(self, texts: Iterable[str]) -> list[str]:
@@ -106,6 +109,7 @@ class PredictionPrinter:
         return "\n".join(lines) + "\n"
 
     def _decision(self, best: list[int]) -> str:
+        """The decision in words, with any others that tie with it."""
         parameters = self._parameters
         first, *tied = (parameters.decisions[k] for k in best)
         chosen = f"class {first}" if best[0] < len(parameters.classes) else first

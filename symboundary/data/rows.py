@@ -20,6 +20,8 @@ _LONGEST_CELL = 1000
 
 @dataclass(frozen=True)
 class Row:
+    """The cells of a row, and the number of the line on which it starts."""
+
     line: int
     cells: list[str]
 

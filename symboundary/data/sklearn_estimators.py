@@ -107,7 +107,10 @@ def _naive_bayes(estimator: Any) -> _Estimates:
 
 
 def _quadratic(estimator: Any) -> _Estimates:
-    """`covariance_` is optional and leaves out reg_param; `predict` uses these factors."""
+    """A QDA's estimates, from the factors that `predict` uses.
+
+    Its `covariance_` is optional, and leaves out reg_param.
+    """
     covariances = []
     factors = zip(estimator.classes_, estimator.rotations_, estimator.scalings_, strict=True)
     for label, rotation, scaling in factors:
@@ -123,9 +126,10 @@ def _quadratic(estimator: Any) -> _Estimates:
 
 
 def _linear(estimator: Any) -> _Estimates:
-    """Only `coef_` and `intercept_` reproduce `predict`; other attributes are kept if they agree.
+    """The means, covariance and priors that reproduce an LDA's `predict`.
 
-    For any Σ and centre c, the means c + Σw_k give the weights w_k, and priors give the intercepts.
+    Only `coef_` and `intercept_` do that, so other attributes are kept if they agree. For any Σ and
+    centre c, the means c + Σw_k give the weights w_k, and priors give the intercepts.
     """
     weights, intercepts = _array(estimator.coef_), np.asarray(estimator.intercept_, dtype=float)
     if len(weights) == 1:  # class 1 less class 0
@@ -170,6 +174,7 @@ def _linear(estimator: Any) -> _Estimates:
 
 
 def _stored_covariance(estimator: Any) -> np.ndarray | None:
+    """The estimator's `covariance_`, if it has a regular one."""
     if getattr(estimator, "covariance_", None) is None:
         return None
     covariance = _symmetric(np.atleast_2d(_array(estimator.covariance_)))

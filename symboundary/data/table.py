@@ -34,6 +34,8 @@ class TableOptions:
 
 @dataclass(frozen=True)
 class Batch:
+    """Some consecutive rows of a table, with the numbers of their lines."""
+
     lines: np.ndarray
     numbers: Decimals  # a row for each point
     missing: np.ndarray  # which of those cells hold nothing; they read as 0
@@ -58,11 +60,12 @@ def opened(path: PathLike, names: Sequence[str], options: TableOptions) -> Itera
 
 
 def is_column_number(reference: str) -> bool:
+    """Whether the user's word for a column could be its number."""
     return reference.isascii() and reference.isdigit() and len(reference) < 9
 
 
 class DataTable:
-    """`header` is empty where the file has none."""
+    """An open table, of which the head has been read. `header` is empty where the file has none."""
 
     def __init__(
         self, path: PathLike, file: TextIO, names: Sequence[str], options: TableOptions
@@ -115,6 +118,7 @@ class DataTable:
         return [r.cells[column] for r in self._head if r.cells[column:] and r.cells[column]]
 
     def report_unused(self, used: Iterable[int | None]) -> None:
+        """Warn of the other columns that hold something."""
         unused = [j for j in sorted(set(range(self.width)) - set(used)) if self.sample(j)]
         if unused:
             shown = ", ".join(map(self.name, unused[:8])) + (", …" if unused[8:] else "")
@@ -123,6 +127,7 @@ class DataTable:
     def batches(
         self, features: Sequence[int], codings: Mapping[int, Coding], label: int | None = None
     ) -> Iterator[Batch]:
+        """All the rows, with the numbers of these columns and the text of the label's."""
         reader = NumberReader(
             codings, semicolons=self._separator == ";", allow_missing=self._options.skip_missing
         )

@@ -16,6 +16,8 @@ SEPARATORS = ",;\t|" + BLANKS
 
 @dataclass(frozen=True)
 class Layout:
+    """The first lines of a table, sorted into titles, header and data."""
+
     separator: str
     titles: list[Row]
     header: list[str]  # empty where the table has none
@@ -34,7 +36,7 @@ def find(lines: list[str], names: Sequence[str], has_header: bool | None) -> Lay
 
 
 def _separator(lines: list[str], names: Sequence[str]) -> str:
-    """The one that makes the most of the text into numbers."""
+    """The separator that makes the most of the text into numbers."""
 
     def split(separator: str) -> list[list[str]]:
         texts = (line[:5000] for line in lines if line.strip())
@@ -73,6 +75,7 @@ def _holds(cells: Sequence[str], names: Sequence[str]) -> bool:
 def _split_by(
     separator: str, lines: list[str], names: Sequence[str], has_header: bool | None
 ) -> Layout:
+    """The layout that the lines have with this separator."""
     rows = list(RowReader(separator).rows(lines))
     head = _Head(rows)
     at = None if has_header is False else head.row_naming(names)
@@ -109,7 +112,7 @@ class _Head:
         ]
 
     def _numbers_and_words(self, at: int) -> tuple[int, int]:
-        """How many of each the row has in the columns of numbers."""
+        """How many numbers, and how many words, the row has in the columns of numbers."""
         cells = self._rows[at].cells
         filled = [cells[j] for j in self._numeric if j < len(cells) and not is_missing(cells[j])]
         numbers = sum(map(is_number, filled))
@@ -123,6 +126,7 @@ class _Head:
         return bool(self._numeric) and numbers >= words
 
     def _recurs(self, at: int, column: int) -> bool:
+        """Whether the cell comes again further down its column."""
         cell = self._rows[at].cells[column : column + 1]
         return any(row.cells[column : column + 1] == cell for row in self._rows[at + 1 :])
 
@@ -130,11 +134,12 @@ class _Head:
         return next(filter(self._is_data, range(len(self._rows))), len(self._rows))
 
     def is_wide_enough(self, at: int) -> bool:
+        """Whether the row is wide enough to be the header."""
         cells = self._rows[at].cells
         return len(cells) >= max(self.width - 1, min(self.width, 2)) or cells[0].startswith("#")
 
     def row_naming(self, names: Sequence[str]) -> int | None:
-        """The header that holds the names."""
+        """The position of the header that holds the names, if there is one."""
         found = []
         for at, row in enumerate(self._rows):
             words = [j for j, cell in enumerate(row.cells) if cell and not is_number(cell)]
@@ -168,7 +173,7 @@ class _Head:
 
 
 def _without_comment_mark(header: list[str], width: int) -> list[str]:
-    """numpy starts a header with "# ", and leaves its separator to the user."""
+    """The header less the "# " of numpy, which also leaves its separator to the user."""
     if not header[0].startswith("#") or header[0].startswith("# of "):
         return header
     if header[0] == "#" and len(header) == width:
@@ -179,7 +184,7 @@ def _without_comment_mark(header: list[str], width: int) -> list[str]:
 
 
 def _has_row_names(header: list[str], data: list[Row], lines: list[str], separator: str) -> bool:
-    """R writes a name before each row, and nothing above those names."""
+    """Whether each row starts with a name that has no header above it, as R writes them."""
     first = [row.cells[0] for row in data]
     if {len(row.cells) for row in data} != {len(header) + 1} or len(set(first)) < len(first):
         return False

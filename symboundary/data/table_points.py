@@ -40,7 +40,10 @@ def stream(
     *,
     seek_label: bool = False,
 ) -> Generator[PointRows, None, None]:
-    """With `seek_label`, a column of class names is taken for the `label` if none is named."""
+    """The table's points in batches, with their columns in the order of the model's features.
+
+    With `seek_label`, a column of class names is taken for the `label` if none is named.
+    """
     names = [c.name for c in parameters.classes]
     with table.opened(path, parameters.features, options) as source:
         column = None if label is None else source.find([label])[0]
@@ -82,6 +85,7 @@ def read_points(
 
 
 def _classes(batch: table.Batch, names: list[str], skip_missing: bool) -> np.ndarray:
+    """The position in the model of each row's class; −1 for a missing label that may be skipped."""
     found = {}
     for cell in dict.fromkeys(batch.labels):
         position = labels.position(cell, names)
@@ -98,7 +102,7 @@ def _classes(batch: table.Batch, names: list[str], skip_missing: bool) -> np.nda
 def _feature_columns(
     source: table.DataTable, parameters: Parameters, label: int | None
 ) -> list[int]:
-    """By name or, where the file or the model has no names, the columns of numbers in order."""
+    """The column of each feature: by name or, where the file or the model has none, in order."""
     features, header = parameters.features, source.header
     # `fit` calls a column without a name by its number.
     numbers = [match[1] for name in features if (match := re.fullmatch(r"column (\d+)", name))]

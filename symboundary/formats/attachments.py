@@ -29,7 +29,7 @@ class Attachments:
         self._replaceable = set(re.findall(r"<!-- figure ([0-9a-f]+) -->", old))
 
     def add(self, scene: Scene) -> str:
-        """The address of the scene's image, relative to the document."""
+        """Keep the scene's image for `write`, and return its address, relative to the document."""
         from symboundary.figures import images  # matplotlib is slow to import
 
         image = images.saved(scene, "png")
@@ -43,6 +43,7 @@ class Attachments:
         return quote(path.name)
 
     def _is_free(self, path: Path, image: bytes) -> bool:
+        """Whether the image may take this name: it is unused, or holds an image of our own."""
         if path in self._images or os.path.islink(path):
             return False
         if not os.path.lexists(path):
@@ -60,6 +61,7 @@ class Attachments:
 
 
 def _content(path: Path) -> bytes | None:
+    """The bytes of a file; None if it cannot be read, or is very large."""
     with suppress(OSError):
         if path.is_file() and path.stat().st_size <= _LARGEST_FILE:
             return path.read_bytes()

@@ -37,7 +37,10 @@ def equation(worked: WorkedModel, pair: Pair, options: Options) -> str:
 
 
 def boundaries(worked: WorkedModel, options: Options) -> dict[str, Any]:
-    """All of it has been proved or, for shapes and regions, computed twice."""
+    """The JSON of the boundaries and their junctions.
+
+    All of it has been proved or, for shapes and regions, computed twice.
+    """
     parameters, expressions = worked.parameters, proved_expressions(worked)
     names = parameters.decisions
 

@@ -27,6 +27,7 @@ _MARKDOWN = ("markdown", "myst", "quarto")
 
 
 def choose(format: str | None, path: files.PathLike | None) -> str:
+    """The format that is named, or else that of the path's extension; with neither, text."""
     if format is not None:
         if str(format).lower() not in EXTENSIONS:
             raise unknown("format", format, EXTENSIONS)
@@ -45,6 +46,7 @@ def choose(format: str | None, path: files.PathLike | None) -> str:
 def render_text(
     document: Document, worked: WorkedModel | None, format: str, options: Options
 ) -> str:
+    """The document in a text format. JSON also lists the boundaries of the `worked` model."""
     # Each format is imported when it is asked for, since some have slow dependencies.
     if format in BINARY:
         raise SymboundaryError(f"{format} is not a text format; write it to a file")
@@ -63,6 +65,7 @@ def render_text(
 def render(
     document: Document, worked: WorkedModel | None, format: str, options: Options
 ) -> str | bytes:
+    """The document in any format: bytes for PDF and Word, and otherwise text."""
     if format not in BINARY:
         return render_text(document, worked, format, options)
     return bytes(import_module(f"symboundary.formats.{format}").render(document, options))

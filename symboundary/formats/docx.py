@@ -26,7 +26,7 @@ _GAP = "\\text{\u2003}"
 
 
 class _WordPrinter(LatexPrinter):
-    """Word knows a pair of brackets as one object, and one without its partner only as text."""
+    """LaTeX in which every bracket has its partner: Word knows a lone one only as text."""
 
     def typeset(self, symbol: tex.Symbol) -> Box:
         return replace(super().typeset(symbol), text=tex.latex(tex.filled(symbol, _PAIRED_BARS)))
@@ -39,6 +39,8 @@ class _WordPrinter(LatexPrinter):
 
 
 class _ForWord(Markdown):
+    """The Markdown that pandoc turns into Word."""
+
     printer_type = _WordPrinter
 
     def display(self, display: Display, number: int | None) -> str:
@@ -46,7 +48,7 @@ class _ForWord(Markdown):
 
 
 def _formula(lines: Lines, number: int | None) -> str:
-    """A matrix, since LibreOffice misreads the alignment marks that two columns would become."""
+    """The lines as one matrix, since LibreOffice misreads the marks of aligned columns."""
 
     def cell(box: Box) -> str:
         return _NOTHING + box.text if box.text[:1] in ("", " ") else box.text
@@ -63,7 +65,7 @@ def _formula(lines: Lines, number: int | None) -> str:
 
 
 def _with_level_strikes(path: Path) -> bytes:
-    """LibreOffice leaves out a diagonal strike, and both programs draw a horizontal one."""
+    """The Word file with horizontal strikes, since LibreOffice leaves out diagonal ones."""
     with ZipFile(path) as source, ZipFile(result := BytesIO(), "w", ZIP_DEFLATED) as target:
         for name in source.namelist():
             target.writestr(name, source.read(name).replace(b"<m:strikeBLTR", b"<m:strikeH"))
@@ -71,6 +73,7 @@ def _with_level_strikes(path: Path) -> bytes:
 
 
 def render(document: Document, options: Options) -> bytes:
+    """The document as a Word file."""
     try:
         import pypandoc
     except ImportError:

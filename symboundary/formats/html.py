@@ -42,6 +42,7 @@ h2, h3 { break-after: avoid; }
 
 
 def render(document: Document, options: Options) -> str:
+    """The document as a page or, for a fragment, as an article with its style."""
     page = _Html(document, options.for_web())
     # MathJax, on a page that has it, must not take a name with dollars in it for a formula.
     opening = '<article class="symboundary tex2jax_ignore mathjax_ignore">'
@@ -90,7 +91,7 @@ class _Html(Renderer):
         yield "\n".join(['<ol type="a">', *entries, "</ol>"])
 
     def display(self, display: Display, number: int | None) -> str:
-        """Browsers do not break MathML, so a long display is set twice, and the screen picks."""
+        """A display, set twice if it is long: browsers do not break MathML, so the screen picks."""
         width = self.options.formula_width
         phone = width - max(0, self.options.width - _PHONE_WIDTH)
         wide, narrow = (mathml.block(self.lines(display, room)) for room in (width, phone))

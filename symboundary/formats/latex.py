@@ -31,6 +31,7 @@ _TABLE_ROWS, _SLIDE_ROWS = 16, 6
 
 
 def render(document: Document, options: Options) -> str:
+    """The document as LaTeX."""
     page = _Latex(document, options)
     body = re.sub(r"\n{3,}", "\n\n", "\n".join(page.body())).strip("\n")
     return page.fragment(body) if options.fragment else page.standalone(body)
@@ -81,7 +82,7 @@ class _Latex(Renderer):
         return self.bold_line(text) if self._on_slide else f"\n\\{_SECTIONS[level]}*{{{text}}}\n"
 
     def paragraph(self, text: str, *, fresh: bool = True) -> str:
-        """Source lines that are easy to edit, with each formula kept on one."""
+        """A paragraph in source lines that are easy to edit, with each formula kept on one."""
         held = re.sub(r"(?<!\\)\$.*?(?<!\\)\$", lambda m: m[0].replace(" ", "\0"), text)
         lines = textwrap.wrap(held, _SOURCE_COLUMNS, break_long_words=False, break_on_hyphens=False)
         source = "\n".join(lines).replace("\0", " ")
@@ -149,6 +150,7 @@ class _Latex(Renderer):
         return rf"\usepackage{{{','.join(dict.fromkeys(self._packages + own))}}}"
 
     def fragment(self, body: str) -> str:
+        """The body in a group of its own, under a comment that says what it needs."""
         needs = [f"% Needs {self._use_packages()}"]
         if macros := self.options.notation.macros:
             needs.append("% and the macros " + ", ".join(macros))
@@ -157,6 +159,7 @@ class _Latex(Renderer):
         return "\n".join([*needs, *opening, body, r"\par\endgroup", ""])
 
     def standalone(self, body: str) -> str:
+        """The body as an article, with its packages and macros."""
         preamble = [r"\documentclass{article}", self._use_packages()]
         for name, value in self.options.notation.macros.items():
             arguments = f"[{arity(value)}]" if arity(value) else ""

@@ -30,7 +30,7 @@ class _Printer(LatexPrinter):
 
 
 class Markdown(Renderer):
-    """A Markdown file cannot hold an image, so figures appear only with `illustrate`."""
+    """A document as Markdown. That cannot hold an image, so figures need `illustrate`."""
 
     printer_type: ClassVar[type[LatexPrinter]] = _Printer
 
@@ -64,7 +64,7 @@ class Markdown(Renderer):
         return self.numbered(formula, number) if number else f"$$\n{formula}\n$$"
 
     def numbered(self, formula: str, number: int) -> str:
-        """The number is part of the formula, since Sphinx and Word cannot show a \\tag."""
+        """A display with its number inside the formula, since Sphinx and Word show no \\tag."""
         anchor = f'<a id="{self.options.label_prefix}:{number}"></a>'
         return f"{anchor}\n\n$$\n{formula} \\qquad \\text{{({number})}}\n$$"
 
@@ -91,15 +91,17 @@ class Markdown(Renderer):
 
 
 class Myst(Markdown):
-    """For Sphinx and Jupyter Book, which number equations and refer to them as {eq}`label`."""
+    """Markdown for Sphinx and Jupyter Book, which number equations and cite {eq}`label`."""
 
     def numbered(self, formula: str, number: int) -> str:
         return f"$$\n{formula}\n$$ ({self.options.label_prefix}:{number})"
 
 
 class Quarto(Markdown):
-    """Quarto numbers equations and refers to them as @eq-label. Its PDF needs help with
-    strike-outs, and with bold Greek."""
+    """Markdown for Quarto, which numbers equations and cites them as @eq-label.
+
+    Its PDF needs help with strike-outs, and with bold Greek.
+    """
 
     def render(self) -> str:
         # On the way to Typst, bars that are not sized get the wide spaces of a relation.

@@ -40,6 +40,7 @@ def _element(tag: str, *children: Element, text: str | None = None, **attributes
 
 
 def _converted(formula: str) -> Element:
+    """A LaTeX formula as a mended <mrow>."""
     # In braces, bars pair up, so a power or a sign after one applies to the whole.
     formula = re.sub(r"(?<!left)(?<!biggl)\\l([vV])ert\b", r"{\\l\1ert", formula)
     formula = re.sub(r"(?<!right)(?<!biggr)\\r([vV])ert\b", r"\\r\1ert}", formula)
@@ -52,6 +53,7 @@ def _converted(formula: str) -> Element:
 
 
 def _mend(element: Element) -> None:
+    """Change an element and those within it, in place, into what browsers show properly."""
     for child in element:
         _mend(child)
     element.text = html.unescape(element.text) if element.text else None
@@ -72,7 +74,7 @@ def _mend(element: Element) -> None:
 
 
 def _styled(letter: str, style: str) -> str:
-    """Browsers ignore mathvariant, but Unicode has letters that are bold in themselves."""
+    """The Unicode letter that is bold or sans-serif in itself; browsers ignore mathvariant."""
     name = re.sub(r"^(LATIN|GREEK) (\w+) LETTER", r"\2", unicodedata.name(letter, ""))
     if name.startswith("CAPITAL") and not letter.isascii():
         style = style.removesuffix(" ITALIC")
@@ -83,6 +85,7 @@ def _styled(letter: str, style: str) -> str:
 
 
 def _mend_token(token: Element, text: str) -> None:
+    """Give a bracket, a mark, a function's name or a Greek capital its proper element."""
     if text in _OPENING | _CLOSING | _BARS | {"/"} and "minsize" not in token.attrib:
         token.tag = "mo"
         if token.get("stretchy") != "true":
@@ -100,7 +103,7 @@ def _mend_token(token: Element, text: str) -> None:
 
 
 def _space(row: Element) -> None:
-    """Thin spaces around function names, and a tight minus where it is a sign."""
+    """Put thin spaces around function names, and make a minus tight where it is a sign."""
     spaced: list[Element] = []
     for child in row:
         before = spaced[-1] if spaced else None
@@ -123,6 +126,7 @@ def _cell(content: Element, side: str, padding: float = 0) -> Element:
 
 
 def _table(lines: Lines) -> Element:
+    """The lines of a display as one element, aligned and framed as they ask."""
     if lines.aligned:
         # The empty group makes a leading sign binary, as it is after & in LaTeX.
         rows = [
@@ -150,10 +154,12 @@ def _xml(element: Element) -> str:
 
 
 def inline(formula: str) -> str:
+    """A LaTeX formula as a <math> element within a sentence."""
     return _xml(_math(_converted(formula), "inline"))
 
 
 def block(lines: Lines) -> str:
+    """The lines of a display as a <math> element."""
     return _xml(_math(_table(lines), "block"))
 
 
@@ -166,7 +172,7 @@ def render(document: Document, options: Options) -> str:
 
 
 class _Mathml(Renderer):
-    """Until its lines are wrapped, prose holds a stand-in for each formula."""
+    """A document as rows of one table. Until it is wrapped, prose has stand-ins for formulas."""
 
     def __init__(self, document: Document, options: Options) -> None:
         super().__init__(document, options)
@@ -209,6 +215,7 @@ class _Mathml(Renderer):
         return "".join(_row(self._line(line, **style), "left") for line in lines)
 
     def _line(self, line: str, **style: str) -> Element:
+        """A line of prose, with the next formulas in place of their stand-ins."""
         row = _element("mrow", displaystyle="false", **style)
         for k, words in enumerate(line.replace(_FILLER, "").split(_FORMULA)):
             if k:

@@ -22,7 +22,7 @@ _SWITCH = """<style>
 
 
 def as_html(document: Document, options: Options) -> str:
-    """An untrusted notebook loses MathML and <style>. It then shows the plain text instead."""
+    """The document in HTML, with plain text for an untrusted notebook, which loses MathML."""
     typeset = html.render(document, replace(options, fragment=True))
     plain = escape(text.render(document, options))
     return (
@@ -32,11 +32,14 @@ def as_html(document: Document, options: Options) -> str:
 
 
 def as_latex(document: Document, options: Options) -> str:
+    """The document as a LaTeX fragment that loads its own packages."""
     fragment = latex.render(document, replace(options, fragment=True).for_web())
     return "\n".join([latex.LATE_CANCEL, latex.LATE_TIKZ, fragment])
 
 
 def as_markdown(document: Document, options: Options) -> str:
+    """The document as Markdown, with its figures inside it."""
+
     def embedded(scene: Scene) -> str:
         encoded = base64.b64encode(svg.document(scene).encode()).decode()
         return f"data:image/svg+xml;base64,{encoded}"

@@ -24,6 +24,8 @@ NUMBER_WIDTH = 3.0
 
 @dataclass(frozen=True)
 class Options:
+    """The checked style of a document. `width` is that of a line, in em."""
+
     notation: Notation
     digits: int
     fragment: bool
@@ -45,7 +47,7 @@ class Options:
         number: str | None = None,
         heading: str | None = None,
     ) -> "Options":
-        """From the options as users give them."""
+        """The options from their values as users give them."""
         level = None if heading is None else str(heading).lower()
         if level not in (None, *HEADINGS):
             raise unknown("heading", heading, HEADINGS)
@@ -64,6 +66,7 @@ class Options:
 
     @property
     def formula_width(self) -> float:
+        """The room for a display beside its number, in em."""
         return self.width if self.label_prefix is None else self.width - NUMBER_WIDTH
 
     @property
@@ -72,9 +75,11 @@ class Options:
         return round(self.width * CHARACTERS_PER_EM)
 
     def blocks(self, document: Document) -> tuple[Block, ...]:
+        """The blocks to set: all of them, or the brief ones."""
         return document.brief if self.brief else document.blocks
 
     def spelling(self, document: Document) -> Spelling:
+        """How the document's names are spelt in the chosen notation."""
         return Spelling(
             self.notation,
             document.labels,
@@ -83,16 +88,17 @@ class Options:
         )
 
     def without_macros(self) -> "Options":
+        """The options with the notation's macros written out, for formats that have none."""
         return replace(self, notation=self.notation.expanded())
 
     def for_web(self) -> "Options":
-        """For HTML and Markdown, where the top level is the title of the page around a fragment."""
+        """The options for HTML and Markdown, in which a fragment's title is one level lower."""
         heading = self.heading or ("subsection" if self.fragment else "section")
         return replace(self.without_macros(), heading=heading)
 
 
 def parse_width(width: str | int) -> float:
-    """A named width, a length for 10-point type, or a number of characters; in em."""
+    """The width in em of a named width, a length for 10-point type, or a number of characters."""
     text = str(width).strip().lower()
     if text in WIDTHS:
         return WIDTHS[text]

@@ -17,6 +17,7 @@ _SECONDS = 300
 
 
 def render(document: Document, options: Options) -> bytes:
+    """The document as a PDF file."""
     engine = next(filter(None, map(shutil.which, _ENGINES)), None)
     whole = replace(options, fragment=False)
     return _by_latex(engine, document, whole) if engine else _by_typst(document, whole)

@@ -64,18 +64,22 @@ class Renderer(ABC):
 
     @abstractmethod
     def heading(self, text: str, level: int) -> str:
-        """Level 0 is a section."""
+        """A heading, of which level 0 is a section."""
 
     @abstractmethod
-    def display(self, display: Display, number: int | None) -> str: ...
+    def display(self, display: Display, number: int | None) -> str:
+        """A displayed formula or chain, with its number if it has one."""
 
     @abstractmethod
-    def table(self, panel: table_fitting.TablePanel) -> str: ...
+    def table(self, panel: table_fitting.TablePanel) -> str:
+        """The columns of a table that fit on a line together."""
 
     def paragraph(self, text: str, *, fresh: bool = True) -> str:
+        """A paragraph. One that is not `fresh` runs on from the display before it."""
         return text
 
     def bold_line(self, text: str) -> str:
+        """A line in bold, which stands in for a heading."""
         return self.paragraph(self.bold(text))
 
     def lettered(self, items: list[tuple[str, str]]) -> Iterator[str]:
@@ -87,9 +91,11 @@ class Renderer(ABC):
         return ""
 
     def figure(self, block: Figure | CurvePlot) -> str:
+        """A figure, in the formats that can show one."""
         return ""
 
     def prose(self, text: Text) -> str:
+        """A sentence in the format, with its formulas."""
         return sentence(self.printer, text, self.words, self.maths)
 
     def lines(self, display: Display, width: float | None = None) -> line_breaking.Lines:
@@ -99,6 +105,7 @@ class Renderer(ABC):
         )
 
     def scene(self, block: Figure | CurvePlot) -> Scene | None:
+        """What a figure's block shows; None if it cannot be drawn."""
         if isinstance(block, Figure):
             return figures.of_figure(block, self.printer.spelling)
         printer = LatexPrinter(self.printer.spelling, self.options.digits)
@@ -117,7 +124,7 @@ class Renderer(ABC):
         return list(filter(None, self._blocks([*title, *self.options.blocks(self.document)])))
 
     def _blocks(self, blocks: Sequence[Block], label: str = "") -> Iterator[str]:
-        """`label` is the letter of a part, which opens its first sentence or heading."""
+        """Each block in the format. `label` is the letter of a part, which opens its first line."""
         for block in blocks:
             opening = ""
             if label and not isinstance(block, Directive | Scope):
@@ -165,7 +172,7 @@ class Renderer(ABC):
         return self.heading(text, level)
 
     def _parts(self, items: Sequence[Sequence[Block]]) -> Iterator[str]:
-        """Single sentences make a list. Longer parts keep the whole width, for their formulas."""
+        """Lettered parts: a list if each is one sentence, and else at the page's full width."""
         labels = [f"({ascii_lowercase[k % 26] * (1 + k // 26)})" for k in range(len(items))]
         sentences = [i[0].text for i in items if len(i) == 1 and isinstance(i[0], Paragraph)]
         if items and len(sentences) == len(items):

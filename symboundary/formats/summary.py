@@ -23,6 +23,7 @@ _LEFT_OUT = "…"
 
 
 def of_model(parameters: Parameters) -> Document:
+    """A document with a table of the classes, and any losses."""
     worked, classes = WorkedModel(parameters, []), parameters.classes
     scribe, dimension = worked.scribe, parameters.dimension
     kernel = Kernel(Prover(dimension))
@@ -71,6 +72,7 @@ def _features(parameters: Parameters) -> Text:
 
 
 def _is_long(values: Iterable[sp.Expr]) -> bool:
+    """Whether some fraction is too long for a cell, and so is given in decimals."""
     return any(
         not NumberStyle.fits([value], _CHARACTERS_PER_VALUE) and value.is_Rational
         for value in values

@@ -14,7 +14,7 @@ _SAFETY = 0.96
 
 @dataclass(frozen=True)
 class Metrics:
-    """Lengths in the unit of a printer's boxes."""
+    """How a format measures a table, in the unit of its printer's boxes."""
 
     em: float
     between_columns: float
@@ -23,6 +23,7 @@ class Metrics:
 
 
 def _in_em(text: str) -> float:
+    """Roughly the width of plain text, in em."""
     return sum(
         0.8 if c.isupper() or c in "mw" else 0.36 if c in " fijlrt.,()" else 0.55 for c in text
     )
@@ -44,7 +45,7 @@ class TablePanel:
 
 
 def panels(printer: Printer, table: Table, width: float, metrics: Metrics) -> Iterator[TablePanel]:
-    """`width` is that of the line, in em."""
+    """The table as one panel or several, each of which fits a line of this width in em."""
     line = width * metrics.em * _SAFETY
     rows = [table.header, *table.rows] if table.header else table.rows
     sizes = [
@@ -81,7 +82,7 @@ def _room(columns: list[int], narrowest: list[float], line: float, metrics: Metr
 
 
 def _size(printer: Printer, cell: Text, metrics: Metrics) -> tuple[float, float]:
-    """The width of its longest word or formula, and its width on one line."""
+    """The width of a cell's longest word or formula, and its width on one line."""
     words = [0.0]
     for piece in prose.pieces(printer, cell):
         if isinstance(piece, str):

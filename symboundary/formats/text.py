@@ -19,6 +19,7 @@ _GLUE = "\x00"
 
 
 def render(document: Document, options: Options) -> str:
+    """The document as wrapped Unicode text."""
     return "\n\n".join(_Text(document, options).body()).replace(_GLUE, " ") + "\n"
 
 
@@ -77,6 +78,7 @@ class _Text(Renderer):
 
 
 def _width(text: str) -> int:
+    """The columns that the text takes. A stroke through a letter takes none."""
     return sum(not unicodedata.combining(character) for character in text)
 
 

@@ -18,6 +18,7 @@ _A4_POINTS, _MARGINS = 595, 100
 
 
 def render(document: Document, options: Options) -> str:
+    """The document as Typst."""
     rules = [_BOXED]
     if options.label_prefix is not None:
         rules.append('#set math.equation(numbering: "(1)", number-align: bottom)')
@@ -39,7 +40,7 @@ def render(document: Document, options: Options) -> str:
 
 
 def _kept_with(block: str, following: str) -> str:
-    """A sentence that leads to a formula stays on its page."""
+    """The block, made to stay on the page of the next one if it is a sentence before a formula."""
     leads = following.startswith("$ ") and not block.startswith(("$ ", "#", "="))
     return f"#block(sticky: true)[{block}]" if leads else block
 

@@ -53,7 +53,7 @@ class WholeAxes:
 
 @dataclass(frozen=True)
 class DraftClass:
-    """Along the axes. Every value is a multiple of ½, and so an exact float."""
+    """A class along the axes. Every value is a multiple of ½, and so an exact float."""
 
     mean: tuple[float, ...]
     variances: tuple[float, ...]
@@ -67,22 +67,31 @@ class DraftClass:
         )
 
     def discriminant(self, point: Sequence[float]) -> float:
+        """gᵢ in floats, less what all classes share.
+
+        It only screens drafts: the one that is kept is confirmed from the model's own
+        discriminants.
+        """
         return log(self.weight) - (log(prod(self.variances)) + self.distance(point)) / 2
 
 
 @dataclass(frozen=True)
 class Draft:
+    """Classes that meet a request, before they are moved into place."""
+
     axes: WholeAxes
     classes: tuple[DraftClass, ...]
 
 
 class Drafter:
+    """Draws random drafts for one request, with numbers of the given sizes."""
+
     def __init__(self, request: ModelRequest, sizes: Sizes, random: Random) -> None:
         self._request, self._sizes, self._random = request, sizes, random
         self._rising = list(combinations(sizes.variances, 2))
 
     def draft(self) -> Draft | None:
-        """One attempt, which mostly fails."""
+        """A draft from one attempt; None if that fails, as most do."""
         signature = self._random.choice(self._request.signatures)
         axes = self._axes(may_shear=not signature.rank)
         first, second = self._pair(signature, axes)
@@ -101,7 +110,10 @@ class Drafter:
         return Draft(axes, tuple(classes)) if is_as_asked else None
 
     def _axes(self, *, may_shear: bool) -> WholeAxes:
-        """A turn by 45° keeps the axes of a conic neat; a flat boundary has none to spoil."""
+        """Random axes, of which two are turned or sheared unless the assumption is diagonal.
+
+        A turn by 45° keeps the axes of a conic neat; a flat boundary has none to spoil.
+        """
         size, random = self._request.dimension, self._random
         matrix, scales = [[int(i == j) for j in range(size)] for i in range(size)], [1] * size
         if not self._request.assumption.is_diagonal:
@@ -112,6 +124,7 @@ class Drafter:
         return WholeAxes(tuple(map(tuple, matrix)), tuple(scales))
 
     def _pair(self, signature: Signature, axes: WholeAxes) -> tuple[DraftClass, DraftClass]:
+        """The first two classes, drawn so that their boundary may have the signature."""
         random, size = self._random, self._request.dimension
         signs = [1] * signature.positive + [-1] * signature.negative
         signs += [0] * (size - signature.rank)
@@ -149,6 +162,7 @@ class Drafter:
         ]
 
     def _other(self, axes: WholeAxes, classes: list[DraftClass]) -> DraftClass:
+        """A further class, a step away from one of these."""
         neighbour = self._random.choice(classes)
         mean = tuple(m + step for m, step in zip(neighbour.mean, self._step(axes), strict=True))
         variances = neighbour.variances
@@ -170,6 +184,7 @@ class Drafter:
         return self._random.randint(1, self._sizes.weight)
 
     def _is_neat(self, axes: WholeAxes, own: DraftClass) -> bool:
+        """Whether the class's mean and covariance are small whole numbers."""
         entries = [*axes.place(own.mean), *(v for r in axes.covariance(own.variances) for v in r)]
         return all(entry % 1 == 0 and abs(entry) <= self._sizes.entry for entry in entries)
 
@@ -193,7 +208,7 @@ class Drafter:
 
 
 def _signature(first: DraftClass, second: DraftClass, axes: WholeAxes) -> Signature:
-    """That of g_first − g_second."""
+    """The signature of g_first − g_second."""
     by_axis = list(zip(first.variances, second.variances, second.mean, first.mean, strict=True))
     gaps = {
         round((1 / b - 1 / a) / s, _DECIMALS)
@@ -223,14 +238,14 @@ def _logarithm_size(first: DraftClass, second: DraftClass) -> int:
 
 
 def _without_square(ratio: Fraction) -> tuple[int, int]:
-    """The numerator and denominator of its root if that is rational, and otherwise its own."""
+    """The numerator and denominator of a ratio's root if that is rational, and else its own."""
     top, bottom = ratio.as_integer_ratio()
     is_square = isqrt(top) ** 2 == top and isqrt(bottom) ** 2 == bottom
     return (isqrt(top), isqrt(bottom)) if is_square else (top, bottom)
 
 
 def _assumption(axes: WholeAxes, classes: list[DraftClass]) -> Assumption:
-    """The narrowest that fits."""
+    """The narrowest assumption that the classes meet."""
     found = {axes.covariance(c.variances) for c in classes}
     diagonal = not any(v for matrix in found for i, row in enumerate(matrix) for v in row[:i])
     spherical = diagonal and all(len({row[i] for i, row in enumerate(m)}) == 1 for m in found)

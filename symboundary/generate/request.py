@@ -40,6 +40,7 @@ class Signature:
         return self.level is None or bool(above and below)
 
     def shape(self, dimension: int) -> str | None:
+        """The name of the shape that a quadric with this signature has in that dimension."""
         signs = [1] * self.positive + [-1] * self.negative + [0] * (dimension - self.rank)
         squares = [sp.Integer(s if self.is_round else s * j) for j, s in enumerate(signs, 1)]
         linear = (*[sp.S.Zero] * (dimension - 1), sp.Integer(int(self.level is None)))
@@ -50,6 +51,8 @@ class Signature:
 
 @dataclass(frozen=True)
 class ModelRequest:
+    """What a generated model must be like, with every default filled in."""
+
     shape: str
     # The ways in which the first pair of classes can have that shape.
     signatures: tuple[Signature, ...]
@@ -62,6 +65,7 @@ class ModelRequest:
 def request(
     name: str, assume: str | None, classes: int, dimension: int | None, points: int | None
 ) -> ModelRequest:
+    """The request that the user's options make. One that no model can meet is refused."""
     name = " ".join(str(name).lower().replace("-", " ").replace("_", " ").split())
     _require_count("classes", classes, 2, MAX_CLASSES)
     if dimension is not None:
@@ -126,6 +130,7 @@ def _signatures_of(name: str, dimension: int | None) -> tuple[int, list[Signatur
 def _allowed(
     signatures: list[Signature], assumption: Assumption, classes: int
 ) -> tuple[Signature, ...]:
+    """The signatures that the first pair can have under the assumption."""
     if assumption.is_shared:
         return tuple(s for s in signatures if not s.rank)
     curved = [s for s in signatures if s.rank and (s.is_round or not assumption.is_spherical)]
@@ -134,6 +139,7 @@ def _allowed(
 
 
 def _why_not(signatures: list[Signature], assumption: Assumption) -> str:
+    """Why the assumption allows none of the signatures, with the remedy."""
     if assumption.is_shared:
         return (
             "with a shared covariance the quadratic terms cancel, so it is flat; "

@@ -32,6 +32,7 @@ _SHIFTS_FOR_EACH_DRAFT = 150
 
 
 def generated(request: ModelRequest, seed: int) -> Parameters:
+    """The model for a request and a seed, with the smallest numbers that the search finds."""
     random = Random(str(seed))
     for sizes in _SIZES:
         if request.points is None:

@@ -17,10 +17,9 @@ Scatter = tuple[float, ...]
 
 
 class PointFinder:
-    """A random search, which remembers the scatters that it could not reach."""
+    """A random search for classes of `size` points, which remembers the scatters that it missed."""
 
     def __init__(self, request: ModelRequest, size: int, random: Random) -> None:
-        """`size` is the number of points in a class."""
         self._size, self._random = size, random
         self._is_diagonal = request.assumption.is_diagonal
         # How many classes' points go into one covariance.
@@ -34,13 +33,14 @@ class PointFinder:
         return self._reaches(total) or (not self._is_diagonal and self._reaches(total / 2))
 
     def may_succeed(self, draft: Draft) -> bool:
+        """Whether it is worth searching for the points of this draft."""
         return len(self._failed) < _MOST_FAILURES and all(
             all(map(self._reaches, scatter)) and tuple(sorted(scatter)) not in self._failed
             for scatter in self._scatters(draft)
         )
 
     def offsets(self, draft: Draft) -> list[list[WholePoint]] | None:
-        """For each class, its points less its mean."""
+        """For each class, its points less its mean; None if the search fails."""
         rows: list[WholePoint] = []
         for scatter in self._scatters(draft):
             found = self._rows(scatter)
@@ -55,6 +55,7 @@ class PointFinder:
         return [tuple(count * v for v in c.variances) for c in draft.classes[:: self._groups]]
 
     def _reaches(self, total: float) -> bool:
+        """Whether deviations along one axis can have this sum of squares."""
         if total not in self._reachable:
             # Whole numbers that sum to zero have an even sum of squares.
             self._reachable[total] = total % 2 == 0 and self._rows((total,)) is not None

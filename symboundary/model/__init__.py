@@ -1,1 +1,1 @@
-"""Gaussian classes and their validation."""
+"""A validated, exact model of Gaussian classes, and its discriminants."""

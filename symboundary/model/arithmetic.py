@@ -19,6 +19,7 @@ _GRAMMAR = "use numbers, symbols, + - * / ^, brackets and sqrt"
 
 
 def parse(text: str) -> sp.Expr:
+    """The exact value of a string such as "sqrt(2)/3" or "1 - p"."""
     if len(text) > limits.MAX_FORMULA_LENGTH:
         raise SymboundaryError(f"a value has at most {limits.MAX_FORMULA_LENGTH} characters")
     if plain := _PLAIN_FRACTION.fullmatch(text):  # a fitted model has tens of thousands
@@ -30,6 +31,7 @@ def parse(text: str) -> sp.Expr:
 
 
 def from_decimal(number: Decimal) -> sp.Rational:
+    """The decimal as a fraction. One that is not finite, or is too long, is refused."""
     if not number.is_finite():
         raise SymboundaryError(f"{str(number).lower()} is not a finite number; give one that is")
     _, digits, exponent = number.as_tuple()
@@ -67,6 +69,7 @@ def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
 
 
 def bounded(value: sp.Expr) -> sp.Expr:
+    """The value itself, unless it passes the limits on digits, degree or terms."""
     if digits(value) > limits.MAX_DIGITS:
         raise _too_long()
     if not value.is_Rational and (
@@ -82,6 +85,7 @@ def bounded(value: sp.Expr) -> sp.Expr:
 
 
 def _degree(value: sp.Expr) -> float:
+    """An upper bound on the total degree in its symbols, in which a divisor counts too."""
     if value.is_Pow:
         return float(abs(value.exp)) * _degree(value.base)
     if value.is_Add or value.is_Mul:
@@ -91,6 +95,7 @@ def _degree(value: sp.Expr) -> float:
 
 
 def _expanded_terms(value: sp.Expr) -> int:
+    """An upper bound on the number of its terms, were it multiplied out."""
     if value.is_Pow:
         times = -(-abs(value.exp.p) // value.exp.q)
         return int(sp.binomial(_expanded_terms(value.base) + times - 1, times))
@@ -99,6 +104,8 @@ def _expanded_terms(value: sp.Expr) -> int:
 
 
 class _Parser:
+    """Reads one string by recursive descent, and computes its value on the way."""
+
     def __init__(self, text: str) -> None:
         found = [(m.lastgroup, m.group().strip()) for m in _TOKEN.finditer(text)]
         self._tokens = [("end", ""), *reversed(found)]

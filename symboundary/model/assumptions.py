@@ -8,7 +8,7 @@ from symboundary.expressions.written import Expr, Identity, diag, square, times
 
 
 class Assumption(Enum):
-    """Listed so that each comes before every assumption that is wider."""
+    """What is assumed of the covariances. Each is listed before all that are wider."""
 
     SHARED_SPHERICAL = "shared-spherical"
     SHARED_DIAGONAL = "shared-diagonal"
@@ -19,6 +19,7 @@ class Assumption(Enum):
 
     @classmethod
     def named(cls, name: str) -> "Assumption":
+        """The assumption with this name, or with one that libraries use, such as "lda"."""
         known = {assumption.value: assumption for assumption in cls} | {
             "isotropic": cls.SHARED_SPHERICAL,
             "lda": cls.SHARED,
@@ -56,10 +57,11 @@ class Assumption(Enum):
 
     @property
     def is_diagonal(self) -> bool:
-        """True of the spherical assumptions too."""
+        """Whether the features are uncorrelated, as under the spherical assumptions too."""
         return self.is_spherical or self.value.endswith("diagonal")
 
     def implies(self, wider: "Assumption") -> bool:
+        """Whether all covariances that meet this assumption also meet the other."""
         return (
             self.is_shared >= wider.is_shared
             and self.is_spherical >= wider.is_spherical

@@ -59,10 +59,12 @@ def _never_positive(value: sp.Expr) -> bool:
 
 
 def shown(value: sp.Expr) -> str:
+    """The value as short text, for a message."""
     return shortened(plain(value), 50)
 
 
 def from_deviations(value: Any, dimension: int, conditions: list[sp.Expr]) -> Matrix:
+    """The diagonal covariance with these standard deviations. `conditions` may grow."""
     deviations = _one_per_feature(value, dimension)
     for deviation in deviations:
         require_positive(deviation, "a standard deviation", conditions)
@@ -70,6 +72,10 @@ def from_deviations(value: Any, dimension: int, conditions: list[sp.Expr]) -> Ma
 
 
 def from_covariance(value: Any, dimension: int, conditions: list[sp.Expr]) -> Matrix:
+    """The positive definite matrix that a user's matrix, diagonal or bare value stands for.
+
+    What must be positive for that, and may not be, is added to `conditions`.
+    """
     if given_values.is_list(value):
         value = given_values.as_list(value)
     if isinstance(value, list) and any(map(given_values.is_list, value)):
@@ -87,6 +93,7 @@ def from_covariance(value: Any, dimension: int, conditions: list[sp.Expr]) -> Ma
 
 
 def square_matrix(rows: list[Any], size: int) -> Matrix:
+    """The exact matrix with these rows, which must be of that size."""
     listed = list(map(given_values.one_or_many, rows))
     if len(listed) != size or any(len(row) != size for row in listed):
         raise SymboundaryError(f"expected a {size}×{size} matrix: {size} rows of {size} entries")
@@ -94,12 +101,13 @@ def square_matrix(rows: list[Any], size: int) -> Matrix:
 
 
 def _entry(value: object) -> sp.Expr:
-    """Hidden zeros become 0, so that a diagonal matrix is seen to be one."""
+    """An exact entry. A hidden zero becomes 0, so that a diagonal matrix is seen to be one."""
     entry = given_values.exact(value)
     return sp.S.Zero if not entry.is_Rational and rational.is_zero(entry) else entry
 
 
 def _one_per_feature(value: Any, dimension: int) -> tuple[sp.Expr, ...]:
+    """A value for each feature, from a list of them or from one for all."""
     entries = given_values.vector(value)
     if not given_values.is_list(value):
         return entries * dimension
@@ -112,6 +120,7 @@ def _one_per_feature(value: Any, dimension: int) -> tuple[sp.Expr, ...]:
 
 
 def _symmetric(matrix: Matrix) -> Matrix:
+    """The matrix with its upper half mirrored. One that is not symmetric is refused."""
     size = range(len(matrix))
     for i, j in combinations(size, 2):
         if matrix[i][j] != matrix[j][i] and not rational.is_zero(matrix[i][j] - matrix[j][i]):
@@ -124,6 +133,7 @@ def _symmetric(matrix: Matrix) -> Matrix:
 
 
 def _is_positive_definite(matrix: Matrix, conditions: list[sp.Expr]) -> bool:
+    """Whether it can be positive definite. A minor of unknown sign becomes a condition."""
     if matrices.is_rational(*matrix):
         _require_short_inverse(matrix)
         return matrices.is_positive_definite(matrices.to_flint(matrix))
@@ -143,6 +153,7 @@ def _is_positive_definite(matrix: Matrix, conditions: list[sp.Expr]) -> bool:
 
 
 def _require_short_inverse(matrix: Matrix) -> None:
+    """Refuse a rational matrix whose exact inverse would have too many digits."""
     common = 1
     longest = max(arithmetic.digits(entry) for entry in chain(*matrix))
     for denominator in {entry.q for entry in chain(*matrix)}:

@@ -27,7 +27,7 @@ class ClassEstimate:
 
 
 class Singular(SymboundaryError):
-    """The points give no regular covariance."""
+    """The refusal of points that give no regular covariance."""
 
 
 def moments(points: Iterable[Iterable[fmpq]]) -> fmpq_mat:
@@ -42,7 +42,7 @@ def estimate(
     method: Estimation,
     smoothing: sp.Rational = sp.S.Zero,
 ) -> list[ClassEstimate]:
-    """From the `moments` of each named class. `smoothing` is added to every variance."""
+    """Each class's estimates, from its `moments`. `smoothing` is added to every variance."""
     counts, means, scatters = zip(*map(_centred, sums.values()), strict=True)
 
     def covariance(place: str, scatter: fmpq_mat, count: int, classes: int) -> Matrix:
@@ -76,6 +76,7 @@ def _centred(moments: fmpq_mat) -> tuple[int, Vector, fmpq_mat]:
 
 
 def _restricted(matrix: fmpq_mat, assumption: Assumption, smoothing: fmpq) -> fmpq_mat:
+    """The covariance in the form that the assumption allows, with the smoothing added."""
     size = matrix.nrows()
     variances = [matrix[j, j] for j in range(size)]
     if assumption.is_spherical:
@@ -89,6 +90,7 @@ def _restricted(matrix: fmpq_mat, assumption: Assumption, smoothing: fmpq) -> fm
 def _require_regular(
     matrix: fmpq_mat, features: Sequence[str], count: int, classes: int, assumption: Assumption
 ) -> None:
+    """Refuse a singular covariance, naming the features that make it so."""
     size = len(features)
     within = "every class" if classes > 1 else "this class"
     if count == classes and matrix[0, 0] == 0:

@@ -18,7 +18,7 @@ _SYMBOL = re.compile(r"[A-Za-zΑ-Ωα-ω][A-Za-zΑ-Ωα-ω0-9_]{0,39}")
 
 
 def exact(value: object) -> sp.Expr:
-    """One number or formula. A float stands for the shortest decimal that prints it."""
+    """One number or formula, made exact. A float stands for the shortest decimal that prints it."""
     if isinstance(value, sp.Rational):
         return arithmetic.bounded(value)
     if isinstance(value, str):
@@ -34,7 +34,10 @@ def exact(value: object) -> sp.Expr:
 
 
 def split(text: str) -> list[str]:
-    """A typed list: 1,2 or (1, 2) or 1 2. Between semicolons, a comma is a decimal mark."""
+    """The entries of a typed list: 1,2 or (1, 2) or 1 2.
+
+    Between semicolons, a comma is a decimal mark.
+    """
     text = text.strip()
     if re.fullmatch(r"\[.*\]|\([^()]*(\([^()]*\)[^()]*)*\)", text):
         text = text[1:-1]
@@ -56,6 +59,7 @@ def are_decimals(given: Any) -> bool:
 
 
 def _flat(given: Any) -> Iterator[Any]:
+    """The entries of nested lists that may have been given as decimals."""
     if is_list(given):
         for entry in as_list(given):
             yield from _flat(entry)
@@ -64,7 +68,7 @@ def _flat(given: Any) -> Iterator[Any]:
 
 
 def printed_parts(name: str) -> tuple[str, ...]:
-    """The same for symbols that are printed alike, as mu1, mu_1 and μ1 are."""
+    """A symbol's words and numbers: the same for those that print alike, as mu1, mu_1 and μ1 do."""
     return tuple(map(spelled_out, re.findall(r"\d+|[^\d_]+", name)))
 
 
@@ -77,6 +81,7 @@ def spelled_out(word: str) -> str:
 
 
 def is_list(value: object) -> bool:
+    """Whether it is a list, an array, a matrix or the like, and not one value."""
     if isinstance(value, sp.MatrixBase):
         return True
     if isinstance(value, str | bytes | Mapping | Set) or getattr(value, "ndim", None) == 0:
@@ -104,7 +109,7 @@ def one_or_many(value: Any) -> list[Any]:
 
 
 def vector(value: Any) -> tuple[sp.Expr, ...]:
-    """A bare number, a list, or a column or row written as a matrix."""
+    """The exact vector of a bare number, a list, or a column or row written as a matrix."""
     if not is_list(value):
         return (exact(value[()] if getattr(value, "ndim", None) == 0 else value),)
     entries = as_list(value)
@@ -131,6 +136,7 @@ def _rebuilt(value: sp.Expr) -> sp.Expr:
 
 
 def _checked_symbols(value: sp.Expr) -> sp.Expr:
+    """The value itself, unless one of its symbols has a name that is not allowed."""
     if value.is_Rational:
         return value
     for name in sorted(symbol.name for symbol in value.free_symbols):

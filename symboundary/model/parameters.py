@@ -21,6 +21,8 @@ REJECT = "reject"
 
 @dataclass(frozen=True)
 class ClassParameters:
+    """One class of a validated model."""
+
     name: str
     mean: Vector
     covariance: Covariance
@@ -41,7 +43,7 @@ class Estimation:
 
 @dataclass(frozen=True)
 class Parameters:
-    """Made by `validation.validate`. Classes are referred to by their position."""
+    """A model in exact values, made by `validation.validate`. Classes go by their position."""
 
     classes: tuple[ClassParameters, ...]
     features: tuple[str, ...]
@@ -91,7 +93,7 @@ class Parameters:
 
     @cached_property
     def assumption(self) -> Assumption:
-        """The narrowest that fits."""
+        """The narrowest assumption that the covariances meet."""
         covariances = [c.covariance for c in self.classes]
         return Assumption.narrowest(
             shared=all(c == covariances[0] for c in covariances),
@@ -147,10 +149,11 @@ class Parameters:
         return self.classes[index].prior * self.stake(index)
 
     def without_loss(self) -> "Parameters":
+        """The model in which every mistake costs 1, and no point is rejected."""
         return replace(self, loss=None, reject=None)
 
     def without_impossible_classes(self) -> "Parameters":
-        """Without the classes of prior 0, whose discriminants are −∞."""
+        """The model less any class of prior 0, whose discriminant is −∞. That gives a warning."""
         impossible = [c.name for c in self.classes if c.prior == 0]
         if not impossible:
             return self
@@ -161,13 +164,14 @@ class Parameters:
         return replace(self, classes=tuple(c for c in self.classes if c.prior != 0))
 
     def index(self, name: Hashable) -> int:
+        """The position of the class with this name."""
         known = [c.name for c in self.classes]
         if str(name) not in known:
             raise unknown("class", name, known)
         return known.index(str(name))
 
     def decision(self, name: Hashable) -> int:
-        """As `index`, with the reject option after the classes."""
+        """The position of a decision in `decisions`: a class, or the reject option after them."""
         return len(self.classes) if self.reject is not None and name == REJECT else self.index(name)
 
     def pairs(self, pair: tuple[Hashable, Hashable] | None = None) -> list[tuple[int, int]]:
@@ -184,6 +188,7 @@ class Parameters:
         return [(self.index(pair[0]), self.index(pair[1]))]
 
     def require_numbers(self, job: str) -> None:
+        """Refuse a model with symbols, saying that the job needs numbers."""
         if self.symbols:
             raise SymboundaryError(
                 f"{job} needs numbers; give values in place of {', '.join(map(str, self.symbols))}"
@@ -192,4 +197,5 @@ class Parameters:
 
 
 def default_features(dimension: int) -> tuple[str, ...]:
+    """The names x1 … xd."""
     return tuple(f"x{j}" for j in range(1, dimension + 1))

@@ -41,7 +41,10 @@ def validate(
     coding: Any = None,
     positive: Iterable[sp.Expr] = (),
 ) -> Parameters:
-    """The keywords are a model file's keys. `positive` holds conditions known beforehand."""
+    """The exact parameters of the classes, or a refusal that names the fault.
+
+    The keywords are a model file's keys. `positive` holds conditions known beforehand.
+    """
     given = _gaussians(classes)
     labels: list[Hashable] = [str(k) if g.name is None else g.name for k, g in enumerate(given, 1)]
     names = _distinct_names(labels, "class")
@@ -84,7 +87,7 @@ def validate(
 
 
 def _require_distinct_symbols(symbols: Iterable[sp.Symbol]) -> None:
-    """mu1, mu_1 and μ1 would be printed alike, and a true formula would then read as false."""
+    """Refuse symbols that print alike, as mu1 and μ1 do: a true formula would read as false."""
     seen: dict[tuple[str, ...], sp.Symbol] = {}
     for symbol in symbols:
         first = seen.setdefault(given_values.printed_parts(symbol.name), symbol)
@@ -96,7 +99,7 @@ def _require_distinct_symbols(symbols: Iterable[sp.Symbol]) -> None:
 
 
 def _independent(conditions: list[sp.Expr]) -> Vector:
-    """Without the conditions that the others imply, as σ > 0 does σ² > 0."""
+    """The conditions less those that the others imply, as σ > 0 does σ² > 0."""
     kept = list(conditions)
     for condition in conditions:
         if sign(condition, others := [other for other in kept if other != condition]) == 1:
@@ -105,6 +108,7 @@ def _independent(conditions: list[sp.Expr]) -> Vector:
 
 
 def _gaussians(classes: Iterable[Gaussian]) -> list[Gaussian]:
+    """The classes as a list, which must be of two or more `Gaussian`s."""
     given = list(classes) if given_values.is_list(classes) else [classes]
     if not 2 <= len(given) <= limits.MAX_CLASSES:
         raise SymboundaryError(
@@ -117,6 +121,7 @@ def _gaussians(classes: Iterable[Gaussian]) -> list[Gaussian]:
 
 
 def _distinct_names(labels: Sequence[Hashable], what: str) -> tuple[str, ...]:
+    """The labels as text. They must be printable, and all different."""
     seen: set[str] = set()
     for label in labels:
         name = unicodedata.normalize("NFC", str(label)).strip()
@@ -154,7 +159,7 @@ def _require_one_dimension(vectors: list[Vector], places: list[str], key: str) -
 def _estimation(
     given: list[Gaussian], places: list[str], shared: Any, assume: Any, unbiased: Any
 ) -> Estimation | None:
-    """None for a model that states its means and covariances."""
+    """How to estimate from the points; None for a model that states its means and covariances."""
     if all(gaussian.points is None for gaussian in given):
         if assume is not None or unbiased:
             raise SymboundaryError(
@@ -197,6 +202,7 @@ def _points(gaussian: Gaussian, place: str) -> Matrix:
 def _covariances(
     given: list[Gaussian], places: list[str], shared: Any, size: int, conditions: list[sp.Expr]
 ) -> list[Matrix]:
+    """The covariance of each class: its own, that of its `std`, or the shared one."""
     with located("shared covariance"):
         common = None if shared is None else covariances.from_covariance(shared, size, conditions)
     found: list[Matrix] = []
@@ -219,7 +225,7 @@ def _covariances(
 
 
 def _shared(spreads: list[Matrix]) -> list[Covariance]:
-    """One object for each different matrix."""
+    """The matrices as covariances, with one object for all that are equal."""
     found: list[Covariance] = []
     for matrix in spreads:
         found.append(next((c for c in found if _equal(c.matrix, matrix)), Covariance(matrix)))
@@ -234,6 +240,7 @@ def _equal(left: Matrix, right: Matrix) -> bool:
 def _priors(
     given: list[Gaussian], places: list[str], counts: list[int], conditions: list[sp.Expr]
 ) -> list[sp.Expr]:
+    """The priors that are given, rescaled if they nearly sum to 1; else the shares of `counts`."""
     if all(gaussian.prior is None for gaussian in given):
         return [sp.Rational(count, sum(counts)) for count in counts]
     priors = []
@@ -260,6 +267,7 @@ def _priors(
 
 
 def _loss(loss: Any, priors: list[sp.Expr], conditions: list[sp.Expr]) -> Matrix:
+    """The exact loss matrix, in which each wrong decision must cost more than the right one."""
     if 0 in priors:
         raise SymboundaryError("a class has the prior 0; remove that class, or the losses")
     rows = given_values.as_list(loss) if given_values.is_list(loss) else []
@@ -281,6 +289,7 @@ def _loss(loss: Any, priors: list[sp.Expr], conditions: list[sp.Expr]) -> Matrix
 def _reject(
     reject: Any, names: Sequence[str], loss: Matrix | None, conditions: list[sp.Expr]
 ) -> sp.Expr:
+    """The exact loss of not deciding."""
     if REJECT in names:
         raise SymboundaryError(f"that decision is called {REJECT!r}, and so is a class; rename it")
     cost = given_values.exact(reject)
@@ -295,7 +304,7 @@ def _reject(
 
 
 def _questions(ask: Any) -> tuple[str, ...]:
-    """Only their form is checked here; `derive` knows what may be asked."""
+    """The questions of `ask`. Only their form is checked; `derive` knows what may be asked."""
     asked = () if ask is None else tuple(ask) if given_values.is_list(ask) else (ask,)
     if len(asked) > limits.MAX_QUESTIONS or not all(isinstance(q, str) for q in asked):
         raise SymboundaryError(
@@ -305,6 +314,7 @@ def _questions(ask: Any) -> tuple[str, ...]:
 
 
 def _codings(coding: Any, features: tuple[str, ...]) -> tuple[tuple[str, str, str], ...]:
+    """For each coded feature, its name and its words for 0 and 1."""
     if coding is None:
         return ()
     with located("coding"):
