@@ -1,4 +1,4 @@
-"""How long `check` takes, and how that grows: `python -m tests.benchmarks.checking`."""
+"""How long `check` takes, and how that grows with the number of steps."""
 
 import tempfile
 from pathlib import Path
@@ -47,8 +47,3 @@ def rows():
     yield Row("check, 100 steps", "import sympy", ours, theirs, at_most=10)
     long, short = best_times(_checking(1000), _checking(100), repeats=2)
     yield Row("check, 1,000 steps", "10 × 100 steps", long, 10 * short, at_most=1.3)
-
-
-if __name__ == "__main__":
-    for row in rows():
-        print(f"{row.work}: {row.ours:.2f} s, {row.ratio:.2f} times {row.peer}")
