@@ -1,6 +1,7 @@
-"""Rewrites that compute one line of a derivation from the line before."""
+"""Rewrites that compute one line of a derivation from the line before. The kernel proves each."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import combinations_with_replacement
 
 import sympy as sp
@@ -11,44 +12,92 @@ from symboundary.document.scribe import Scribe, is_reciprocal, monomial
 from symboundary.exact.matrices import Matrix
 from symboundary.expressions import names
 from symboundary.expressions import written as w
+from symboundary.expressions.shapes import shape_of
 from symboundary.expressions.written import Expr
+from symboundary.model.discriminant import log_joint
 
 
 def mentions(node: Expr, test: Callable[[w.Name], bool]) -> bool:
+    """Whether some name in the expression passes the test."""
     return any(isinstance(part, w.Name) and test(part) for part in w.walk(node))
 
 
-def log_density(density: w.Density, terms: Terms, *, scalar: bool = False) -> Expr:
-    """The logarithm of the density's formula, factor by factor, with the exponent first."""
-    parts = _logarithm(names.density_formula(density, scalar=scalar), terms)
+def with_log_density(density: w.Density, prior: Expr, logarithm: Expr) -> Expr:
+    """The definition of gᵢ, with `logarithm` in place of the logarithm of the density.
+
+    >>> from symboundary.derivation.example import DENSITY, DISTANCE, PRIOR, show
+    >>> show(log_joint(DENSITY, PRIOR), with_log_density(DENSITY, PRIOR, w.Neg(DISTANCE)))
+    ln 𝒩(x; μᵢ, Σ) + ln P(ωᵢ)
+    −‖x − μᵢ‖² + ln P(ωᵢ)
+    """
+    return w.add(*w.terms_of(w.substitute(log_joint(density, prior), {w.Log(density): logarithm})))
+
+
+def written_out(density: w.Density, prior: Expr, terms: Terms) -> Expr:
+    """gᵢ from its definition, with the density's formula put in and its logarithm taken.
+
+    >>> from symboundary.derivation.example import DENSITY, PRIOR, show
+    >>> show(log_joint(DENSITY, PRIOR), written_out(DENSITY, PRIOR, Terms()))
+    ln 𝒩(x; μᵢ, Σ) + ln P(ωᵢ)
+    −½(x − μᵢ)ᵗΣ⁻¹(x − μᵢ) − (d/2) ln(2π) − ½ ln |Σ| + ln P(ωᵢ)
+    """
+    return with_log_density(density, prior, log_density(density, terms))
+
+
+def log_density(density: w.Density, terms: Terms, *, split: bool = True) -> Expr:
+    """The logarithm of the density's formula, with the exponent first.
+
+    Unless `split`, the factors in front of the exponential stay under one logarithm.
+
+    >>> from symboundary.derivation.example import show
+    >>> one = w.Density(names.point("1"), names.mean("i", "1"), w.square(names.deviation()))
+    >>> show(w.Log(one), log_density(one, Terms(), split=False), log_density(one, Terms()))
+    ln 𝒩(x₁; μᵢ₁, σ²)
+    −(x₁ − μᵢ₁)²/(2σ²) − ½ ln(2πσ²)
+    −(x₁ − μᵢ₁)²/(2σ²) − ½ ln(2π) − ln σ
+    """
+    formula = names.density_formula(density, scalar=shape_of(density.mean) == w.Shape.SCALAR)
+    parts = [term for factor in w.factors_of(formula) for term in _logarithm(factor, terms, split)]
     parts.sort(key=lambda term: bool(term.word) and isinstance(term.word[0], w.Log))
     return terms.total(parts)
 
 
-def _logarithm(node: Expr, terms: Terms) -> list[Term]:
+def _logarithm(node: Expr, terms: Terms, split: bool = True) -> list[Term]:
+    """The terms of ln(node), by the rules for products, quotients and powers."""
+
+    def scaled(part: Expr, factor: sp.Expr) -> list[Term]:
+        return [term.scaled(factor) for term in _logarithm(part, terms, split)]
+
     match node:
         case w.Exp(exponent):
             return [terms.factored(exponent)]
         case w.Fraction(top, bottom):
-            return _logarithm(top, terms) + [t.scaled(-1) for t in _logarithm(bottom, terms)]
+            return scaled(top, 1) + scaled(bottom, -1)
         case w.Sqrt(base):
-            return [term.scaled(sp.S.Half) for term in _logarithm(base, terms)]
+            return scaled(base, sp.S.Half)
         case w.Power(base, exponent):
-            return [term.scaled(terms.scalar(exponent)) for term in _logarithm(base, terms)]
-        case w.Product(factors) if mentions(node, bool):
+            return scaled(base, terms.scalar(exponent))
+        case w.Product(factors) if split and mentions(node, bool):
             # Constants such as 2π stay together.
             constant = w.times(*(factor for factor in factors if not mentions(factor, bool)))
             parts = [constant, *(factor for factor in factors if mentions(factor, bool))]
-            return [term for part in parts for term in _logarithm(part, terms)]
+            return [term for part in parts for term in scaled(part, 1)]
         case w.Binder(w.Gather.PRODUCT, w.Over.FEATURES, _, body):
-            return [Term(t.coefficient, t.word, summed=True) for t in _logarithm(body, terms)]
+            return [replace(term, summed=True) for term in scaled(body, 1)]
         case w.Number(value) if value == 1:
             return []
     return [Term(sp.S.One, (w.Log(node),))]
 
 
 def inverse_of(covariance: Expr) -> Expr:
-    """The inverse, worked out where the covariance is diagonal."""
+    """The inverse, worked out where the covariance is diagonal.
+
+    >>> from symboundary.derivation.example import show
+    >>> spherical = w.times(w.square(names.deviation()), w.Identity())
+    >>> show(w.inverse(spherical), inverse_of(spherical))
+    (σ²I)⁻¹
+    I/σ²
+    """
     match covariance:
         case w.Product((variance, w.Identity() as identity)):
             return w.Fraction(identity, variance)
@@ -58,6 +107,14 @@ def inverse_of(covariance: Expr) -> Expr:
 
 
 def determinant_of(covariance: Expr, terms: Terms) -> Expr:
+    """The determinant, worked out where the covariance is diagonal.
+
+    >>> from symboundary.derivation.example import show
+    >>> spherical = w.times(w.square(names.deviation()), w.Identity())
+    >>> show(w.Det(spherical), determinant_of(spherical, Terms()))
+    |σ²I|
+    σ²ᵈ
+    """
     match covariance:
         case w.Product((variance, w.Identity())):
             return terms.scribe.write(terms.scalar(variance) ** terms.scalar(names.DIMENSION))
@@ -66,8 +123,16 @@ def determinant_of(covariance: Expr, terms: Terms) -> Expr:
     return w.Det(covariance)
 
 
-def rewritten(score: Expr, values: dict[Expr, Expr], terms: Terms) -> Expr:
-    """The score with values put in, and each term tidied."""
+def with_values(score: Expr, values: dict[Expr, Expr], terms: Terms) -> Expr:
+    """The sum with values put in, and each term tidied.
+
+    >>> from symboundary.derivation.example import DENSITY, show
+    >>> from symboundary.model.discriminant import mahalanobis
+    >>> values = {w.inverse(DENSITY.covariance): w.Fraction(w.Identity(), w.number(4))}
+    >>> show(mahalanobis(DENSITY), with_values(mahalanobis(DENSITY), values, Terms()))
+    (x − μᵢ)ᵗΣ⁻¹(x − μᵢ)
+    (1/4)‖x − μᵢ‖²
+    """
     parts = []
     for part in w.terms_of(w.substitute(score, values)):
         term = terms.factored(part)
@@ -80,7 +145,14 @@ def rewritten(score: Expr, values: dict[Expr, Expr], terms: Terms) -> Expr:
 
 
 def summed_over_features(body: Expr, terms: Terms) -> Expr:
-    """The sum of each term; one that is the same for every feature is multiplied by d."""
+    """The sum of each term; one that is the same for every feature is multiplied by d.
+
+    >>> from symboundary.derivation.example import show
+    >>> body = w.minus(names.point(FEATURE), w.Log(names.deviation()))
+    >>> show(under_sum(body), summed_over_features(body, Terms()))
+    ∑ⱼ (xⱼ − ln σ)
+    ∑ⱼ xⱼ − d ln σ
+    """
     size = terms.scalar(names.DIMENSION)
     return w.add(
         *(
@@ -93,7 +165,15 @@ def summed_over_features(body: Expr, terms: Terms) -> Expr:
 
 
 def centred_form(scribe: Scribe, offsets: Sequence[Expr], precision: Matrix) -> Expr:
-    """−½ vᵀPv entry by entry, where `offsets` are the entries of v."""
+    """−½ vᵀPv entry by entry, where `offsets` are the entries of v.
+
+    >>> from symboundary.derivation.example import show
+    >>> scribe, precision = Scribe(), (sp.Tuple(2, 1), sp.Tuple(1, 4))
+    >>> entries = [names.point("1"), names.point("2")]
+    >>> show(scribe.matrix(precision), centred_form(scribe, entries, precision))
+    [[2, 1], [1, 4]]
+    −x₁² − x₁x₂ − 2x₂²
+    """
     parts = []
     for j, k in combinations_with_replacement(range(len(offsets)), 2):
         if precision[j][k] != 0:
@@ -103,27 +183,15 @@ def centred_form(scribe: Scribe, offsets: Sequence[Expr], precision: Matrix) -> 
     return w.add(*parts)
 
 
-def strike(term: Expr) -> Expr:
-    return w.Neg(w.Struck(term.operand)) if isinstance(term, w.Neg) else w.Struck(term)
-
-
-def strike_shared(score: Expr) -> Expr:
-    """Strike out the terms in which no class appears."""
-    return w.add(
-        *(
-            term if mentions(term, lambda name: name.of_class is not None) else strike(term)
-            for term in w.terms_of(score)
-        )
-    )
-
-
-def without_struck(score: Expr) -> Expr:
-    kept = (t for t in w.terms_of(score) if not any(isinstance(n, w.Struck) for n in w.walk(t)))
-    return w.add(*kept)
-
-
 def open_squares(score: Expr, terms: Terms) -> Expr:
-    """Multiply out each square or quadratic form, and keep its factor outside the bracket."""
+    """The sum with each square or quadratic form multiplied out, inside a bracket.
+
+    >>> from symboundary.derivation.example import DISTANCE, PRIOR, show
+    >>> score = w.minus(w.Log(PRIOR), w.times(w.number(1, 2), DISTANCE))
+    >>> show(score, open_squares(score, Terms()))
+    ln P(ωᵢ) − ½‖x − μᵢ‖²
+    ln P(ωᵢ) − ½(xᵗx − 2μᵢᵗx + μᵢᵗμᵢ)
+    """
 
     def opened(part: Expr) -> Expr:
         match part:
@@ -138,19 +206,3 @@ def open_squares(score: Expr, terms: Terms) -> Expr:
         return terms.scribe.term(term.coefficient, w.Group(inside))
 
     return w.add(*map(opened, w.terms_of(score)))
-
-
-def strike_cancelling(difference: Expr, terms: Terms) -> Expr:
-    """Strike out the terms, also inside brackets and sums, whose like terms add up to zero."""
-    surviving = {term.word for term in merged(terms.expand(difference))}
-
-    def struck(part: Expr) -> Expr:
-        match part:
-            case w.Sum() | w.Neg() | w.Group() | w.Binder(w.Gather.SUM):
-                return w.map_children(part, struck)
-            case w.Product((*factors, w.Group() as bracket)):
-                return w.Product((*factors, struck(bracket)))
-        words = {term.word for term in terms.expand(part)}
-        return part if words & surviving else w.Struck(part)
-
-    return struck(difference)

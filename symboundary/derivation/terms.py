@@ -12,7 +12,8 @@ from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Role, Shape
 
-Word = tuple[Expr, ...]
+# Factors that do not commute, or that stay out of the coefficient, in their written order.
+TermWord = tuple[Expr, ...]
 
 
 @dataclass(frozen=True)
@@ -20,17 +21,18 @@ class Term:
     """A coefficient times a word: vectors and matrices, entries of x, or a logarithm."""
 
     coefficient: sp.Expr
-    word: Word = ()
+    word: TermWord = ()
     # It stands under a sum over the features.
     summed: bool = False
 
     @property
     def degree(self) -> int:
+        """How many of its factors are x, or entries of x."""
         return sum(names.is_point(_untransposed(letter)) for letter in self.word)
 
     @property
-    def like(self) -> tuple[Word, bool]:
-        """Terms that agree in this can be added."""
+    def like(self) -> tuple[TermWord, bool]:
+        """What two terms must have in common to be added."""
         return self.word, self.summed
 
     def scaled(self, factor: sp.Expr) -> "Term":
@@ -41,8 +43,8 @@ def _untransposed(letter: Expr) -> Expr:
     return letter.operand if isinstance(letter, w.Transpose) else letter
 
 
-def transposed(word: Word) -> Word:
-    """Every matrix in a derivation is symmetric, so only vectors turn."""
+def transposed(word: TermWord) -> TermWord:
+    """The transpose of a word. Every matrix in a derivation is symmetric, so only vectors turn."""
 
     def turned(letter: Expr) -> Expr:
         if isinstance(letter, w.Transpose):
@@ -53,7 +55,7 @@ def transposed(word: Word) -> Word:
     return tuple(map(turned, reversed(word)))
 
 
-def _canonical(word: Word) -> Word:
+def _canonical(word: TermWord) -> TermWord:
     """A scalar word in its usual order: μᵀx rather than xᵀμ, and x₁x₂ rather than x₂x₁."""
     entries = [v for v in word if isinstance(v, w.Name) and v.role == Role.POINT and v.feature]
     if len(entries) == len(word):
@@ -71,17 +73,32 @@ def _feature_order(entry: w.Name) -> str:
 
 def merged(terms: Iterable[Term]) -> list[Term]:
     """Like terms added, in the order in which they first appear."""
-    totals: dict[tuple[Word, bool], sp.Expr] = {}
+    totals: dict[tuple[TermWord, bool], sp.Expr] = {}
     for term in terms:
         totals[term.like] = totals.get(term.like, 0) + term.coefficient
     return [Term(total, *like) for like, total in totals.items() if total != 0]
 
 
 class Terms:
+    """Turns written expressions into lists of terms, and such lists back into expressions.
+
+    It shares no code with the prover's `words.py`, which checks what it computes.
+    """
+
     def __init__(self) -> None:
         self.scribe = Scribe()
 
     def expand(self, node: Expr) -> list[Term]:
+        """The terms of the expression, with every product multiplied out.
+
+        >>> from symboundary.derivation.example import DISTANCE, show
+        >>> terms = Terms()
+        >>> show(DISTANCE, *map(terms.write, terms.expand(DISTANCE)))
+        ‖x − μᵢ‖²
+        xᵗx
+        −2μᵢᵗx
+        μᵢᵗμᵢ
+        """
         match node:
             case w.Sum(parts):
                 return [term for part in parts for term in self.expand(part)]
@@ -115,7 +132,16 @@ class Terms:
         return sp.Add(*(term.coefficient for term in self.expand(node)))
 
     def factored(self, node: Expr) -> Term:
-        """One product as a coefficient and a word, with nothing multiplied out."""
+        """One product as a coefficient and a word, with nothing multiplied out.
+
+        >>> from symboundary.derivation.example import DISTANCE, show
+        >>> product = w.Neg(w.Fraction(DISTANCE, w.number(2)))
+        >>> term = Terms().factored(product)
+        >>> show(product, w.Number(term.coefficient), *term.word)
+        −‖x − μᵢ‖²/2
+        −½
+        ‖x − μᵢ‖²
+        """
         match node:
             case w.Neg(operand):
                 return self.factored(operand).scaled(-1)
@@ -128,6 +154,7 @@ class Terms:
         return terms[0] if is_coefficient else Term(sp.S.One, (node,))
 
     def write(self, term: Term) -> Expr:
+        """One term as a written expression."""
         trailing = bool(term.word) and (
             isinstance(term.word[-1], w.Log)
             or all(isinstance(v, w.Name) and v.role == Role.POINT for v in term.word)
@@ -136,11 +163,21 @@ class Terms:
         return under_sum(written) if term.summed else written
 
     def total(self, terms: Iterable[Term]) -> Expr:
+        """The sum of the terms, as they are."""
         return w.add(*map(self.write, terms))
 
-    def collect(self, terms: Iterable[Term]) -> list[tuple[Word, Expr]]:
-        """Each power of x with its terms gathered, then the constants and the logarithms."""
-        groups: dict[tuple[Word, bool], list[Term]] = {}
+    def collected(self, terms: Iterable[Term]) -> Expr:
+        """The sum by falling powers of x, each gathered, and then the logarithms as ratios.
+
+        >>> from symboundary.derivation.example import DISTANCE, PRIOR, show
+        >>> from symboundary.document.quantities import of_pair
+        >>> terms = Terms()
+        >>> difference = w.minus(*of_pair(w.minus(w.Log(PRIOR), DISTANCE)))
+        >>> show(difference, terms.collected(terms.expand(difference)))
+        ln P(ωᵢ) − ‖x − μᵢ‖² − (ln P(ωⱼ) − ‖x − μⱼ‖²)
+        2(μᵢ − μⱼ)ᵗx − (‖μᵢ‖² − ‖μⱼ‖²) + ln(P(ωᵢ)/P(ωⱼ))
+        """
+        groups: dict[tuple[TermWord, bool], list[Term]] = {}
         logs = []
         for term in sorted(merged(terms), key=_falling_powers):
             if term.word and isinstance(term.word[0], w.Log):
@@ -148,14 +185,19 @@ class Terms:
             else:
                 power = tuple(v for v in term.word if names.is_point(_untransposed(v)))
                 groups.setdefault((power, term.summed), []).append(term)
-        gathered = [(power, self.gather(group)) for (power, _), group in groups.items()]
-        return gathered + [((), self.write(log)) for log in _log_ratios(logs)]
-
-    def collected(self, terms: Iterable[Term]) -> Expr:
-        return w.add(*(part for _, part in self.collect(terms)))
+        return w.add(*map(self.gather, groups.values()), *map(self.write, _log_ratios(logs)))
 
     def gather(self, terms: list[Term]) -> Expr:
-        """The sum, with its common factor and the common ends of its words taken out."""
+        """The sum, with its common factor and the common ends of its words taken out.
+
+        >>> from symboundary.derivation.example import MEAN, X, show
+        >>> from symboundary.document.quantities import of_pair
+        >>> terms = Terms()
+        >>> slopes = w.minus(*of_pair(w.times(w.number(2), w.Transpose(MEAN), X)))
+        >>> show(slopes, terms.gather(terms.expand(slopes)))
+        2μᵢᵗx − 2μⱼᵗx
+        2(μᵢ − μⱼ)ᵗx
+        """
         terms = [
             replace(term, coefficient=part)
             for term in terms
@@ -186,7 +228,7 @@ class Terms:
         return self._assembled(common, prefix, bracket, suffix, terms[0].summed)
 
     def _positive_first(self, terms: list[Term]) -> list[Term]:
-        """1/σⱼ² − 1/σᵢ² reads better than its negated opposite; −(μᵢ² − μⱼ²) does not."""
+        """Two terms in the order that reads best: 1/σⱼ² − 1/σᵢ², but −(μᵢ² − μⱼ²)."""
         has_mean = any(
             isinstance(node, w.Name) and node.role == Role.MEAN
             for node in w.walk(self.write(terms[0]))
@@ -194,12 +236,13 @@ class Terms:
         return terms if has_mean else terms[::-1]
 
     def _assembled(
-        self, common: sp.Expr, prefix: Word, bracket: Expr, suffix: Word, summed: bool
+        self, common: sp.Expr, prefix: TermWord, bracket: Expr, suffix: TermWord, summed: bool
     ) -> Expr:
+        """common × prefix (bracket) suffix, with the bracket over a denominator if it can be."""
         if any(isinstance(node, w.Fraction) for node in w.walk(bracket)) or prefix:
             written = self.scribe.term(common, *prefix, bracket, *monomial(suffix))
         elif all(isinstance(letter, w.Name) and letter.feature for letter in suffix):
-            front = self.factored_out(common, bracket)
+            front = self.scribe.term(common, bracket, over=True)
             negative = isinstance(front, w.Neg)
             magnitude = front.operand if isinstance(front, w.Neg) else front
             written = signed(negative, w.times(magnitude, *monomial(suffix)))
@@ -207,17 +250,15 @@ class Terms:
             written = self.scribe.term(common, bracket, *suffix, over=True)
         return under_sum(written) if summed else written
 
-    def factored_out(self, common: sp.Expr, bracket: Expr) -> Expr:
-        return self.scribe.term(common, bracket, over=True)
-
 
 def under_sum(written: Expr) -> Expr:
+    """Its sum over the features, with a minus sign in front of the sum."""
     if isinstance(written, w.Neg):
         return w.Neg(w.sum_over(w.Over.FEATURES, FEATURE, written.operand))
     return w.sum_over(w.Over.FEATURES, FEATURE, written)
 
 
-def as_norm(word: Word) -> Word:
+def as_norm(word: TermWord) -> TermWord:
     """vᵀv as ‖v‖²."""
     if len(word) == 2 and word[0] == w.Transpose(word[1]):
         return (w.square(w.Norm(word[1])),)
@@ -239,7 +280,7 @@ def _falling_powers(term: Term) -> tuple[int, list[str]]:
     return -term.degree, list(map(_feature_order, entries))
 
 
-def _common_start(words: list[Word]) -> Word:
+def _common_start(words: list[TermWord]) -> TermWord:
     length = 0
     while all(length < len(word) and word[length] == words[0][length] for word in words):
         length += 1
@@ -247,7 +288,7 @@ def _common_start(words: list[Word]) -> Word:
 
 
 def _common_factor(coefficients: list[sp.Expr]) -> sp.Expr:
-    """What every coefficient shows; it never makes a term longer."""
+    """The factor that every coefficient shows. Taking it out never makes a term longer."""
     numbers, products = zip(*(c.as_coeff_Mul(rational=True) for c in coefficients), strict=True)
     shared = set.intersection(*(set(sp.Mul.make_args(product)) for product in products))
     return sp.Mul(sp.gcd_list(numbers) if len(set(numbers)) > 1 else abs(numbers[0]), *shared)

@@ -1,9 +1,10 @@
 """The model that a worked derivation is about, as written expressions."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, cached_property
 
-from symboundary.document.blocks import ClassRef, Span, Text
+from symboundary.document.blocks import ClassRef, Span, Text, listed
 from symboundary.document.number_style import NumberStyle, _matrix_fits
 from symboundary.document.scribe import Scribe
 from symboundary.expressions import names
@@ -21,7 +22,10 @@ fits, matrix_fits = NumberStyle.fits, _matrix_fits
 
 
 class WorkedModel:
-    """`pairs` are of classes. A decision is a class or, after the last class, rejection."""
+    """A model as one page presents it: its classes' names and quantities, and its style.
+
+    `pairs` are of classes. A decision is a class or, after the last class, rejection.
+    """
 
     def __init__(
         self, parameters: Parameters, pairs: list[Pair], *, every_class: bool = False
@@ -43,26 +47,27 @@ class WorkedModel:
         self.mean, self.covariance = cache(self._mean), cache(self._covariance)
 
     def ref(self, index: int, *, with_name: bool = False) -> ClassRef:
+        """A class in a sentence."""
         name = self.parameters.classes[index].name if with_name else None
         return ClassRef(self.labels[index], name)
 
     def decision(self, index: int) -> Span:
+        """A class or rejection in a sentence."""
         return self.ref(index) if index < len(self.labels) else "rejection"
 
-    def decisions_in(self, text: Text) -> Pair:
-        """The two decisions that a sentence names, so that its witness is about those very ones."""
-        spans = list(map(self.decision, range(len(self.labels) + 1)))
-        first, second = (spans.index(span) for span in text if span in spans)
-        return first, second
+    def decisions(self, indices: Iterable[int], conjunction: str | None = "and") -> Text:
+        """These decisions as a list in a sentence."""
+        return listed(map(self.decision, indices), conjunction)
 
     @cached_property
     def boundaries(self) -> dict[Pair, Quadric]:
-        """Those of `decision_pairs` that are quadrics."""
+        """The quadric of each of the `decision_pairs` that has one."""
         pairs = (pair for pair in self.decision_pairs if is_quadric(self.parameters, *pair))
         return {pair: self.shapes.quadric(pair) for pair in pairs}
 
     @cached_property
     def surface(self) -> Surface:
+        """The parts of the boundaries that separate regions, and their junctions."""
         return surface(self.parameters)
 
     @cached_property
@@ -101,26 +106,29 @@ class WorkedModel:
         return any(re.match("mu|sigma|μ|σ", symbol.name) for symbol in self.parameters.symbols)
 
     def _mean(self, index: int, rounded: bool = False) -> Expr:
+        """μᵢ with its value; the value alone where the name would be confused."""
         name = names.mean(self.labels[index], "1" if self.parameters.dimension == 1 else None)
         value = self.scribe.column(self.parameters.classes[index].mean, rounded)
-        return value if self.borrows_names and self.is_readable else w.Named(name, value)
+        return value if self.borrows_names and not self.style.is_rounded else w.Named(name, value)
 
     def _covariance(self, index: int, rounded: bool = False) -> Expr:
-        """Σ or Σᵢ; in one dimension, the variance."""
+        """Σ or Σᵢ with its value; in one dimension, the variance."""
         label = None if self.shares_covariance else self.labels[index]
         value = self.scribe.matrix(self.parameters.classes[index].covariance.matrix, rounded)
         if self.parameters.dimension > 1:
             return w.Named(names.covariance(label), value)
-        if self.borrows_names and self.is_readable:
+        if self.borrows_names and not self.style.is_rounded:
             return value
         return w.Named(w.Name("variance", of_class=label), value)
 
     def prior(self, index: int, rounded: bool = False) -> w.Named:
+        """P(ωᵢ) with its value."""
         value = self.weight_scribe.entry(self.parameters.classes[index].prior, rounded)
         return w.Named(names.prior(self.labels[index]), value)
 
     @property
     def point(self) -> Expr:
+        """x: a column, or in one dimension a number."""
         return names.point("1" if self.parameters.dimension == 1 else None)
 
     def density(self, index: int, point: Expr | None = None) -> w.Density:

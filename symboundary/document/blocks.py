@@ -36,6 +36,9 @@ class ClassRef:
     bare: bool = False
 
 
+FIRST_CLASS, SECOND_CLASS = ClassRef(FIRST), ClassRef(SECOND)
+
+# A piece of a sentence, and a whole sentence or phrase.
 Span = str | Expr | Theorem | Quote | ClassRef
 Text = tuple[Span, ...]
 
@@ -43,6 +46,7 @@ _RELATION_SIGNS = frozenset("=<>≤≥≈≠")
 
 
 def _admit(texts: Iterable[Text]) -> None:
+    """Refuse a span that could state something unproved: a bare number, or a relation."""
     for span in (span for text in texts for span in text):
         match span:
             case Theorem() | Quote() | ClassRef() | w.Parameter():
@@ -61,6 +65,8 @@ def _admit_witnesses(witnesses: Iterable[Theorem]) -> None:
 
 @dataclass(frozen=True)
 class Heading:
+    """A heading. Level 0 is the document's title."""
+
     text: Text
     level: int = 1
 
@@ -70,6 +76,8 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
+    """One or more sentences."""
+
     text: Text
     # It starts a new thought; otherwise it runs on from the display before it.
     fresh: bool = False
@@ -83,6 +91,8 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Display:
+    """Theorems that stand on lines of their own. `witnesses` back them, and are not printed."""
+
     statements: tuple[Theorem, ...]
     boxed: bool = False
     # Short statements may share a line.
@@ -102,6 +112,8 @@ class Display:
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of phrases under a header. `witnesses` back what they say, and are not printed."""
+
     header: tuple[Text, ...]
     rows: tuple[tuple[Text, ...], ...]
     witnesses: tuple[Theorem, ...] = ()
@@ -134,6 +146,8 @@ class CurvePlot:
 
 @dataclass(frozen=True)
 class Figure:
+    """A picture of a model's decision regions, or of one pair's boundary."""
+
     parameters: Parameters
     labels: tuple[str, ...]
     pair: tuple[int, int] | None = None
@@ -148,7 +162,7 @@ class Directive:
 
 @dataclass(frozen=True)
 class Scope:
-    """It prints nothing. What follows is about another model, with these classes."""
+    """A mark that what follows is about another model, with these classes. It prints nothing."""
 
     labels: tuple[str, ...]
     one_dimensional: bool
@@ -166,7 +180,7 @@ class Answer(TypedDict):
 
 @dataclass(frozen=True)
 class ProvedStep:
-    """`formula` is the new part or relation, and `link` is that with what it was joined to."""
+    """One proved line: its new `formula`, and the `link` that joins it to the line before."""
 
     formula: Expr | Relation
     link: Theorem
@@ -178,6 +192,8 @@ class ProvedStep:
 
 @dataclass(frozen=True)
 class Document:
+    """A whole derivation: its blocks in full and in brief, its steps and its results."""
+
     title: Text
     blocks: tuple[Block, ...]
     brief: tuple[Block, ...]

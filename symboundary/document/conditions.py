@@ -15,11 +15,11 @@ from symboundary.document.blocks import (
     Scope,
     Span,
     Table,
-    Text,
     listed,
 )
 from symboundary.document.quantities import ZERO
 from symboundary.document.scribe import Scribe
+from symboundary.document.sentences import sentence
 from symboundary.expressions.written import Relation
 from symboundary.proof.kernel import Kernel
 from symboundary.proof.prover import Prover, Verdict
@@ -28,7 +28,10 @@ from symboundary.proof.theorems import Basis, Theorem
 
 @dataclass
 class Page:
-    """A condition is printed where the sentence ends, unless the page has said it already."""
+    """The blocks of one form of a document, full or brief, with the conditions that they need.
+
+    A condition is printed where its sentence ends, unless the page has said it already.
+    """
 
     blocks: list[Block] = field(default_factory=list)
     # Suppositions that sentences have spelt out, and conditions that the page has accepted.
@@ -42,6 +45,7 @@ class Page:
         return Page(*(value.copy() for value in vars(self).values()))
 
     def add(self, block: Block, dimension: int | None) -> None:
+        """Append the block, and then any conditions that are owed if it ends a sentence."""
         if isinstance(block, Heading | Scope):
             self.state_needs(dimension)
         if isinstance(block, Scope):
@@ -77,23 +81,26 @@ class Page:
             if prover.holds(need, search=False).verdict == Verdict.PROVED:
                 new.remove(need)
         self._granted += new
-        self._assume("Here we assume that ", new, dimension)
+        self._assume("Here we assume that {relations}.", new, dimension)
 
     def state_assumptions(self, positive: Iterable[sp.Expr] = ()) -> None:
+        """Print what the model assumes to be positive, unless that has been printed."""
         known = dict.fromkeys(positive, False) | self._positive
         self._positive = dict.fromkeys(known, True)
         # 2s² > 0 says no more than s² > 0.
         new = (v.primitive()[1] if v.is_Mul else v for v, printed in known.items() if not printed)
         relations = [Relation(Scribe().write(value), ">", ZERO) for value in dict.fromkeys(new)]
-        self._assume("We assume that ", relations, None)
+        self._assume("We assume that {relations}.", relations, None)
 
-    def _assume(self, opening: str, relations: list[Relation], dimension: int | None) -> None:
+    def _assume(self, template: str, relations: list[Relation], dimension: int | None) -> None:
+        """Append a sentence whose hole {relations} lists these suppositions, if there are any."""
         if relations:
             kernel = Kernel(Prover(dimension))
-            each: list[Text] = [(kernel.suppose(r.left, r.comparison, r.right),) for r in relations]
-            self._append(Paragraph((opening, *listed(each), ".")))
+            each = listed(kernel.suppose(r.left, r.comparison, r.right) for r in relations)
+            self._append(Paragraph(sentence(template, relations=each)))
 
     def _append(self, block: Block) -> None:
+        """Append the block, running a paragraph or a list on from the one before."""
         last = self.blocks[-1] if self.blocks else None
         if isinstance(block, Paragraph) and isinstance(last, Paragraph) and not block.fresh:
             text, witnesses = (*last.text, " ", *block.text), last.witnesses + block.witnesses

@@ -14,7 +14,7 @@ _MOST_DIGITS = 8
 
 
 def as_decimal(value: sp.Expr) -> str | None:
-    """The digits of a fraction whose decimals soon end."""
+    """The digits of a fraction whose decimals soon end; None for any other value."""
     if not value.is_Rational or value.q == 1 or 10**_MOST_PLACES % value.q:
         return None
     digits = value.p * (10**_MOST_PLACES // value.q)
@@ -24,10 +24,10 @@ def as_decimal(value: sp.Expr) -> str | None:
 
 
 class DecimalScribe(Scribe):
-    """A fraction whose decimals do not end stays a fraction, so everything is still exact.
+    """A `Scribe` that writes a fraction as a decimal wherever that is exact: 0.475 for 19/40.
 
-    Among many such fractions a decimal looks out of place. So without `coefficients`, only a
-    number that multiplies nothing is a decimal.
+    Other fractions stay fractions, and among many of those a decimal looks out of place. So without
+    `coefficients`, only a number that multiplies nothing is a decimal.
     """
 
     def __init__(self, variables: Sequence[sp.Symbol] = (), *, coefficients: bool = True) -> None:

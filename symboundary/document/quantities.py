@@ -1,9 +1,9 @@
 """The named quantities that derivations share. Each role has a spelling in every notation."""
 
+from symboundary.document.blocks import ANY, FIRST, SECOND
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named, Relation, Shape
-from symboundary.model.discriminant import log_joint
 
 ZERO = w.number(0)
 
@@ -15,27 +15,36 @@ def named(
     of_class: str | None = None,
     feature: str | None = None,
 ) -> Named:
+    """The value under the name that the notation has for this role."""
     return Named(Name(role, shape, of_class, feature), value)
 
 
 def discriminant(label: str, value: Expr) -> Named:
+    """The value under the name gᵢ(x) of this class."""
     return named("discriminant", value, of_class=label)
 
 
-def defined_discriminant(label: str, density: w.Density, prior: Expr) -> Named:
-    """gᵢ(x) by name, meaning ln p(x | class) + ln P(class)."""
-    likelihood = named("likelihood", density, of_class=label)
-    return discriminant(label, log_joint(likelihood, prior))
+def of_pair(formula: Expr) -> tuple[Expr, Expr]:
+    """A formula for any class, as that of each of the two classes that are compared."""
+    return w.relabel(formula, {ANY: FIRST}), w.relabel(formula, {ANY: SECOND})
+
+
+def feature(index: int) -> Expr:
+    """The entry of x at this position, counted from 0."""
+    return names.point(str(index + 1))
 
 
 def is_zero(expression: Expr) -> Relation:
+    """The equation expression = 0."""
     return Relation(expression, "=", ZERO)
 
 
 def affine(linear: Expr, constant: Expr) -> Expr:
+    """bᵀx + c."""
     return w.add(w.times(w.Transpose(linear), names.point()), constant)
 
 
 def quadric(quadratic: Expr, linear: Expr, constant: Expr) -> Expr:
+    """xᵀAx + bᵀx + c."""
     x = names.point()
     return w.add(w.times(w.Transpose(x), quadratic, x), affine(linear, constant))

@@ -15,14 +15,17 @@ _FUNCTIONS = {sp.log: w.Log, sp.exp: w.Exp, sp.Abs: w.Abs, sp.atan: w.Arctan}
 # Longer integers are rounded like any other number.
 _LONGEST_INTEGER = 10**20
 
+# A coefficient, and the positions of the features that it multiplies.
 Monomial = tuple[sp.Expr, tuple[int, ...]]
 
 
 def signed(negative: bool, magnitude: Expr) -> Expr:
+    """The magnitude, with a minus sign in front if it is `negative`."""
     return w.Neg(magnitude) if negative else magnitude
 
 
 def has_decimals(expression: Expr) -> bool:
+    """Whether some constant in it is printed in rounded decimals."""
     return any(isinstance(node, w.Rounded) for node in w.walk(expression))
 
 
@@ -38,12 +41,17 @@ def monomial(entries: Iterable[Expr]) -> list[Expr]:
 
 
 def grid(rows: Iterable[Iterable[Expr]]) -> Expr:
+    """The rows as a written array; a single entry stands for itself."""
     entries = tuple(map(tuple, rows))
     return entries[0][0] if len(entries) == len(entries[0]) == 1 else w.Grid(entries)
 
 
 class Scribe:
-    """`variables` stand for x₁ … x_d. Symbols that it was not told of are the user's own."""
+    """Turns sympy values into written expressions, in the order and with the signs of a person.
+
+    It writes exactly unless it is told to round, and `NumberStyle` decides when to tell it so.
+    `variables` stand for x₁ … x_d. Symbols that it was not told of are the user's own.
+    """
 
     def __init__(self, variables: Sequence[sp.Symbol] = ()) -> None:
         self._variables = tuple(variables)
@@ -60,6 +68,7 @@ class Scribe:
         return self._symbols[leaf]
 
     def write(self, value: sp.Expr) -> Expr:
+        """The value as a written expression, exactly."""
         if value.is_Rational:
             return signed(value.p < 0, w.Number(-value if value.p < 0 else value))
         return w.add(*(self.term(term) for term in self.ordered(value)))
@@ -73,12 +82,14 @@ class Scribe:
         return terms
 
     def _degrees(self, term: sp.Expr) -> list[sp.Rational]:
+        """The power of each of x₁ … x_d in the term."""
         powers = [(b.free_symbols, k) for b, k in term.as_powers_dict().items() if b.free_symbols]
         if not powers:
             return [0] * len(self._variables)
         return [sum(k for own, k in powers if x in own and k.is_Rational) for x in self._variables]
 
     def _spelled(self, term: sp.Expr) -> list[str]:
+        """The key that sorts a term's symbols by their names."""
         leaves = (self._leaves.get(symbol, symbol) for symbol in term.free_symbols)
         return sorted(
             f"{leaf.role != 'precision'} {leaf.of_class or ''} {leaf.feature} {leaf.role}"
@@ -88,6 +99,7 @@ class Scribe:
         )
 
     def _rank(self, term: sp.Expr) -> tuple[object, ...]:
+        """The key that sorts the terms of a sum."""
         falling = [-k for k in self._degrees(term)]
         irrational = term.is_number and not term.is_Rational
         return sum(falling), falling, term.has(sp.log), irrational, self._spelled(term)
@@ -132,7 +144,7 @@ class Scribe:
         return signed(negative, w.times(*_unless_one(number), *top, *after, *logs))
 
     def _normalised(self, total: sp.Expr) -> tuple[sp.Rational, sp.Expr]:
-        """A number, and a sum that does not open with a minus; in symbols, 1 − ρ² and a + 2b."""
+        """The sum as a number times a sum that opens with no minus, such as 1 − ρ² or a + 2b."""
         content = sp.S.One
         if total.free_symbols and total.free_symbols.isdisjoint(self._variables):
             content, total = total.primitive()
@@ -141,6 +153,7 @@ class Scribe:
         return (-content, -total) if _is_negative(self.ordered(total)[0]) else (content, total)
 
     def _factor_rank(self, factor: sp.Expr) -> tuple[object, ...]:
+        """The key that sorts the factors of a product."""
         absent = [k == 0 for k in self._degrees(factor)]
         return absent, not factor.is_number, factor.is_Add, self._spelled(factor)
 
@@ -151,6 +164,7 @@ class Scribe:
         return w.Sqrt(written) if exponent == sp.S.Half else w.Power(written, self.write(exponent))
 
     def _plain(self, value: sp.Expr) -> Expr:
+        """The base of a power, written out."""
         if value.is_Symbol:
             return self._leaves.get(value) or w.Parameter(value)
         if value is sp.pi:
@@ -164,7 +178,7 @@ class Scribe:
         raise NotImplementedError(f"{value.func.__name__} has no written form")
 
     def rounded(self, value: sp.Expr, *factors: Expr) -> Expr:
-        """Like `term`, but a constant is printed as a decimal."""
+        """value × factors, like `term`, but a constant is printed as a decimal."""
         if not value.is_number or (value.is_Integer and abs(value) < _LONGEST_INTEGER):
             return self.term(value, *factors)
         negative = constants.sign(value) == -1
@@ -173,10 +187,11 @@ class Scribe:
         )
 
     def entry(self, value: sp.Expr, rounded: bool = False) -> Expr:
+        """One value: exactly or, if `rounded`, in decimals."""
         return self.rounded(value) if rounded else self.write(value)
 
     def polynomial(self, monomials: Iterable[Monomial], rounded: bool = False) -> Expr:
-        """Coefficients, each with the positions of the features that it multiplies."""
+        """The sum of these coefficients, each times the features at its positions."""
         term = self.rounded if rounded else self.term
         parts: list[Expr] = []
         for coefficient, features in monomials:
@@ -193,13 +208,16 @@ class Scribe:
         return w.add(*parts)
 
     def column(self, vector: Vector, rounded: bool = False) -> Expr:
+        """The vector as a written column."""
         return grid([self.entry(value, rounded)] for value in vector)
 
     def coordinates(self, vector: Vector, rounded: bool = False) -> Expr:
+        """The vector as a point, (3, 2); a single entry stands for itself."""
         entries = tuple((self.entry(value, rounded),) for value in vector)
         return w.Coordinates(entries) if len(entries) > 1 else entries[0][0]
 
     def matrix(self, matrix: Matrix, rounded: bool = False) -> Expr:
+        """The matrix as a written array."""
         return grid((self.entry(value, rounded) for value in row) for row in matrix)
 
 

@@ -4,6 +4,7 @@ from string import Formatter
 from typing import TypeVar
 
 from symboundary.document.blocks import Span, Text
+from symboundary.expressions.written import Expr, Named
 from symboundary.proof.theorems import Refuted, Theorem
 
 Hole = Span | Text
@@ -46,3 +47,10 @@ def by_equality(witness: Theorem, *, equal: Choice, unequal: Choice) -> Choice:
     if signs not in (["="], ["!="], [">"], ["<"]):
         raise Refuted("the witness does not tell whether the two are equal")
     return equal if signs == ["="] else unequal
+
+
+def class_of(quantity: Expr) -> str:
+    """The label of the class that a named part of a theorem belongs to, such as gᵢ or a risk."""
+    if not (isinstance(quantity, Named) and quantity.name.of_class):
+        raise Refuted("only the quantity of a class tells which class is meant")
+    return quantity.name.of_class

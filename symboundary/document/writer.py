@@ -27,6 +27,7 @@ from symboundary.errors import SymboundaryWarning
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Comparison, Expr, Relation
+from symboundary.model.assumptions import Assumption
 from symboundary.proof.kernel import Kernel, Real
 from symboundary.proof.prover import Prover, Verdict
 from symboundary.proof.theorems import Theorem, Unproved
@@ -34,6 +35,8 @@ from symboundary.proof.theorems import Theorem, Unproved
 
 @dataclass
 class OptionalPassage:
+    """Tells, after `Writer.optional`, whether the passage had to be left out."""
+
     left_out: bool = False
 
 
@@ -101,7 +104,7 @@ class Writer:
 
     @contextmanager
     def assuming(self, supposition: Theorem) -> Iterator[None]:
-        """The theorems made in the block may use it, and have it as a condition."""
+        """Let the theorems made in the block use the supposition, and have it as a condition."""
         before = self.kernel
         self.prover = self.prover.assuming(*supposition.relations)
         try:
@@ -110,6 +113,7 @@ class Writer:
             self.kernel = before
 
     def heading(self, *text: Hole, level: int = 1, **holes: Hole) -> None:
+        """Add a heading, from a template like that of `say`."""
         self._add(Heading(_filled(text, holes), level), key=True)
 
     def say(
@@ -125,7 +129,7 @@ class Writer:
         `holes` fill the template, as in `sentence`. `witnesses` prove what its words say.
         """
         self._reason = _filled(text, holes)
-        self._add(Paragraph(self._reason, fresh, tuple(witnesses)), key)
+        self._add(Paragraph(self._reason, fresh, _claims(witnesses)), key)
 
     def say_briefly(self, *text: Hole, **holes: Hole) -> None:
         """Add a sentence to the brief form alone, in place of the ones that it leaves out."""
@@ -151,13 +155,14 @@ class Writer:
         witnesses: Iterable[Theorem] = (),
     ) -> None:
         """Display theorems. `end` is the punctuation. A boxed display is a key one."""
-        display = Display(theorems, boxed, packed, end, tuple(witnesses))
+        display = Display(theorems, boxed, packed, end, _claims(witnesses))
         self._add(display, key=False)
         if key or boxed:
             ends = theorems if packed else tuple(map(_ends, theorems))
             self._brief.add(replace(display, statements=ends), self.prover.dimension)
 
     def show_briefly(self, theorem: Theorem, end: str = "") -> None:
+        """Display a theorem in the brief form alone."""
         self._brief.add(Display((theorem,), punctuation=end), self.prover.dimension)
 
     def table(
@@ -168,12 +173,20 @@ class Writer:
         key: bool = False,
         witnesses: Iterable[Theorem] = (),
     ) -> None:
-        self._add(Table(tuple(header), tuple(map(tuple, rows)), tuple(witnesses)), key)
+        """Add a table. `witnesses` prove what its cells say."""
+        self._add(Table(tuple(header), tuple(map(tuple, rows)), _claims(witnesses)), key)
 
     def figure(self, figure: Figure | CurvePlot) -> None:
+        """Add a figure to both forms."""
         self._add(figure, key=True)
 
+    def declare(self, assumption: Assumption, *, equal_priors: bool) -> None:
+        """Tell `check` what the page assumes, in a comment that prints nothing."""
+        priors = ", equal priors" if equal_priors else ""
+        self.checker_directive(f"assume {assumption.value}{priors}")
+
     def checker_directive(self, words: str) -> None:
+        """Add a comment for `check`."""
         self._add(Directive(words), key=True)
 
     def scope(self, labels: tuple[str, ...], one_dimensional: bool) -> None:
@@ -196,7 +209,7 @@ class Writer:
 
     @contextmanager
     def unchecked(self) -> Iterator[None]:
-        """Proved here, but not from the page alone, so `check` is told to pass over it."""
+        """A passage that `check` is told to pass over, since the page alone does not prove it."""
         if not self._checked:
             yield
             return
@@ -242,6 +255,7 @@ class Writer:
         )
 
     def _recorded(self, start: Expr | Theorem, theorem: Theorem) -> Theorem:
+        """The theorem, after each link that it adds to `start` has been recorded as a step."""
         for k in range(len(start.parts) if isinstance(start, Theorem) else 1, len(theorem.parts)):
             self._record(theorem.parts[k], theorem.only(k - 1, k))
         return theorem
@@ -264,6 +278,11 @@ def _filled(text: tuple[Hole, ...], holes: dict[str, Hole]) -> Text:
     if holes:
         return sentence(str(*text), **holes)
     return tuple(span for own in text for span in (own if isinstance(own, tuple) else [own]))
+
+
+def _claims(witnesses: Iterable[Theorem]) -> tuple[Theorem, ...]:
+    """The witnesses that claim something. Where both sides came out alike, none is needed."""
+    return tuple(witness for witness in witnesses if witness.links)
 
 
 def _ends(theorem: Theorem) -> Theorem:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 import symboundary as sb
-from symboundary.derivation import rewrites, terms
+from symboundary.derivation import cancellation, rewrites, terms
 from symboundary.derivation.general import endings, feature_form, matrix_form
 from symboundary.derivation.terms import Term, Terms
 from symboundary.document.scribe import Scribe
@@ -34,16 +34,19 @@ SUM = ("diagonal", (("form", "sum"),))
 COMPONENTS = ("full", (("dim", 2),))
 RULES = [
     (rewrites, "log_density", LINEAR),
+    (rewrites, "with_log_density", SUM),
+    (rewrites, "written_out", LINEAR),
+    (cancellation, "subtract", LINEAR),
     (rewrites, "inverse_of", SPHERES),
     (rewrites, "determinant_of", SPHERES),
-    (rewrites, "rewritten", SPHERES),
+    (rewrites, "with_values", SPHERES),
     (rewrites, "summed_over_features", SUM),
     (rewrites, "centred_form", COMPONENTS),
-    (rewrites, "strike", LINEAR),
-    (rewrites, "strike_shared", LINEAR),
-    (rewrites, "without_struck", LINEAR),
+    (cancellation, "strike", LINEAR),
+    (cancellation, "strike_shared", LINEAR),
+    (cancellation, "without_struck", LINEAR),
     (rewrites, "open_squares", LINEAR),
-    (rewrites, "strike_cancelling", LINEAR),
+    (cancellation, "strike_cancelling", LINEAR),
     (terms, "_log_ratios", LINEAR),
     (Terms, "factored", SPHERES),
     (Terms, "total", LINEAR),

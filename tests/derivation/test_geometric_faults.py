@@ -6,13 +6,14 @@ from functools import cached_property
 import pytest
 
 import symboundary as sb
+from symboundary.derivation import cancellation
 from symboundary.derivation.geometry import (
-    boundary_writer,
     centred_shapes,
     curved_shapes,
     decision_regions,
     exponentials,
     junctions,
+    point_witnesses,
     symbolic_shapes,
 )
 from symboundary.derivation.worked import linear_weights
@@ -81,6 +82,10 @@ def shifted(value):
 
 def swapped(value):
     return value and value[::-1]
+
+
+def mirrored(comparison):
+    return {">": "<", "<": ">"}[comparison]
 
 
 def field(name, change):
@@ -157,6 +162,7 @@ ON_THE_PAGE = [
     (exponentials, "heights", values(negated), "costs"),
     (exponentials, "exponent", w.Neg, "costs"),
     (linear_weights, "_weight", field("value", w.Neg), "line"),
+    (cancellation, "_equal_monomials", lambda found: [*found, (0,)], "thresholds"),
     (linear_weights, "_halved", w.Neg, "line"),
     (NumberStyle, "inverse", lambda inverse: w.times(w.number(2), inverse), "line"),
     (crosscheck.IntervalScores, "at_origin", negated, "many features"),
@@ -201,17 +207,17 @@ ON_THE_PAGE = [
     (decision_regions, "_always_beats", lambda _: True, "space"),
     (junctions, "sign", negated, "junction"),
     *(
-        (boundary_writer.BoundaryWriter, "leading", swapped, name)
+        (point_witnesses, "comparison_for", mirrored, name)
         for name in SHAPES
         if name != "everywhere"
     ),
-    (boundary_writer.BoundaryWriter, "_award", swapped, "line"),
-    (boundary_writer.BoundaryWriter, "_award", swapped, "symbol"),
-    (boundary_writer.BoundaryWriter, "_award", swapped, "junction"),
-    (boundary_writer.BoundaryWriter, "leading", swapped, "thresholds"),
-    (boundary_writer.BoundaryWriter, "leading", swapped, "hyperplane"),
-    (boundary_writer.BoundaryWriter, "leading", swapped, "five features"),
-    (boundary_writer.BoundaryWriter, "leading", swapped, "reject"),
+    (point_witnesses.Witness, "lead", w.Neg, "line"),
+    (point_witnesses.Witness, "lead", w.Neg, "symbol"),
+    (point_witnesses.Witness, "lead", w.Neg, "junction"),
+    (point_witnesses, "comparison_for", mirrored, "thresholds"),
+    (point_witnesses, "comparison_for", mirrored, "hyperplane"),
+    (point_witnesses, "comparison_for", mirrored, "five features"),
+    (point_witnesses, "comparison_for", mirrored, "reject"),
 ]
 
 

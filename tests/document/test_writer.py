@@ -34,14 +34,14 @@ def page(writer, **style):
     [
         lambda writer: writer.show(FALSE, boxed=True),
         lambda writer: writer.show_briefly(FALSE),
-        lambda writer: writer.say("So ", FALSE, "."),
+        lambda writer: writer.say("So {claim}.", claim=FALSE),
         lambda writer: writer.say("So 1 = 2."),
-        lambda writer: writer.say("So ", Relation(one, "=", two), "."),
-        lambda writer: writer.say("The threshold is ", two, "."),
-        lambda writer: writer.heading(FALSE),
+        lambda writer: writer.say("So {claim}.", claim=Relation(one, "=", two)),
+        lambda writer: writer.say("The threshold is {value}.", value=two),
+        lambda writer: writer.heading((FALSE,)),
         lambda writer: writer.table([("claim",)], [[(FALSE,)]]),
         lambda writer: writer.document((FALSE,), ()),
-        lambda writer: writer.show(writer.suppose(x, "=", two)),
+        lambda writer: writer.show(writer.kernel.suppose(x, "=", two)),
         lambda writer: writer.show(writer.definition(w.Named(x, two)), boxed=True),
         lambda writer: writer.show(writer.decimal(writer.definition(w.Named(x, two))), boxed=True),
     ],
@@ -62,16 +62,16 @@ def test_a_condition_is_printed_once_at_the_end_of_the_sentence(writer, brief):
 
 
 def test_a_condition_that_the_text_has_stated_is_not_repeated(writer):
-    apart = writer.suppose(a, "!=", b)
-    writer.say("Let ", apart, ".")
+    apart = writer.kernel.suppose(a, "!=", b)
+    writer.say("Let {apart}.", apart=apart)
     with writer.assuming(apart):
         writer.show(writer.definition(w.Named(x, w.Fraction(one, minus(b, a)))), end=".")
     assert "assume" not in page(writer)
 
 
 def test_a_condition_that_only_the_full_text_states_is_added_to_the_brief_one(writer):
-    apart = writer.suppose(a, "!=", b)
-    writer.say("Let ", apart, ".")
+    apart = writer.kernel.suppose(a, "!=", b)
+    writer.say("Let {apart}.", apart=apart)
     writer.show(writer.definition(w.Named(x, w.Fraction(one, minus(a, b)))), end=".", key=True)
     assert "a ≠ b" in page(writer, brief=True)
 
@@ -97,8 +97,17 @@ def test_a_refutation_is_never_left_out(writer):
 
 def test_steps_are_the_proved_lines_alone(writer):
     writer.kernel.equal(add(one, two), number(3))
-    writer.suppose(a, ">", b)
-    writer.estimate(a, 0.5, 1e-9, check=0.5)
+    writer.kernel.suppose(a, ">", b)
+    writer.kernel.estimate(a, 0.5, 1e-9, check=0.5)
     bound = cited.chernoff_bound(a, number(1, 2), number(1, 2), number(1, 2), zero)
     writer.equal(bound, number(1, 2))
     assert [step.expression for step in finished(writer).steps] == [sp.S.Half]
+
+
+def test_witnesses_stay_with_their_block_and_print_nothing(writer):
+    witness, same = writer.kernel.compare(two, ">", one), writer.kernel.equal(one, one)
+    writer.say("So", witnesses=[witness, same])
+    writer.show(writer.equal(add(one, one), two), witnesses=[witness])
+    writer.table([("Decision",)], [[("none",)]], witnesses=[witness])
+    assert [block.witnesses for block in writer.document((), ()).blocks] == [(witness,)] * 3
+    assert ">" not in page(writer)

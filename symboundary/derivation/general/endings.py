@@ -5,50 +5,66 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symboundary.derivation import rewrites
+from symboundary.derivation import cancellation, rewrites
 from symboundary.derivation.general import general_witnesses
-from symboundary.derivation.general.opening import ONE, OTHER, GeneralDerivation, of_pair
+from symboundary.derivation.general.opening import GeneralDerivation
 from symboundary.derivation.terms import Term, merged, transposed
-from symboundary.document.blocks import ANY, FEATURE, FIRST
-from symboundary.document.quantities import ZERO, discriminant, is_zero, named
+from symboundary.document.blocks import ANY, FEATURE, FIRST, FIRST_CLASS, SECOND_CLASS, ClassRef
+from symboundary.document.quantities import ZERO, discriminant, is_zero, named, of_pair
+from symboundary.document.sentences import by_sign, class_of
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Relation, Shape
+from symboundary.proof.theorems import Theorem
 
 X = names.point()
 
 
 def conclude(
-    setting: GeneralDerivation, difference: Expr, result: Expr, parts: Sequence[w.Named]
+    derivation: GeneralDerivation, difference: Expr, result: Expr, parts: Sequence[w.Named]
 ) -> None:
     """Box `result` = 0, and define the coefficients that it names."""
-    writer = setting.writer
-    writer.kernel.equal(difference, result)
-    general_witnesses.constant_coefficients(writer, parts)
-    writer.show(writer.equivalent(is_zero(difference), is_zero(result)), boxed=True)
+    writer = derivation.writer
+    is_the_difference = writer.kernel.equal(difference, result)
+    constants = general_witnesses.constant_coefficients(writer, parts)
+    boundary = writer.equivalent(is_zero(difference), is_zero(result))
+    writer.show(boundary, boxed=True, witnesses=constants)
     writer.where(*parts, key=True)
-    writer.say("Points that make the left side positive go to ", ONE, ".", key=True)
+    writer.say(
+        "Points that make the left side positive go to {first}.",
+        first=_leader(is_the_difference),
+        key=True,
+        witnesses=[is_the_difference],
+    )
 
 
-def sigmoid(setting: GeneralDerivation, full: w.Named, difference: Expr, result: Expr) -> None:
-    """`full` is the discriminant with nothing dropped: the logarithm of the joint density."""
+def _leader(difference: Theorem) -> ClassRef:
+    """The class whose discriminant stands first, in a theorem that begins with gᵢ − gⱼ."""
+    return ClassRef(class_of(w.terms_of(difference.first)[0]))
+
+
+def sigmoid(derivation: GeneralDerivation, full: w.Named, difference: Expr, result: Expr) -> None:
+    """Show the posterior as a sigmoid of `result`. `full` is gᵢ with nothing dropped."""
     first, second = map(w.Exp, of_pair(full))
     posterior = named("posterior", w.Fraction(first, w.add(first, second)), of_class=FIRST)
     one = w.number(1)
-    setting.writer.say(
-        *("The difference ", difference, " is the log-odds of ", ONE, " against ", OTHER),
-        ". So with two classes the posterior is a sigmoid of a linear function:",
+    derivation.writer.say(
+        "The difference {difference} is the log-odds of {first} against {second}. So with two "
+        "classes the posterior is a sigmoid of a linear function:",
+        difference=difference,
+        first=FIRST_CLASS,
+        second=SECOND_CLASS,
         fresh=True,
     )
     logistic = w.Fraction(one, w.add(one, w.Exp(w.Neg(result))))
-    setting.writer.show(setting.writer.equal(posterior, logistic), end=".")
+    derivation.writer.show(derivation.writer.equal(posterior, logistic), end=".")
 
 
-def minimum_distance(setting: GeneralDerivation, score: w.Named) -> None:
-    """With equal priors, all that is left of the discriminant is a multiple of a distance."""
-    writer, terms = setting.writer, setting.terms
+def minimum_distance(derivation: GeneralDerivation, score: w.Named) -> None:
+    """Show that with equal priors the nearest mean wins."""
+    writer, terms = derivation.writer, derivation.terms
     scale = sp.Integer(-2)
-    if setting.assumption.is_spherical:
+    if derivation.assumption.is_spherical:
         scale *= terms.scalar(names.deviation()) ** 2
 
     def scaled(part: Expr) -> Expr:
@@ -59,49 +75,63 @@ def minimum_distance(setting: GeneralDerivation, score: w.Named) -> None:
 
     distance = w.add(*map(scaled, w.terms_of(score.value)))
     offset = w.minus(X, names.mean(ANY))
-    metric = w.Identity() if setting.assumption.is_spherical else setting.precision
-    writer.kernel.equal(distance, w.times(w.Transpose(offset), metric, offset))
+    metric = w.Identity() if derivation.assumption.is_spherical else derivation.precision
+    is_distance = writer.kernel.equal(distance, w.times(w.Transpose(offset), metric, offset))
     (first, second), (near, far) = of_pair(score), of_pair(distance)
     wins = Relation(first, ">", second)
-    kind = "Euclidean" if setting.assumption.is_spherical else "Mahalanobis"
+    kind = "Euclidean" if derivation.assumption.is_spherical else "Mahalanobis"
     writer.say(
-        f"Finally, with equal priors only the squared {kind} distance to the mean is left in ",
-        *(score, ", with a negative factor. So ", ONE, " beats ", OTHER, " exactly when"),
+        "Finally, with equal priors only the squared {kind} distance to the mean is left in "
+        "{score}, with a negative factor. So {first} beats {second} exactly when",
+        kind=kind,
+        score=score,
+        first=FIRST_CLASS,
+        second=SECOND_CLASS,
+        witnesses=[is_distance],
         key=True,
         fresh=True,
     )
-    writer.show(writer.equivalent(wins, Relation(near, "<", far)), boxed=True)
+    nearer = writer.equivalent(wins, Relation(near, "<", far))
+    writer.show(nearer, boxed=True)
     writer.say(
-        f"This is the minimum {kind} distance classifier: it picks the nearest mean.", key=True
+        "This is the minimum {kind} distance classifier: it picks the {nearest} mean.",
+        kind=kind,
+        nearest=by_sign(nearer, greater="farthest", less="nearest"),
+        key=True,
     )
     simplest = discriminant(ANY, w.negate(distance))
-    writer.kernel.equivalent(wins, Relation(w.minus(*of_pair(simplest)), ">", ZERO))
+    same_order = writer.kernel.equivalent(wins, Relation(w.minus(*of_pair(simplest)), ">", ZERO))
     writer.say(
         "Minus the squared distance is not equal to the discriminant above, but it ranks the "
-        "classes in the same order. So an equivalent discriminant is"
+        "classes in the same order. So an equivalent discriminant is",
+        witnesses=[same_order],
     )
     writer.show(writer.definition(simplest), end=".")
 
 
-def quadric_remarks(setting: GeneralDerivation, result: Expr, constant: w.Named) -> None:
-    general_witnesses.degenerate_boundaries()
-    setting.writer.say(
-        "The boundary can be degenerate, such as a pair of lines in two dimensions"
-        + ("." if setting.equal_priors else ", or empty: a class need not win anywhere."),
+def quadric_remarks(derivation: GeneralDerivation, result: Expr, constant: w.Named) -> None:
+    """Say that the quadric `result` = 0 can be degenerate, and what the priors do to it."""
+    writer = derivation.writer
+    writer.say(
+        "The boundary can be degenerate, such as a pair of lines in two dimensions."
+        if derivation.equal_priors
+        else "The boundary can be degenerate, such as a pair of lines in two dimensions, or "
+        "empty: a class need not win anywhere.",
         fresh=True,
+        witnesses=general_witnesses.degenerate_boundaries(),
     )
-    if not setting.equal_priors:
-        general_witnesses.free_of_priors(setting.writer, w.minus(result, constant))
-        setting.writer.say("The priors change only the constant ", constant, ".")
+    if not derivation.equal_priors:
+        rest = general_witnesses.free_of_priors(writer, w.minus(result, constant))
+        writer.say("The priors change only the constant {c}.", c=constant, witnesses=[rest])
 
 
-def _sphere(setting: GeneralDerivation, size: Expr) -> tuple[Expr, Expr]:
+def _sphere(derivation: GeneralDerivation, size: Expr) -> tuple[Expr, Expr]:
     """The centre and the squared radius, by completing the square in the difference."""
-    terms, write = setting.terms, setting.terms.scribe.write
-    line = w.add(rewrites.log_density(setting.density, terms), w.Log(setting.prior))
-    score = rewrites.rewritten(line, setting.inverse_and_determinant(), terms)
+    terms, write = derivation.terms, derivation.terms.scribe.write
+    line = rewrites.written_out(derivation.density, derivation.prior, terms)
+    score = rewrites.with_values(line, derivation.inverse_and_determinant(), terms)
     score = w.substitute(score, {names.DIMENSION: size})
-    difference = w.minus(*of_pair(rewrites.without_struck(rewrites.strike_shared(score))))
+    difference = w.minus(*of_pair(cancellation.without_struck(cancellation.strike_shared(score))))
     parts = merged(terms.expand(difference))
     curvature = next(part.coefficient for part in parts if part.degree == 2)
     near, far = (terms.scalar(deviation) ** 2 for deviation in of_pair(names.deviation(ANY)))
@@ -126,27 +156,37 @@ def _sphere(setting: GeneralDerivation, size: Expr) -> tuple[Expr, Expr]:
     return centre, w.times(scale, w.add(over_gap(distance), logs))
 
 
-def hypersphere(setting: GeneralDerivation, polynomial: Expr, size: int | None = None) -> None:
-    writer = setting.writer
-    place, squared = _sphere(setting, names.DIMENSION if size is None else w.number(size))
+def hypersphere(derivation: GeneralDerivation, polynomial: Expr, size: int | None = None) -> None:
+    """Show that `polynomial` = 0 is a sphere, in `size` dimensions or in any."""
+    writer = derivation.writer
+    place, squared = _sphere(derivation, names.DIMENSION if size is None else w.number(size))
     centre, radius = named("origin", place, Shape.COLUMN), named("squared radius", squared)
     writer.say(
-        "Every squared feature has the same coefficient, so completing the square gives the ",
-        {2: "circle", 3: "sphere"}.get(size or 0, "hypersphere"),
+        "Every squared feature has the same coefficient, so completing the square gives the "
+        "{sphere}",
+        sphere={2: "circle", 3: "sphere"}.get(size or 0, "hypersphere"),
         key=True,
         fresh=True,
     )
     sphere = Relation(w.square(w.Norm(w.minus(X, centre))), "=", radius)
     with writer.assuming(general_witnesses.narrower(writer)):
-        writer.kernel.equivalent(Relation(polynomial, ">", ZERO), replace(sphere, comparison="<"))
+        wins = Relation(polynomial, ">", ZERO)
+        region = writer.kernel.equivalent(wins, replace(sphere, comparison="<"))
     writer.show(writer.equivalent(is_zero(polynomial), sphere), boxed=True)
-    writer.say("with centre ", centre, " and radius ", w.Name("radius"), " given by", key=True)
-    values = writer.definition(centre), writer.definition(radius)
-    writer.show(*values, end=".", key=True)
-    writer.say("The class with the smaller variance lies inside it.", key=True)
-    if not setting.equal_priors:
+    writer.say("with centre {c} and radius {r} given by", c=centre, r=w.Name("radius"), key=True)
+    writer.show(writer.definition(centre), writer.definition(radius), end=".", key=True)
+    writer.say(
+        "The class with the smaller variance lies {inside} it.",
+        inside=by_sign(region, greater="outside", less="inside"),
+        key=True,
+        witnesses=[region],
+    )
+    if not derivation.equal_priors:
         writer.say(
-            *("If the priors make the formula for ", radius, " negative, there is no "),
-            "boundary: the wider class wins everywhere.",
+            "If the priors make the formula for {radius} negative, there is no boundary: the "
+            "{wider} class wins everywhere.",
+            radius=radius,
+            wider=by_sign(region, greater="narrower", less="wider"),
             key=True,
+            witnesses=[region],
         )

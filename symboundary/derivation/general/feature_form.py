@@ -2,113 +2,118 @@
 
 import sympy as sp
 
-from symboundary.derivation import rewrites
+from symboundary.derivation import cancellation, rewrites
 from symboundary.derivation.general import endings, general_witnesses
-from symboundary.derivation.general.opening import GeneralDerivation, of_pair
-from symboundary.derivation.terms import Term, Word, merged
+from symboundary.derivation.general.opening import ANY_DIMENSION, GeneralDerivation
+from symboundary.derivation.terms import Term, TermWord, merged
 from symboundary.document.blocks import ANY, FEATURE
-from symboundary.document.quantities import ZERO, discriminant, is_zero, named
+from symboundary.document.quantities import ZERO, discriminant, is_zero, named, of_pair
 from symboundary.document.scribe import monomial
+from symboundary.document.sentences import by_sign, sentence
 from symboundary.exact import matrices
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Relation, Shape
 from symboundary.proof.prover import Prover
+from symboundary.proof.theorems import Theorem
+
+# The shapes of the boundary, by the dimension.
+_FLATS = {1: "point", 2: "line", 3: "plane", None: "hyperplane"}
+_QUADRICS = {2: "conic", 3: "quadric", None: "hyperquadric"}
 
 
-def _feature_density(setting: GeneralDerivation, feature: str) -> w.Density:
-    variance = w.square(setting.assumption.deviation(ANY, feature))
-    return w.Density(names.point(feature), names.mean(ANY, feature), variance)
-
-
-def as_sum(setting: GeneralDerivation) -> None:
-    writer, terms = setting.writer, setting.terms
-    defined = setting.introduce(setting.density, names.DIMENSION, " dimensions")
+def as_sum(derivation: GeneralDerivation) -> None:
+    """Write the derivation with sums over the features, for a diagonal covariance."""
+    writer, terms = derivation.writer, derivation.terms
+    defined = derivation.introduce(derivation.density, ANY_DIMENSION)
     writer.show(writer.definition(defined), end=".")
-    density, log_prior = _feature_density(setting, FEATURE), w.Log(setting.prior)
     writer.say(
         "The covariance is diagonal, so within a class the features are independent, as naive "
         "Bayes assumes. The density is a product over the features, and its logarithm is a sum:"
     )
-    summed = rewrites.summed_over_features(rewrites.log_density(density, terms, scalar=True), terms)
-    line = w.add(summed, log_prior)
-    product = w.add(w.sum_over(w.Over.FEATURES, FEATURE, w.Log(density)), log_prior)
-    writer.show(writer.equal(defined, product, _under_one_sum(setting, density), line), end=".")
-    _from_squares(setting, discriminant(ANY, line), line, None)
+    density = derivation.feature_density(FEATURE)
+    logarithms = [
+        w.sum_over(w.Over.FEATURES, FEATURE, w.Log(density)),
+        _under_one_sum(derivation, density),
+        rewrites.summed_over_features(rewrites.log_density(density, terms), terms),
+    ]
+    lines = [rewrites.with_log_density(derivation.density, derivation.prior, v) for v in logarithms]
+    writer.show(writer.equal(defined, *lines), end=".")
+    _from_squares(derivation, discriminant(ANY, lines[-1]), lines[-1], None)
 
 
-def _under_one_sum(setting: GeneralDerivation, density: w.Density) -> Expr:
-    """The discriminant with the logarithm of each feature's density kept together."""
-    exponent, *_ = w.terms_of(rewrites.log_density(density, setting.terms, scalar=True))
-    scale = w.Log(w.times(w.number(2), w.Pi(), density.covariance))
-    each = w.minus(exponent, w.times(w.number(1, 2), scale))
-    return w.add(w.sum_over(w.Over.FEATURES, FEATURE, each), w.Log(setting.prior))
+def _under_one_sum(derivation: GeneralDerivation, density: w.Density) -> Expr:
+    """The sum of the logarithms of the features' densities, each kept together."""
+    each = rewrites.log_density(density, derivation.terms, split=False)
+    return w.sum_over(w.Over.FEATURES, FEATURE, each)
 
 
-def _log_odds_by_feature(setting: GeneralDerivation, score: w.Named) -> None:
-    """The difference as one sum over the features, before anything is multiplied out."""
-    density, half = _feature_density(setting, FEATURE), w.number(1, 2)
-    exponent, *_ = w.terms_of(rewrites.log_density(density, setting.terms, scalar=True))
-    first, second = of_pair(exponent)
-    each, odds = w.add(w.negate(second), first), w.Log(w.Fraction(*of_pair(setting.prior)))
-    if not setting.assumption.is_shared:
+def _log_odds_by_feature(derivation: GeneralDerivation, score: w.Named) -> None:
+    """Show the difference as one sum over the features, before anything is multiplied out."""
+    density, half = derivation.feature_density(FEATURE), w.number(1, 2)
+    first, second = of_pair(derivation.feature_exponent())
+    each, odds = w.add(w.negate(second), first), w.Log(w.Fraction(*of_pair(derivation.prior)))
+    if not derivation.assumption.is_shared:
         each = w.minus(each, w.times(half, w.Log(w.Fraction(*of_pair(density.covariance)))))
     total = w.sum_over(w.Over.FEATURES, FEATURE, each)
-    setting.writer.say(
+    derivation.writer.say(
         "In the difference of two discriminants, each feature has a term of its own:"
     )
-    line = total if setting.equal_priors else w.add(odds, total)
-    setting.writer.show(setting.writer.equal(w.minus(*of_pair(score)), line), end=".")
+    line = total if derivation.equal_priors else w.add(odds, total)
+    derivation.writer.show(derivation.writer.equal(w.minus(*of_pair(score)), line), end=".")
 
 
-def in_one_dimension(setting: GeneralDerivation) -> None:
-    writer, density = setting.writer, _feature_density(setting, "1")
-    defined = setting.introduce(density, "one dimension")
-    line = w.add(rewrites.log_density(density, setting.terms, scalar=True), w.Log(setting.prior))
-    writer.show(writer.definition(defined, line), end=".")
-    _from_squares(setting, discriminant(ANY, line), line, 1)
+def in_one_dimension(derivation: GeneralDerivation) -> None:
+    """Write the derivation for a single feature."""
+    full = derivation.write_out(derivation.feature_density("1"), "one dimension")
+    _from_squares(derivation, full, full.value, 1)
 
 
-def in_components(setting: GeneralDerivation, size: int) -> None:
-    writer, terms, own = setting.writer, setting.terms, setting.covariance
-    dimension = writer.suppose(names.DIMENSION, "=", w.number(size))
-    general = setting.write_out_density(dimension, " dimensions").value
+def in_components(derivation: GeneralDerivation, size: int) -> None:
+    """Write the derivation entry by entry, for this many features."""
+    writer, terms, own = derivation.writer, derivation.terms, derivation.covariance
+    dimension = writer.kernel.suppose(names.DIMENSION, "=", w.number(size))
+    general = derivation.write_out(
+        derivation.density, sentence("{d} dimensions", d=dimension)
+    ).value
     writer.prover = Prover(size)
     features = [str(j) for j in range(1, size + 1)]
-    precision = _precision(setting, features)
+    precision = _precision(derivation, features)
     entries = terms.scribe.matrix(precision)
-    if setting.assumption.is_diagonal:
-        variances = [w.square(setting.assumption.deviation(ANY, j)) for j in features]
+    if derivation.assumption.is_diagonal:
+        variances = [w.square(derivation.assumption.deviation(ANY, j)) for j in features]
         determinant = terms.scribe.write(sp.Mul(*map(terms.scalar, variances)))
         writer.say("The covariance is diagonal, so")
         facts = writer.equal(w.inverse(own), entries), writer.equal(w.Det(own), determinant)
         writer.show(*facts, end=".", packed=True)
     else:
         # Naming the entries of the inverse and the determinant keeps the formulas short.
-        label = None if setting.assumption.is_shared else ANY
+        label = None if derivation.assumption.is_shared else ANY
         determinant = w.Name("determinant", of_class=label, positive=True)
-        if setting.assumption.is_shared:
-            writer.because("Apply the assumption about the covariances.")
-            writer.say("Here ", writer.equal(own, setting.structure), " for every class.")
+        if derivation.assumption.is_shared:
+            derivation.state_shared_covariance()
         writer.say("Name the entries of the inverse covariance, which is symmetric:")
         writer.say_briefly("The entries of the inverse covariance are named as follows:")
         assert isinstance(entries, w.Grid)
-        writer.show(writer.kernel.naming(w.inverse(setting.structure), entries), end=".", key=True)
-        setting.renamed = {w.inverse(own): entries, w.Det(own): determinant}
-        general = w.substitute(general, setting.renamed)
+        writer.show(
+            writer.kernel.naming(w.inverse(derivation.structure), entries), end=".", key=True
+        )
+        derivation.renamed = {w.inverse(own): entries, w.Det(own): determinant}
+        general = w.substitute(general, derivation.renamed)
     offsets = [w.minus(names.point(j), names.mean(ANY, j)) for j in features]
     constants = w.add(*(t for t in w.terms_of(general) if not rewrites.mentions(t, names.is_point)))
     values: dict[Expr, Expr] = {w.Det(own): determinant, names.DIMENSION: w.number(size)}
     line = w.add(
         rewrites.centred_form(terms.scribe, offsets, precision),
-        rewrites.rewritten(constants, values, terms),
+        rewrites.with_values(constants, values, terms),
     )
     writer.say("Write the quadratic form out.")
-    _from_squares(setting, discriminant(ANY, general), line, size)
+    _from_squares(derivation, discriminant(ANY, general), line, size)
 
 
-def _precision(setting: GeneralDerivation, features: list[str]) -> matrices.Matrix:
-    scalar, assumption = setting.terms.scalar, setting.assumption
+def _precision(derivation: GeneralDerivation, features: list[str]) -> matrices.Matrix:
+    """The entries of Σᵢ⁻¹, as symbols to compute with."""
+    scalar, assumption = derivation.terms.scalar, derivation.assumption
     if assumption.is_diagonal:
         return matrices.diagonal([scalar(assumption.deviation(ANY, j)) ** -2 for j in features])
     label = None if assumption.is_shared else ANY
@@ -121,51 +126,62 @@ def _precision(setting: GeneralDerivation, features: list[str]) -> matrices.Matr
     )
 
 
-def _from_squares(setting: GeneralDerivation, full: w.Named, line: Expr, size: int | None) -> None:
-    writer, terms, shared = setting.writer, setting.terms, setting.assumption.is_shared
-    score = setting.drop_shared(full, line)
+def _from_squares(
+    derivation: GeneralDerivation, full: w.Named, line: Expr, size: int | None
+) -> None:
+    """Write the rest of the derivation, from a `line` that has the squares of the features."""
+    writer, terms, shared = derivation.writer, derivation.terms, derivation.assumption.is_shared
+    score = cancellation.drop_shared(writer, full, line)
     if size is None:
-        _log_odds_by_feature(setting, score)
-    if shared:
-        reason = "Each term of second degree has the same coefficient in both, so it cancels:"
-    else:
-        reason = "The terms of second degree depend on the class, so they do not cancel:"
-    expanded = rewrites.open_squares(score.value, terms)
-    difference, collected = setting.subtract(score, expanded, "Multiply out. " + reason)
-    result, parts = _named_polynomial(setting, collected)
-    if shared:
-        apart = setting.differing(names.mean(ANY, "1" if size == 1 else None))
-        shape = {1: "point", 2: "line", 3: "plane"}.get(size or 0, "hyperplane")
-        writer.say("What is left is linear.")
-        writer.say("For ", apart, f" the boundary is the {shape}", key=True)
-    else:
-        shape = {1: "given by the quadratic equation", 2: "the conic", 3: "the quadric"}.get(
-            size or 0, "the hyperquadric"
-        )
-        spread = names.deviation(ANY) if setting.assumption.is_spherical else names.covariance(ANY)
-        apart = setting.differing(spread)
-        writer.say("For ", apart, f" the boundary is {shape}", key=True)
-    endings.conclude(setting, difference, result, parts)
+        _log_odds_by_feature(derivation, score)
+    difference, collected = derivation.subtract(
+        score,
+        rewrites.open_squares(score.value, terms),
+        "Multiply out. Each term of second degree has the same coefficient in both, so it cancels:"
+        if shared
+        else "Multiply out. The terms of second degree depend on the class, so they do not cancel:",
+    )
+    result, parts = _named_polynomial(derivation, collected)
+    apart = _name_the_shape(derivation, size)
+    endings.conclude(derivation, difference, result, parts)
     if shared:
         with writer.assuming(apart):
-            _linear_ending(setting, collected, result, parts, size)
-        endings.sigmoid(setting, full, difference, result)
-        if setting.equal_priors:
-            endings.minimum_distance(setting, score)
-    elif not setting.assumption.is_spherical:
-        endings.quadric_remarks(setting, result, parts[-1])
+            _linear_ending(derivation, collected, result, parts, size)
+        endings.sigmoid(derivation, full, difference, result)
+        if derivation.equal_priors:
+            endings.minimum_distance(derivation, score)
+    elif not derivation.assumption.is_spherical:
+        endings.quadric_remarks(derivation, result, parts[-1])
     else:
         with writer.assuming(apart):
             if size == 1:
-                _roots(setting, result, *parts)
+                _roots(derivation, result, *parts)
             else:
-                endings.hypersphere(setting, result, size)
+                endings.hypersphere(derivation, result, size)
 
 
-def _named_polynomial(setting: GeneralDerivation, collected: Expr) -> tuple[Expr, list[w.Named]]:
+def _name_the_shape(derivation: GeneralDerivation, size: int | None) -> Theorem:
+    """Say what the boundary is if the two classes differ, and return that supposition."""
+    writer, shapes = derivation.writer, _QUADRICS
+    if derivation.assumption.is_shared:
+        apart, shapes = derivation.differing(names.mean(ANY, "1" if size == 1 else None)), _FLATS
+        writer.say("What is left is linear.")
+    else:
+        apart = derivation.differing_spreads()
+    if size == 1 and not derivation.assumption.is_shared:
+        writer.say(
+            "For {apart} the boundary is given by the quadratic equation", apart=apart, key=True
+        )
+    else:
+        shape = shapes.get(size, shapes[None])
+        writer.say("For {apart} the boundary is the {shape}", apart=apart, shape=shape, key=True)
+    return apart
+
+
+def _named_polynomial(derivation: GeneralDerivation, collected: Expr) -> tuple[Expr, list[w.Named]]:
     """The polynomial with a name for each coefficient, and those names."""
-    terms, shared = setting.terms, setting.assumption.is_shared
-    groups: dict[Word, list[Term]] = {}
+    terms, shared = derivation.terms, derivation.assumption.is_shared
+    groups: dict[TermWord, list[Term]] = {}
     constants: list[Term] = []
     for term in merged(terms.expand(collected)):
         (groups.setdefault(term.word, []) if term.degree else constants).append(term)
@@ -173,7 +189,7 @@ def _named_polynomial(setting: GeneralDerivation, collected: Expr) -> tuple[Expr
     for word, group in groups.items():
         indices = [letter.feature or "" for letter in word if isinstance(letter, w.Name)]
         role = "quadratic" if len(word) == 2 else "weight" if shared else "linear"
-        feature = indices[0] if setting.assumption.is_diagonal else ",".join(indices)
+        feature = indices[0] if derivation.assumption.is_diagonal else ",".join(indices)
         parts.append(
             named(role, terms.gather([Term(t.coefficient) for t in group]), feature=feature)
         )
@@ -184,36 +200,43 @@ def _named_polynomial(setting: GeneralDerivation, collected: Expr) -> tuple[Expr
 
 
 def _linear_ending(
-    setting: GeneralDerivation,
+    derivation: GeneralDerivation,
     collected: Expr,
     result: Expr,
     parts: list[w.Named],
     size: int | None,
 ) -> None:
-    writer, terms = setting.writer, setting.terms
+    """Say where the flat boundary lies, and in one dimension solve for it."""
+    writer, terms = derivation.writer, derivation.terms
     if size == 1:
         x = names.point("1")
         place: Expr = w.Fraction(w.add(*of_pair(names.mean(ANY, "1"))), w.number(2))
-        if not setting.equal_priors:
+        if not derivation.equal_priors:
             excess = [t for t in merged(terms.expand(collected)) if t.degree == 0 and t.word]
             reach = terms.scribe.write(sp.factor(1 / terms.scalar(parts[0].value)))
             place = w.minus(place, w.times(reach, terms.collected(excess)))
-        writer.say("Solving for ", x, " gives the threshold", key=True)
+        writer.say("Solving for {x} gives the threshold", x=x, key=True)
         writer.show(writer.equivalent(is_zero(result), Relation(x, "=", place)), boxed=True)
-    general_witnesses.shift_from_midpoint(
-        writer, result, parts[-1], setting.prior, setting.precision
+    shift = general_witnesses.shift_from_midpoint(
+        writer, result, parts[-1], derivation.prior, derivation.precision
     )
-    if setting.equal_priors:
-        writer.say("Because the priors are equal, the boundary meets the midpoint of the means.")
+    if derivation.equal_priors:
+        writer.say(
+            "Because the priors are equal, the boundary meets the midpoint of the means.",
+            witnesses=shift,
+        )
     else:
         writer.say(
-            *("The priors change only ", parts[-1], ". With equal priors the boundary meets the "),
-            "midpoint of the means; otherwise it moves toward the less probable class.",
+            "The priors change only {bias}. With equal priors the boundary meets the midpoint of "
+            "the means; otherwise it moves toward the less probable class.",
+            bias=parts[-1],
+            witnesses=shift,
         )
 
 
-def _roots(setting: GeneralDerivation, result: Expr, a: w.Named, b: w.Named, c: w.Named) -> None:
-    writer, x = setting.writer, names.point("1")
+def _roots(derivation: GeneralDerivation, result: Expr, a: w.Named, b: w.Named, c: w.Named) -> None:
+    """Solve ax² + bx + c = 0, and say who wins between the roots."""
+    writer, x = derivation.writer, names.point("1")
     radicand = w.minus(w.square(b), w.times(w.number(4), a, c))
     roots = [
         named(role, w.Fraction(w.add(w.Neg(b), root), w.times(w.number(2), a)))
@@ -222,8 +245,11 @@ def _roots(setting: GeneralDerivation, result: Expr, a: w.Named, b: w.Named, c: 
             ("second root", w.Sqrt(radicand)),
         )
     ]
-    real, factors = writer.suppose(radicand, ">=", ZERO), [w.minus(x, root) for root in roots]
-    writer.say("Where ", real, ", the quadratic factors as", key=True, fresh=True)
+    real, factors = (
+        writer.kernel.suppose(radicand, ">=", ZERO),
+        [w.minus(x, root) for root in roots],
+    )
+    writer.say("Where {real}, the quadratic factors as", real=real, key=True, fresh=True)
     with writer.assuming(real):
         factored = writer.equal(result, w.times(a, *factors))
         writer.show(factored, key=True)
@@ -232,13 +258,23 @@ def _roots(setting: GeneralDerivation, result: Expr, a: w.Named, b: w.Named, c: 
         values = (writer.definition(root, witness=factored) for root in roots)
         writer.show(*values, boxed=True, packed=True)
     with writer.assuming(general_witnesses.narrower(writer)):
-        writer.kernel.compare(a, "<", ZERO)
+        curvature = writer.kernel.compare(a, "<", ZERO)
         # Without a real root the right side is positive, and so the quadratic has the sign of a.
-        completed = w.minus(w.square(w.add(w.times(w.number(2), a, x), b)), radicand)
-        writer.kernel.equal(w.times(w.number(4), a, result), completed)
+        square = w.minus(w.square(w.add(w.times(w.number(2), a, x), b)), radicand)
+        completed = writer.kernel.equal(w.times(w.number(4), a, result), square)
+    between, outside = by_sign(curvature, greater=("larger", "narrower"), less=("smaller", "wider"))
     writer.say(
-        "The class with the smaller variance wins between the roots, and the wider one outside.",
+        "The class with the {smaller} variance wins between the roots, and the {wider} one "
+        "outside.",
+        smaller=between,
+        wider=outside,
         key=True,
+        witnesses=[curvature, factored],
     )
-    if not setting.equal_priors:
-        writer.say("If there is no real root, the wider class wins everywhere.", key=True)
+    if not derivation.equal_priors:
+        writer.say(
+            "If there is no real root, the {wider} class wins everywhere.",
+            wider=outside,
+            key=True,
+            witnesses=[curvature, completed],
+        )

@@ -3,6 +3,7 @@
 from symboundary.derivation.general import feature_form, matrix_form
 from symboundary.derivation.general.opening import GeneralDerivation
 from symboundary.document.blocks import ANY, FIRST, SECOND, Document, Text
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError, unknown
 from symboundary.expressions import names
@@ -21,23 +22,24 @@ def general(
     form: str = "matrix",
     dimension: int | None = None,
 ) -> Document:
+    """The derivation of the boundary in symbols, in every dimension or written out in one."""
     _validate(assumption, form, dimension)
     if dimension == 1:
         assumption = Assumption.SHARED_SPHERICAL if assumption.is_shared else Assumption.SPHERICAL
     writer = Writer(Prover(1 if dimension == 1 else None))
-    writer.checker_directive(f"assume {assumption.value}" + ", equal priors" * equal_priors)
-    setting = GeneralDerivation(assumption, equal_priors, writer)
+    writer.declare(assumption, equal_priors=equal_priors)
+    derivation = GeneralDerivation(assumption, equal_priors, writer)
     if dimension == 1:
-        feature_form.in_one_dimension(setting)
+        feature_form.in_one_dimension(derivation)
     elif dimension is not None:
-        feature_form.in_components(setting, dimension)
+        feature_form.in_components(derivation, dimension)
     elif form == "sum":
-        feature_form.as_sum(setting)
+        feature_form.as_sum(derivation)
     else:
-        matrix_form.derive(setting)
+        matrix_form.derive(derivation)
     own_variances = assumption.is_diagonal and not assumption.is_spherical
     return writer.document(
-        _title(setting, form, dimension),
+        _title(derivation, form, dimension),
         (FIRST, SECOND),
         one_dimensional=dimension == 1,
         indexes_features=dimension is None and (form == "sum" or own_variances),
@@ -59,14 +61,27 @@ def _validate(assumption: Assumption, form: str, dimension: int | None) -> None:
         )
 
 
-def _title(setting: GeneralDerivation, form: str, dimension: int | None) -> Text:
-    ending = (", with equal priors",) if setting.equal_priors else ()
+def _title(derivation: GeneralDerivation, form: str, dimension: int | None) -> Text:
+    priors = ", with equal priors" if derivation.equal_priors else ""
     if dimension == 1:
-        variances = "a shared variance" if setting.assumption.is_shared else "different variances"
-        return f"The decision boundary in one dimension, for {variances}", *ending
-    manner = ", feature by feature," if form == "sum" else ""
-    opening = f"The decision boundary{f' in {dimension} dimensions' if dimension else manner} when "
-    if setting.assumption is Assumption.FULL:
-        return opening + "each class has its own ", names.covariance(ANY), *ending
-    assumed = setting.writer.suppose(names.covariance(ANY), "=", setting.structure)
-    return opening, assumed, *ending
+        is_shared = derivation.assumption.is_shared
+        return sentence(
+            "The decision boundary in one dimension, for {variances}{priors}",
+            variances="a shared variance" if is_shared else "different variances",
+            priors=priors,
+        )
+    own = names.covariance(ANY)
+    if derivation.assumption is Assumption.FULL:
+        assumed = sentence("each class has its own {covariance}", covariance=own)
+    else:
+        assumed = (derivation.writer.kernel.suppose(own, "=", derivation.structure),)
+    if dimension:
+        template = "The decision boundary in {d} dimensions when {assumed}{priors}"
+        return sentence(template, d=str(dimension), assumed=assumed, priors=priors)
+    return sentence(
+        "The decision boundary, feature by feature, when {assumed}{priors}"
+        if form == "sum"
+        else "The decision boundary when {assumed}{priors}",
+        assumed=assumed,
+        priors=priors,
+    )

@@ -2,27 +2,26 @@
 
 from dataclasses import dataclass, field
 
-from symboundary.derivation import rewrites
-from symboundary.derivation.general import general_witnesses
+from symboundary.derivation import cancellation, rewrites
 from symboundary.derivation.terms import Terms
-from symboundary.document.blocks import ANY, FEATURE, FIRST, SECOND, ClassRef, Span
-from symboundary.document.quantities import defined_discriminant, discriminant
+from symboundary.document.blocks import ANY, FEATURE, ClassRef
+from symboundary.document.quantities import discriminant, named, of_pair
+from symboundary.document.sentences import Hole, sentence
 from symboundary.document.writer import Writer
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
 from symboundary.model.assumptions import Assumption
+from symboundary.model.discriminant import log_joint
 from symboundary.proof.theorems import Theorem
 
-ONE, OTHER = ClassRef(FIRST), ClassRef(SECOND)
-
-
-def of_pair(score: Expr) -> tuple[Expr, Expr]:
-    return w.relabel(score, {ANY: FIRST}), w.relabel(score, {ANY: SECOND})
+ANY_DIMENSION = sentence("{d} dimensions", d=names.DIMENSION)
 
 
 @dataclass
 class GeneralDerivation:
+    """A derivation in symbols under one assumption: its quantities, and the writer of its page."""
+
     assumption: Assumption
     equal_priors: bool
     writer: Writer
@@ -43,6 +42,7 @@ class GeneralDerivation:
 
     @property
     def prior(self) -> Expr:
+        """P(ωᵢ), which with equal priors means one number that all the classes share."""
         shared = w.Name("shared prior", positive=True)
         return w.Named(names.prior(ANY), shared) if self.equal_priors else names.prior(ANY)
 
@@ -52,12 +52,27 @@ class GeneralDerivation:
 
     @property
     def precision(self) -> Expr:
+        """Σᵢ⁻¹, or its entries once they have names."""
         return self.renamed.get(w.inverse(self.covariance), w.inverse(self.covariance))
 
+    def feature_density(self, feature: str) -> w.Density:
+        """The density of one feature, where the covariance is diagonal."""
+        variance = w.square(self.assumption.deviation(ANY, feature))
+        return w.Density(names.point(feature), names.mean(ANY, feature), variance)
+
+    def feature_exponent(self) -> Expr:
+        """The exponent of the density of any one feature."""
+        return w.terms_of(rewrites.log_density(self.feature_density(FEATURE), self.terms))[0]
+
     def differing(self, quantity: Expr) -> Theorem:
-        """The supposition that the two classes differ in it."""
+        """The supposition that the two classes differ in the quantity."""
         first, second = of_pair(quantity)
-        return self.writer.suppose(first, "!=", second)
+        return self.writer.kernel.suppose(first, "!=", second)
+
+    def differing_spreads(self) -> Theorem:
+        """The supposition that the two classes differ in σ or, unless spherical, in Σ."""
+        is_spherical = self.assumption.is_spherical
+        return self.differing(names.deviation(ANY) if is_spherical else names.covariance(ANY))
 
     def inverse_and_determinant(self) -> dict[Expr, Expr]:
         """Σᵢ⁻¹ and |Σᵢ|, each with what the assumption makes of it."""
@@ -66,53 +81,38 @@ class GeneralDerivation:
             w.Det(self.covariance): rewrites.determinant_of(self.structure, self.terms),
         }
 
-    def introduce(self, density: w.Density, *space: Span) -> w.Named:
-        """State the model and the decision rule, and return the discriminant."""
-        same = "the same " if self.equal_priors else ""
+    def introduce(self, density: w.Density, space: Hole) -> w.Named:
+        """State the model and the decision rule, and return the discriminant as it is defined."""
         self.writer.say(
-            *("Each class ", ClassRef(ANY, bare=True), f" has {same}prior ", self.prior),
-            *(" and has" if self.equal_priors else " and", " density ", density, " in ", *space),
-            ".",
+            "Each class {own} has the same prior {prior} and has density {density} in {space}."
+            if self.equal_priors
+            else "Each class {own} has prior {prior} and density {density} in {space}.",
+            own=ClassRef(ANY, bare=True),
+            prior=self.prior,
+            density=density,
+            space=space,
             key=True,
         )
         self.writer.say(
             "The rule with the fewest errors picks the class with the largest discriminant"
         )
-        return defined_discriminant(ANY, density, self.prior)
+        return discriminant(ANY, log_joint(named("likelihood", density, of_class=ANY), self.prior))
 
-    def write_out_density(self, *space: Span) -> w.Named:
-        """The opening in matrix form; returns the discriminant in its last form."""
-        score = self.introduce(self.density, *space)
-        line = w.add(rewrites.log_density(self.density, self.terms), w.Log(self.prior))
+    def write_out(self, density: w.Density, space: Hole) -> w.Named:
+        """Open the derivation, and return the discriminant with the density written out."""
+        score = self.introduce(density, space)
+        line = rewrites.written_out(density, self.prior, self.terms)
         self.writer.show(self.writer.definition(score, line), end=".")
         return discriminant(ANY, line)
 
-    def drop_shared(self, score: w.Named, line: Expr) -> w.Named:
-        """Strike what every class shares out of `line`, and return the discriminant without it."""
-        writer, struck = self.writer, rewrites.strike_shared(line)
-        writer.say(
-            "Terms that are the same for every class cannot change the choice, so we drop them:"
-        )
-        writer.show(writer.dropping(score, struck), end=".")
-        kept = discriminant(ANY, rewrites.without_struck(struck))
-        writer.kernel.equal(*of_pair(w.minus(w.Group(score.value), kept.value)))
-        writer.say_briefly("Without the terms that every class shares, the discriminant is")
-        writer.show_briefly(writer.kernel.equal(kept, kept.value, dropped=True), end=".")
-        return kept
+    def state_shared_covariance(self) -> None:
+        """Say that Σᵢ is Σ."""
+        self.writer.because("Apply the assumption about the covariances.")
+        shared = self.writer.equal(self.covariance, self.structure)
+        self.writer.say("Here {shared} for every class.", shared=shared)
 
-    def subtract(self, score: w.Named, expanded: Expr, *reason: Span) -> tuple[Expr, Expr]:
-        """Show gᵢ − gⱼ with whatever cancels struck out; return it and its collected form."""
-        writer, terms = self.writer, self.terms
-        difference = w.minus(*of_pair(score))
-        first, second = of_pair(expanded)
-        line = rewrites.strike_cancelling(w.Sum((first, w.negate(second))), terms)
-        collected = terms.collected(terms.expand(line))
-        general_witnesses.quadratic_part(writer, collected, *of_pair(self.precision))
-        writer.say(
-            *("The boundary between ", ONE, " and ", OTHER),
-            *(" is where their discriminants are equal. ", *reason),
+    def subtract(self, score: w.Named, expanded: Expr, reason: Hole) -> tuple[Expr, Expr]:
+        """Show gᵢ − gⱼ with whatever cancels struck out; return it by name, and collected."""
+        return cancellation.show_difference(
+            self.writer, self.terms, score, expanded, self.precision, reason
         )
-        fate = "cancel" if self.assumption.is_shared else "remain"
-        writer.say_briefly(f"In the difference of two discriminants the quadratic terms {fate}:")
-        writer.show(writer.equal(difference, line, collected), end=".", key=True)
-        return difference, collected

@@ -1,30 +1,39 @@
-"""The means of telling about one pair's boundary, each equation proved as it is shown."""
+"""Writing about one pair's boundary: its equations, its points and its sides, each proved."""
 
 from collections.abc import Iterable
 from contextlib import nullcontext
 
 import sympy as sp
 
-from symboundary.derivation.geometry import shown_values
-from symboundary.derivation.geometry.point_witnesses import Witness
+from symboundary.derivation.geometry.point_witnesses import (
+    Witness,
+    exactly,
+)
 from symboundary.derivation.worked_model import WorkedModel
-from symboundary.document.blocks import Span, Text
+from symboundary.document.blocks import Text
 from symboundary.document.number_style import TermWriter
-from symboundary.document.quantities import ZERO, is_zero
+from symboundary.document.quantities import ZERO, feature, is_zero
 from symboundary.document.scribe import has_decimals, monomial
+from symboundary.document.sentences import Hole, sentence
 from symboundary.document.writer import Writer
 from symboundary.exact import constants
 from symboundary.exact.matrices import Matrix, Vector
-from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Relation
-from symboundary.proof.theorems import Refuted, Theorem
+from symboundary.proof.theorems import Theorem
 from symboundary.regions.arrangement import Pair
 from symboundary.regions.canonical import Line
 
 
-def feature(index: int) -> Expr:
-    return names.point(str(index + 1))
+def noun(shape: str) -> str:
+    """The name of a shape, as it stands in a sentence."""
+    if shape in ("empty", "two points"):
+        return shape
+    if shape.endswith(("lines", "planes")):
+        return f"a pair of {shape}"
+    if shape == "point":
+        return "a single point"
+    return f"an {shape}" if shape[0] in "ae" else f"a {shape}"
 
 
 def offset(term: TermWriter, start: Expr, amount: sp.Expr) -> Expr:
@@ -45,20 +54,20 @@ def quadratic_form(term: TermWriter, matrix: Matrix, centre: Vector) -> Expr:
     )
 
 
-def affine(term: TermWriter, slopes: Vector, constant: sp.Expr) -> list[Expr]:
-    """The terms that are not zero."""
+def linear_terms(term: TermWriter, slopes: Vector, constant: sp.Expr) -> list[Expr]:
+    """The terms of slopesᵀx + constant that are not zero."""
     terms = [term(slope, feature(j)) for j, slope in enumerate(slopes) if slope != 0]
     return terms + ([] if constant == 0 else [term(constant)])
 
 
 def solved(term: TermWriter, line: Line) -> Relation:
-    """For the feature whose coefficient is 1."""
+    """The line's equation, solved for the feature whose coefficient is 1."""
     others = tuple(sp.S.Zero if j == line.solved else -v for j, v in enumerate(line.normal))
-    return Relation(feature(line.solved), "=", w.add(*affine(term, others, line.offset)))
+    return Relation(feature(line.solved), "=", w.add(*linear_terms(term, others, line.offset)))
 
 
 def factor(term: TermWriter, line: Line) -> Expr:
-    """What is zero on the line."""
+    """The expression that is zero on the line."""
     equation = solved(term, line)
     return (
         equation.left if equation.right == ZERO else w.add(equation.left, w.negate(equation.right))
@@ -66,30 +75,37 @@ def factor(term: TermWriter, line: Line) -> Expr:
 
 
 def moved(point: Vector, direction: Iterable[sp.Expr | int]) -> Vector:
+    """point + direction."""
     return tuple(start + step for start, step in zip(point, direction, strict=True))
 
 
 class BoundaryWriter:
-    """`difference` has just been shown, and is positive where the pair's first decision wins."""
+    """Writes the passage about the shape of one pair's boundary.
 
-    def __init__(self, writer: Writer, subject: WorkedModel, pair: Pair, difference: Expr) -> None:
-        self.writer, self.subject, self.pair, self.difference = writer, subject, pair, difference
-        self.quadric, self.scribe = subject.shapes.quadric(pair), subject.scribe
-        self.style = subject.style
-        self.conditions = subject.parameters.conditions
-        self.is_alone = len(subject.parameters.decision_losses) == 2
-        self.witness = Witness(writer, subject)
+    `difference` has just been shown, and is positive where the pair's first decision wins.
+    """
+
+    def __init__(self, writer: Writer, model: WorkedModel, pair: Pair, difference: Expr) -> None:
+        self.writer, self.model, self.pair, self.difference = writer, model, pair, difference
+        self.quadric, self.scribe = model.shapes.quadric(pair), model.scribe
+        self.style = model.style
+        self.conditions = model.parameters.conditions
+        # No third decision can take a part of either side.
+        self.is_alone = len(model.parameters.decision_losses) == 2
+        self.witness = Witness(writer, model)
         # The plainest exact equation of the boundary that has been shown.
         self.equation: Relation | None = None
 
     def sign(self, value: sp.Expr) -> int | None:
+        """The sign of the value under the model's conditions, or None if it can be either."""
         return constants.sign(value, self.conditions)
 
-    def say(self, *text: Span) -> None:
-        self.writer.say(*text, key=True)
+    def say(self, text: str | Text, /, *, witnesses: Iterable[Theorem] = (), **holes: Hole) -> None:
+        """Add a sentence to both the full page and the brief one."""
+        self.writer.say(text, key=True, fresh=False, witnesses=witnesses, **holes)
 
     def proved(self, equation: Relation) -> Theorem:
-        """An equation with the same solutions as the boundary's."""
+        """The equation, proved to have the solutions of the boundary."""
         theorem = self.writer.equivalent(is_zero(self.difference), equation)
         if self.equation is None and not has_decimals(equation.difference):
             self.equation = equation
@@ -105,57 +121,68 @@ class BoundaryWriter:
     def show(
         self, *theorems: Theorem, end: str = ".", boxed: bool = False, key: bool = False
     ) -> None:
-        """`check` can follow a line only from exact numbers that are on the page."""
+        """Display theorems. `check` passes over them unless they start from exact numbers."""
         is_exact = not any(has_decimals(part) for own in theorems for part in own.parts[:2])
         with (
             nullcontext()
-            if is_exact and not self.subject.style.is_rounded
+            if is_exact and not self.model.style.is_rounded
             else self.writer.unchecked()
         ):
             packed = len(theorems) > 1 and not boxed
             self.writer.show(*theorems, boxed=boxed, end=end, key=key, packed=packed)
 
     def vector(self, name: w.Name, entries: Vector) -> w.Named:
-        exact = tuple(map(shown_values.exactly, entries))
+        """The entries as a column under this name: exact if they are short, else in decimals."""
+        exact = tuple(map(exactly, entries))
         return w.Named(name, self.scribe.column(exact, rounded=not self.style.keeps_exact(entries)))
 
-    def locate(self, opening: str, point: Vector, witness: Theorem) -> None:
-        """A sentence that ends in a point. A line of text cannot break inside a long one."""
+    def locate(self, template: str, point: Vector, witness: Theorem, *others: Theorem) -> None:
+        """Say a sentence that ends in " {point}.". A long point is displayed after it instead.
+
+        `witness` is a theorem about the point, and any `others` back the words too.
+        """
         if len(point) <= 2 or self.style.is_plain(point):
-            return self.say(opening, " ", *self.witness.stated(point, witness), ".")
-        self.say(opening)
+            stated = self.witness.stated(point, witness)
+            self.say(template, point=stated, witnesses=[witness, *others])
+            return
         named = self.vector(w.Name("origin", w.Shape.COLUMN), point)
-        self.writer.kernel.value(self.witness.point(point), named, witness=witness)
-        return self.show(self.writer.definition(named), key=True)
+        is_that_point = self.writer.kernel.value(self.witness.point(point), named, witness=witness)
+        self.say(template.removesuffix(" {point}."), witnesses=[witness, is_that_point, *others])
+        self.show(self.writer.definition(named), key=True)
 
     def on_boundary(self, point: Vector) -> Theorem:
+        """Proves that the two decisions tie at the point."""
         return self.witness.tie(*self.pair, point)
 
-    def leading(self, side: int) -> Pair:
-        """The decision that leads where the difference has this sign, and the other."""
-        first, second = self.pair
-        return (first, second) if side > 0 else (second, first)
+    def sides(
+        self, side: int, where: Hole, evidence: Vector | Relation, condition: Theorem | None = None
+    ) -> None:
+        """Say who wins at the points `where`, at which alone the difference has the sign `side`.
 
-    def sides(self, side: int, where: Text, witness: Vector | Relation, *opening: Span) -> None:
-        """Say that the difference has the sign `side` at the points described, and only there.
-
-        `witness` is one of those points, or the inequality that they meet.
+        `evidence` is one of those points, or the inequality that they meet.
         """
-        award = self._award(*self.leading(side))
-        if isinstance(witness, Relation):
-            self.witness.region(*self.subject.decisions_in(award), witness)
+        if isinstance(evidence, Relation):
+            preference = self.witness.preference_in(self.pair, side, evidence)
         else:
-            self.witness.prefers(*self.subject.decisions_in(award), witness)
-        self.say(*(opening or ("Points",)), " ", *where, *award)
+            preference = self.witness.preference_at(self.pair, side, evidence)
+        points = sentence("Points {where}", where=where)
+        if condition:
+            points = sentence("If {condition}, points {where}", condition=condition, where=where)
+        self._award(points, preference.order, preference.witness)
 
     def sides_by_sign(self) -> None:
-        award = self._award(*self.pair)
-        if self.subject.decisions_in(award) != self.pair:
-            raise Refuted("a difference is positive where the first decision wins")
-        self.say("Points at which ", self.difference, " is positive", *award)
+        """Say that the first decision wins where the difference is positive."""
+        points = sentence("Points at which {difference} is positive", difference=self.difference)
+        self._award(points, self.pair)
 
-    def _award(self, ahead: int, behind: int) -> Text:
-        winner, loser = map(self.subject.decision, (ahead, behind))
-        if self.is_alone:
-            return " belong to ", winner, ", and the rest to ", loser, "."
-        return " favour ", winner, " over ", loser, "."
+    def _award(self, points: Text, order: Pair, *witnesses: Theorem) -> None:
+        winner, loser = map(self.model.decision, order)
+        self.say(
+            "{points} belong to {winner}, and the rest to {loser}."
+            if self.is_alone
+            else "{points} favour {winner} over {loser}.",
+            points=points,
+            winner=winner,
+            loser=loser,
+            witnesses=witnesses,
+        )

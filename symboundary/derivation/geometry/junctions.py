@@ -1,101 +1,121 @@
 """Tables of the junctions in the plane, and of the parts of each boundary that are seen."""
 
-from collections.abc import Iterable
-
 import sympy as sp
 
-from symboundary.derivation.geometry import shown_values
-from symboundary.derivation.geometry.point_witnesses import Witness
+from symboundary.derivation.geometry.point_witnesses import Witness, exactly
 from symboundary.derivation.worked_model import WorkedModel
-from symboundary.document.blocks import Text, listed
+from symboundary.document.blocks import Text
 from symboundary.document.quantities import ZERO
+from symboundary.document.sentences import Hole, sentence
 from symboundary.document.writer import Writer
 from symboundary.exact import matrices
 from symboundary.exact.constants import sign
 from symboundary.exact.matrices import Vector
 from symboundary.expressions import written as w
+from symboundary.proof.theorems import Theorem
 from symboundary.regions.arrangement import Pair
 from symboundary.regions.surface import MOST_HIDERS, SurfacePart
 
 _SIMPLE_DENOMINATOR = 1000
 # A direction is given in whole numbers up to this, and otherwise with the longer entry 1.
 _LONGEST_STEP = 99
+# A part of a boundary through a known point, by how many ends it has and whether it is straight.
+_STRETCHES = {
+    (2, False): "arc from {start} to {end} through {point}",
+    (1, True): "ray from {start} through {point}",
+    (1, False): "unbounded arc from {start} through {point}",
+    (0, True): "whole line through {point}",
+    (0, False): "whole branch through {point}",
+}
 
 
-def decisions(subject: WorkedModel, indices: Iterable[int], conjunction: str = "and") -> Text:
-    return tuple(listed([(subject.decision(k),) for k in indices], conjunction))
-
-
-def _in_a_cell(subject: WorkedModel, indices: Iterable[int]) -> Text:
-    return tuple(span for k in indices for span in (", ", subject.decision(k)))[1:]
-
-
-def describe(writer: Writer, subject: WorkedModel) -> None:
-    with subject.style.checkable(writer):
-        _junctions(writer, subject)
-        _parts(writer, subject)
+def describe(writer: Writer, model: WorkedModel) -> None:
+    """Write the table of the junctions, and that of the parts of the boundaries that are seen."""
+    with model.style.checkable(writer):
+        _junctions(writer, model)
+        _parts(writer, model)
 
 
 def _junction(index: int) -> w.Name:
+    """The name J₁, J₂, … of a junction."""
     return w.Name("J", feature=str(index + 1))
 
 
-def _junctions(writer: Writer, subject: WorkedModel) -> None:
-    witness, rows = Witness(writer, subject), []
-    for index, junction in enumerate(subject.surface.junctions):
+def _junctions(writer: Writer, model: WorkedModel) -> None:
+    witness, rows, witnesses = Witness(writer, model), [], []
+    for index, junction in enumerate(model.surface.junctions):
         first, *others = junction.classes
         ties = [witness.tie(first, other, junction.point) for other in others]
+        witnesses += ties
         place = witness.stated(junction.point, ties[0])
-        rows.append([(_junction(index),), _in_a_cell(subject, junction.classes), place])
+        rows.append([(_junction(index),), model.decisions(junction.classes, None), place])
     if rows:
-        where = "one junction:" if len(rows) == 1 else "these junctions:"
-        writer.say(f"The regions meet at {where}", key=True, fresh=True)
-        writer.table([("Junction",), ("Regions",), ("Point",)], rows, key=True)
-    elif len(subject.labels) > 2:
+        writer.say(
+            "The regions meet at one junction:"
+            if len(rows) == 1
+            else "The regions meet at these junctions:",
+            key=True,
+            fresh=True,
+        )
+        writer.table([("Junction",), ("Regions",), ("Point",)], rows, key=True, witnesses=witnesses)
+    elif len(model.labels) > 2:
         writer.say("There is no point at which three regions meet.", key=True, fresh=True)
 
 
-def _parts(writer: Writer, subject: WorkedModel) -> None:
-    found = subject.surface
+def _parts(writer: Writer, model: WorkedModel) -> None:
+    found = model.surface
     shown = {pair: parts for pair, parts in found.parts.items() if parts}
     if not any(found.hidden_by[pair] for pair in shown):
         for pair in shown:
-            between = ("All of the boundary between ", *decisions(subject, pair))
-            writer.say(*between, " is on the decision surface.", key=True)
+            writer.say(
+                "All of the boundary between {pair} is on the decision surface.",
+                pair=model.decisions(pair),
+                key=True,
+            )
         return
     rows: list[list[Text]] = []
+    witnesses: list[Theorem] = []
     for pair, parts in shown.items():
         if not (hiding := found.hidden_by[pair]):
-            rows.append([_in_a_cell(subject, pair), ("all of it",), ()])
+            rows.append([model.decisions(pair, None), ("all of it",), ()])
             continue
-        by = decisions(subject, hiding, "or") if len(hiding) <= MOST_HIDERS else ("others",)
-        first, *others = (_stretch(writer, subject, pair, part) for part in parts)
-        rows += [[_in_a_cell(subject, pair), first, by], *([(), text, ()] for text in others)]
+        by = model.decisions(hiding, "or") if len(hiding) <= MOST_HIDERS else ("others",)
+        stretches = [_stretch(writer, model, pair, part) for part in parts]
+        first, *others = (text for text, _ in stretches)
+        witnesses += (proof for _, proofs in stretches for proof in proofs)
+        rows += [[model.decisions(pair, None), first, by], *([(), text, ()] for text in others)]
     writer.say("The decision surface has these parts of the boundaries:", key=True, fresh=True)
-    writer.table([("Classes",), ("Part",), ("Rest hidden by",)], rows, key=True)
+    writer.table(
+        [("Classes",), ("Part",), ("Rest hidden by",)], rows, key=True, witnesses=witnesses
+    )
 
 
-def _stretch(writer: Writer, subject: WorkedModel, pair: Pair, part: SurfacePart) -> Text:
-    ends, witness = list(map(_junction, part.ends)), Witness(writer, subject)
+def _stretch(
+    writer: Writer, model: WorkedModel, pair: Pair, part: SurfacePart
+) -> tuple[Text, list[Theorem]]:
+    """The words for one part of a boundary, and the theorems that back them."""
+    ends, witness = list(map(_junction, part.ends)), Witness(writer, model)
     if len(ends) == 2 and part.is_straight:
-        return "segment from ", ends[0], " to ", ends[1]
-    if ends and subject.shapes.quadric(pair).is_linear:
-        return "ray from ", ends[0], " in the direction ", *_direction(writer, subject, pair, part)
-    point = _simplest(subject, pair, part.through)
-    through = (" through ", *witness.stated(point, witness.tie(*pair, point)))
-    if len(ends) == 2:
-        return "arc from ", ends[0], " to ", ends[1], *through
-    if ends:
-        return f"{'ray' if part.is_straight else 'unbounded arc'} from ", ends[0], *through
-    return f"whole {'line' if part.is_straight else 'branch'}", *through
+        return sentence("segment from {start} to {end}", start=ends[0], end=ends[1]), []
+    if ends and model.shapes.quadric(pair).is_linear:
+        arrow, proofs = _direction(writer, model, pair, part)
+        template = "ray from {start} in the direction {arrow}"
+        return sentence(template, start=ends[0], arrow=arrow), proofs
+    point = _simplest(model, pair, part.through)
+    tie = witness.tie(*pair, point)
+    holes: dict[str, Hole] = dict(zip(("start", "end"), ends, strict=False))
+    template = _STRETCHES[len(ends), part.is_straight]
+    return sentence(template, point=witness.stated(point, tie), **holes), [tie]
 
 
-def _direction(writer: Writer, subject: WorkedModel, pair: Pair, part: SurfacePart) -> Text:
-    """Of a ray on a flat boundary: square to the normal, and toward the ray's known point."""
-    normal, witness = subject.shapes.quadric(pair).linear, Witness(writer, subject)
+def _direction(
+    writer: Writer, model: WorkedModel, pair: Pair, part: SurfacePart
+) -> tuple[Text, list[Theorem]]:
+    """The direction of a ray, proved square to the normal and toward the ray's known point."""
+    normal, witness = model.shapes.quadric(pair).linear, Witness(writer, model)
     start, through = (
-        tuple(map(shown_values.exactly, point))
-        for point in (subject.surface.junctions[part.ends[0]].point, part.through)
+        tuple(map(exactly, point))
+        for point in (model.surface.junctions[part.ends[0]].point, part.through)
     )
     along = normal[1], -normal[0]
     side = sign(matrices.dot(along, through) - matrices.dot(along, start)) or 0
@@ -105,14 +125,15 @@ def _direction(writer: Writer, subject: WorkedModel, pair: Pair, part: SurfacePa
         scale = abs(sp.gcd_list(along))
     direction = tuple(side * entry / scale for entry in along)
     arrow = witness.point(direction)
-    writer.kernel.equal(w.times(w.Transpose(subject.scribe.column(normal)), arrow), ZERO)
+    is_along = writer.kernel.equal(w.times(w.Transpose(model.scribe.column(normal)), arrow), ZERO)
     onward = w.times(w.Transpose(arrow), w.minus(witness.point(through), witness.point(start)))
-    return witness.stated(direction, writer.kernel.compare(onward, ">", ZERO))
+    is_onward = writer.kernel.compare(onward, ">", ZERO)
+    return witness.stated(direction, is_onward), [is_along, is_onward]
 
 
-def _simplest(subject: WorkedModel, pair: Pair, point: Vector) -> Vector:
+def _simplest(model: WorkedModel, pair: Pair, point: Vector) -> Vector:
     """The exact point that a rounded one stands for, if that is a simple one."""
-    near = tuple(map(shown_values.exactly, point))
+    near = tuple(map(exactly, point))
     simple = tuple(value.limit_denominator(_SIMPLE_DENOMINATOR) for value in near)
     is_same = all(abs(a - b) <= abs(a) / 10**13 for a, b in zip(near, simple, strict=True))
-    return simple if is_same and sign(subject.shapes.quadric(pair).at(simple)) == 0 else point
+    return simple if is_same and sign(model.shapes.quadric(pair).at(simple)) == 0 else point

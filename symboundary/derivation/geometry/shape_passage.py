@@ -6,8 +6,7 @@ from symboundary.derivation.geometry import (
     flat_shapes,
     symbolic_shapes,
 )
-from symboundary.derivation.geometry.boundary_writer import BoundaryWriter
-from symboundary.derivation.geometry.shown_values import noun
+from symboundary.derivation.geometry.boundary_writer import BoundaryWriter, noun
 from symboundary.expressions.written import Relation
 from symboundary.regions.quadric_kinds import signs_taken
 
@@ -19,36 +18,41 @@ _DETAILS = {
 }
 
 
-def describe(account: BoundaryWriter) -> Relation | None:
-    """Returns the plainest exact equation that it has shown, if any."""
+def describe(boundary: BoundaryWriter) -> Relation | None:
+    """Write what the boundary is. Returns the plainest exact equation that was shown, if any."""
     name = None
-    with account.writer.optional("the shape of the boundary") as passage:
-        name = account.subject.shapes.name(account.pair)
+    with boundary.writer.optional("the shape of the boundary") as passage:
+        name = boundary.model.shapes.name(boundary.pair)
     if not passage.left_out:
-        with account.writer.optional("the canonical form of the boundary") as passage:
-            _details(account, name)
-            return account.equation
+        with boundary.writer.optional("the canonical form of the boundary") as passage:
+            _details(boundary, name)
+            return boundary.equation
     # The difference stands proved, even where the rest is beyond the prover.
-    ending = f"; it is {noun(name)}." if name and name != "everywhere" else "."
-    account.say(f"The boundary is where this is zero{ending}")
-    if not (account.quadric.is_linear and name in ("empty", "everywhere")):
-        account.sides_by_sign()
+    if name and name != "everywhere":
+        boundary.say("The boundary is where this is zero; it is {shape}.", shape=noun(name))
+    else:
+        boundary.say("The boundary is where this is zero.")
+    if not (boundary.quadric.is_linear and name in ("empty", "everywhere")):
+        boundary.sides_by_sign()
     return None
 
 
-def _details(account: BoundaryWriter, name: str | None) -> None:
-    quadric, reduced = account.quadric, account.subject.shapes.reduction(account.pair)
-    if quadric.is_linear and any(account.sign(entry) != 0 for entry in quadric.linear):
-        return flat_shapes.describe(account)
+def _details(boundary: BoundaryWriter, name: str | None) -> None:
+    """Hand the boundary to the module that knows its kind of shape."""
+    quadric, reduced = boundary.quadric, boundary.model.shapes.reduction(boundary.pair)
+    if quadric.is_linear and any(boundary.sign(entry) != 0 for entry in quadric.linear):
+        return flat_shapes.describe(boundary)
     if reduced is None or name is None:
-        return symbolic_shapes.describe(account, reduced)
+        return symbolic_shapes.describe(boundary, reduced)
     if name == "everywhere":
-        ending = ("Ties go to ", account.subject.decision(min(account.pair)), ".")
-        return account.say("This is zero everywhere, so every point is a tie. ", *ending)
+        return boundary.say(
+            "This is zero everywhere, so every point is a tie. Ties go to {earlier}.",
+            earlier=boundary.model.decision(min(boundary.pair)),
+        )
     if len(signs_taken(reduced)) < 2:
-        return centred_shapes.one_sided(account, reduced, name)
-    if name in _DETAILS and account.style.fits(
+        return centred_shapes.one_sided(boundary, reduced, name)
+    if name in _DETAILS and boundary.style.fits(
         c for c, _ in quadric.monomials() if not c.is_number
     ):
-        return _DETAILS[name](account, reduced)
-    return centred_shapes.describe(account, reduced, name)
+        return _DETAILS[name](boundary, reduced)
+    return centred_shapes.describe(boundary, reduced, name)

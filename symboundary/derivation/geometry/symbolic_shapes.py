@@ -5,10 +5,11 @@ from itertools import islice
 
 import sympy as sp
 
-from symboundary.derivation.geometry.boundary_writer import BoundaryWriter, quadratic_form
-from symboundary.derivation.geometry.shown_values import noun
-from symboundary.document.blocks import Text, listed
+from symboundary.derivation.geometry.boundary_writer import BoundaryWriter, noun, quadratic_form
+from symboundary.derivation.geometry.point_witnesses import comparison_for
+from symboundary.document.blocks import listed
 from symboundary.document.quantities import ZERO
+from symboundary.document.sentences import Hole, by_sign, sentence
 from symboundary.exact import matrices, rational
 from symboundary.exact.constants import sign
 from symboundary.exact.matrices import Vector
@@ -24,84 +25,98 @@ from symboundary.regions.reduction import Reduction, centred, reduction
 _SAMPLES = 40
 _WORDS = {1: "positive", 0: "zero", -1: "negative"}
 _MIRRORED: dict[Comparison, Comparison] = {">": "<", "<": ">", "=": "=", "!=": "!="}
-_SIDES: dict[int, Comparison] = {1: ">", -1: "<"}
 _CONICS = {1: ("circle", "ellipse"), 0: ("parabola",), -1: ("hyperbola",)}
 _DEGENERATE = ("empty", "point", "intersecting lines")
 _UNKNOWN = "The shape of the boundary depends on the values of the symbols."
 
-Values = dict[sp.Expr, sp.Expr]
+# A number for each symbol of the model.
+_Example = dict[sp.Expr, sp.Expr]
 
 
-def describe(account: BoundaryWriter, reduced: Reduction | None) -> None:
-    own = account.quadric
-    if not account.style.fits(coefficient for coefficient, _ in own.monomials()):
-        account.say(_UNKNOWN)
+def describe(boundary: BoundaryWriter, reduced: Reduction | None) -> None:
+    """Write the cases of the shape, as far as they can be told apart, and then the sides."""
+    own = boundary.quadric
+    if not boundary.style.fits(coefficient for coefficient, _ in own.monomials()):
+        boundary.say(_UNKNOWN)
     elif own.is_linear:
-        ending = ", so one class wins everywhere, unless it is zero and every point is a tie."
-        account.say("This does not depend on ", account.subject.point, ending)
-    elif found := _apart_from_a_factor(account):
+        boundary.say(
+            "This does not depend on {x}, so one class wins everywhere, unless it is zero and "
+            "every point is a tie.",
+            x=boundary.model.point,
+        )
+    elif found := _apart_from_a_factor(boundary):
         scale, plain = found
-        opening: Text = ("Setting",)
-        if _may_vanish(account, scale):
-            account.say("If ", against_zero(account, scale, "="), ", this has no quadratic terms.")
-            opening = ("For ", against_zero(account, scale, "!="), ", setting")
-        return _by_level(account, opening, plain, scale)
+        condition = None
+        if _may_vanish(boundary, scale):
+            vanishes = _against_zero(boundary, scale, "=")
+            boundary.say("If {vanishes}, this has no quadratic terms.", vanishes=vanishes)
+            condition = _against_zero(boundary, scale, "!=")
+        return _by_level(boundary, plain, scale, condition)
     elif reduced and reduced.sloped is False and reduced.level is None:
-        return _by_level(account, ("Setting",), reduced, sp.S.One)
+        return _by_level(boundary, reduced, sp.S.One, None)
     elif reduced is None and own.dimension == 2:
-        _by_determinant(account)
+        _by_determinant(boundary)
     else:
-        account.say(_UNKNOWN)
-    return account.sides_by_sign()
+        boundary.say(_UNKNOWN)
+    return boundary.sides_by_sign()
 
 
 def _divided(own: Quadric, scale: sp.Expr) -> Quadric:
-    """Without its constant."""
+    """The quadric over `scale`, without its constant."""
     quadratic = tuple(tuple(tidy(entry / scale) for entry in row) for row in own.quadratic)
     linear = tuple(tidy(entry / scale) for entry in own.linear)
     return replace(own, quadratic=quadratic, linear=linear, constant=sp.S.Zero)
 
 
-def _apart_from_a_factor(account: BoundaryWriter) -> tuple[sp.Expr, Reduction] | None:
-    """The first coefficient, if it leaves numbers in the squares and no slope outside them."""
-    scale, _ = next(account.quadric.monomials())
-    divided = _divided(account.quadric, scale)
+def _apart_from_a_factor(boundary: BoundaryWriter) -> tuple[sp.Expr, Reduction] | None:
+    """The first coefficient and the reduction of the quadric over it, if that has no symbols.
+
+    Only the squares must be free of them, and no slope may be left outside the squares.
+    """
+    scale, _ = next(boundary.quadric.monomials())
+    divided = _divided(boundary.quadric, scale)
     if not all(entry.is_number for row in divided.quadratic for entry in row):
         return None
-    reduced = reduction(divided, account.conditions)
+    reduced = reduction(divided, boundary.conditions)
     return (scale, reduced) if reduced and reduced.sloped is False else None
 
 
-def sides(account: BoundaryWriter, lead: sp.Expr, where: Text, relation: Relation) -> None:
-    """Where the relation holds, the difference has the sign of `lead`, which may be either."""
-    if side := account.sign(lead) or _proved_sign(account, lead):
-        return account.sides(side, where, relation)
-    above, below = (against_zero(account, lead, comparison) for comparison in (">", "<"))
-    side, condition, contrary = (
-        (1, above, below) if above.links[0][0] == ">" else (-1, below, above)
+def sides(boundary: BoundaryWriter, lead: sp.Expr, where: Hole, relation: Relation) -> None:
+    """Say who wins where the relation holds, for each sign that `lead` can have.
+
+    There the difference has the sign of `lead`.
+    """
+    if side := boundary.sign(lead) or _proved_sign(boundary, lead):
+        return boundary.sides(side, where, relation)
+    above, below = (_against_zero(boundary, lead, comparison) for comparison in (">", "<"))
+    side, condition, contrary = by_sign(above, greater=(1, above, below), less=(-1, below, above))
+    with boundary.writer.assuming(condition):
+        boundary.sides(side, where, relation, condition)
+    with boundary.writer.assuming(contrary):
+        swapped = boundary.witness.preference_in(boundary.pair, -side, relation)
+    return boundary.say(
+        "If {contrary}, the sides are swapped.", contrary=contrary, witnesses=[swapped.witness]
     )
-    with account.writer.assuming(condition):
-        account.sides(side, where, relation, "If ", condition, ", points")
-    with account.writer.assuming(contrary):
-        account.witness.region(*account.leading(-side), relation)
-    return account.say("If ", contrary, ", the sides are swapped.")
 
 
-def _proved_sign(account: BoundaryWriter, value: sp.Expr) -> int | None:
-    """The prover sees more than `account.sign`, such as that 1 − ρ² > 0 makes 1 + ρ positive."""
-    for side, comparison in _SIDES.items():
-        relation = Relation(account.scribe.write(value), comparison, ZERO)
-        if account.writer.prover.holds(relation, search=False).verdict == Verdict.PROVED:
+def _proved_sign(boundary: BoundaryWriter, value: sp.Expr) -> int | None:
+    """The sign of the value, if the prover can find it.
+
+    It sees more than `boundary.sign`, such as that 1 − ρ² > 0 makes 1 + ρ positive.
+    """
+    for side in (1, -1):
+        relation = Relation(boundary.scribe.write(value), comparison_for(side), ZERO)
+        if boundary.writer.prover.holds(relation, search=False).verdict == Verdict.PROVED:
             return side
     return None
 
 
-def against_zero(account: BoundaryWriter, value: sp.Expr, comparison: Comparison) -> Theorem:
+def _against_zero(boundary: BoundaryWriter, value: sp.Expr, comparison: Comparison) -> Theorem:
     """A supposition in its plainest form: for (a − b)/σ² > 0, it is a > b."""
     side, parts = rational.factors(value)
     open_parts, is_sided = [], comparison in ("<", ">")
     for part, power in parts:
-        if known := account.sign(part**power) or _proved_sign(account, part**power):
+        if known := boundary.sign(part**power) or _proved_sign(boundary, part**power):
             side *= known
         elif power > 0 or is_sided:
             open_parts.append(part if power % 2 or not is_sided else part**2)
@@ -111,35 +126,38 @@ def against_zero(account: BoundaryWriter, value: sp.Expr, comparison: Comparison
     left = sp.Add(*terms) + right
     if left.is_number:
         left, right, side = right, left, -side
-    write = account.scribe.write
+    write = boundary.scribe.write
     plain = Relation(
         write(left), comparison if sign(side) == 1 else _MIRRORED[comparison], write(right)
     )
-    same = account.writer.prover.same_solutions(Relation(write(value), comparison, ZERO), plain)
+    same = boundary.writer.prover.same_solutions(Relation(write(value), comparison, ZERO), plain)
     if same.verdict == Verdict.WRONG:
         raise Refuted("a condition was changed in simplifying it")
-    return account.writer.suppose(plain.left, plain.comparison, plain.right)
+    return boundary.writer.kernel.suppose(plain.left, plain.comparison, plain.right)
 
 
-def _may_vanish(account: BoundaryWriter, value: sp.Expr) -> bool:
-    apart = Relation(account.scribe.write(value), "!=", ZERO)
-    return account.writer.prover.holds(apart, search=False).verdict != Verdict.PROVED
+def _may_vanish(boundary: BoundaryWriter, value: sp.Expr) -> bool:
+    """Whether the value could not be proved to differ from zero."""
+    apart = Relation(boundary.scribe.write(value), "!=", ZERO)
+    return boundary.writer.prover.holds(apart, search=False).verdict != Verdict.PROVED
 
 
 def _examples(
-    account: BoundaryWriter, value: sp.Expr, nonzero: sp.Expr = sp.S.One
-) -> dict[int, Values]:
+    boundary: BoundaryWriter, value: sp.Expr, nonzero: sp.Expr = sp.S.One
+) -> dict[int, _Example]:
     """For each sign that the value was seen to take, allowed values of the symbols that give it."""
-    leaves = list(map(w.Parameter, account.subject.parameters.symbols))
-    found: dict[int, Values] = {}
-    for sample in islice(account.writer.prover.samples(*leaves), _SAMPLES):
+    leaves = list(map(w.Parameter, boundary.model.parameters.symbols))
+    found: dict[int, _Example] = {}
+    for sample in islice(boundary.writer.prover.samples(*leaves), _SAMPLES):
         values = {leaf.symbol: sample.scalar(leaf) for leaf in leaves}
         if sign(nonzero.xreplace(values)) and (side := sign(value.xreplace(values))) is not None:
             found.setdefault(side, values)
     return found
 
 
-def _shape_at(own: Quadric, values: Values) -> str | None:
+def _shape_at(own: Quadric, values: _Example) -> str | None:
+    """The name of the shape that the quadric has at these values."""
+
     def put(vector: Vector) -> Vector:
         return tuple(entry.xreplace(values) for entry in vector)
 
@@ -147,72 +165,105 @@ def _shape_at(own: Quadric, values: Values) -> str | None:
     return quadric_kinds.shape(Quadric(matrix, put(own.linear), constant, own.variables))
 
 
-def _require_shape(account: BoundaryWriter, values: Values, allowed: tuple[str, ...]) -> None:
-    if _shape_at(account.quadric, values) not in allowed:
+def _require_shape(boundary: BoundaryWriter, values: _Example, allowed: tuple[str, ...]) -> None:
+    """Refuse a case if the values that lead to it give another shape."""
+    if _shape_at(boundary.quadric, values) not in allowed:
         raise Refuted("a case of the boundary's shape has a counterexample")
 
 
-def _signs(examples: dict[int, Values]) -> list[int]:
-    """Between a positive value and a negative one there is a zero, which samples seldom hit."""
+def _signs(examples: dict[int, _Example]) -> list[int]:
+    """The signs that occur. Between a positive and a negative one is a zero, which samples miss."""
     return [s for s in _WORDS if s in examples or (s == 0 and {1, -1} <= examples.keys())]
 
 
-def _by_determinant(account: BoundaryWriter) -> None:
-    matrix = account.quadric.quadratic
+def _by_determinant(boundary: BoundaryWriter) -> None:
+    """Name the conic for each sign that its matrix's determinant can take."""
+    matrix = boundary.quadric.quadratic
     determinant = matrices.determinant(matrix)
-    examples = _examples(account, determinant)
-    if 0 in examples and _shape_at(account.quadric, examples[0]) != "parabola":
+    examples = _examples(boundary, determinant)
+    if 0 in examples and _shape_at(boundary.quadric, examples[0]) != "parabola":
         del examples[0]
     if not examples:
-        return account.say(_UNKNOWN)
+        return boundary.say(_UNKNOWN)
     for side in examples.keys() - {0}:
-        _require_shape(account, examples[side], _CONICS[side] + _DEGENERATE)
-    written = account.scribe.write(determinant)
-    witness = account.writer.kernel.equal(w.Det(account.scribe.matrix(matrix)), written)
-    clauses: list[Text] = [
-        (f"{noun(_CONICS[side][-1])} where that is {_WORDS[side]}",) for side in _signs(examples)
+        _require_shape(boundary, examples[side], _CONICS[side] + _DEGENERATE)
+    written = boundary.scribe.write(determinant)
+    witness = boundary.writer.kernel.equal(w.Det(boundary.scribe.matrix(matrix)), written)
+    clauses = [
+        sentence("{shape} where that is {sign}", shape=noun(_CONICS[side][-1]), sign=_WORDS[side])
+        for side in _signs(examples)
     ]
-    account.say("The matrix of the quadratic terms has the determinant ", witness.result, ".")
-    return account.say("Unless it is degenerate or empty, the boundary is ", *listed(clauses), ".")
+    boundary.say(
+        "The matrix of the quadratic terms has the determinant {value}.",
+        value=witness.result,
+        witnesses=[witness],
+    )
+    return boundary.say(
+        "Unless it is degenerate or empty, the boundary is {cases}.", cases=listed(clauses)
+    )
 
 
-def _by_level(account: BoundaryWriter, opening: Text, reduced: Reduction, scale: sp.Expr) -> None:
-    """`reduced` describes the quadric divided by `scale`, whose sign makes no difference."""
-    own, term = account.quadric, account.scribe.term
+def _by_level(
+    boundary: BoundaryWriter, reduced: Reduction, scale: sp.Expr, condition: Theorem | None
+) -> None:
+    """Box the centred equation, and name the shape for each sign of its right side.
+
+    `reduced` describes the quadric divided by `scale`, whose sign makes no difference. The
+    `condition`, if there is one, says that `scale` is not zero.
+    """
+    own, term = boundary.quadric, boundary.scribe.term
     divided = _divided(own, scale)
-    form = centred(divided, account.conditions)
+    form = centred(divided, boundary.conditions)
     right = tidy(-form.level + canonical.scaled(own.constant, -1 / scale))
     is_square = any(form.centre) and matrices.is_diagonal(own.quadratic)
-    account.say(*opening, f" this to zero{' and completing the square' if is_square else ''} gives")
+    step = "this to zero and completing the square" if is_square else "this to zero"
+    if condition:
+        boundary.say("For {condition}, setting {step} gives", condition=condition, step=step)
+    else:
+        boundary.say("Setting {step} gives", step=step)
     left = quadratic_form(term, divided.quadratic, form.centre)
-    account.conclude(Relation(left, "=", _without_minus(term(right))))
-    examples, cases = _examples(account, right, scale), dict[str, list[str]]()
-    is_round = quadric_kinds.is_round(divided, account.conditions)
-    for side in _signs(examples):
-        name = quadric_kinds.of_reduction(
-            own.dimension, replace(reduced, level=-side), lambda: is_round
-        )
-        if name and side in examples:
-            _require_shape(account, examples[side], (name,))
-        cases.setdefault(noun(name) if name else "closed", []).append(_WORDS[side])
+    boundary.conclude(Relation(left, "=", _without_minus(term(right))))
+    examples = _examples(boundary, right, scale)
+    cases = _cases(boundary, divided, reduced, examples)
     where, is_definite = "at which the left side is the smaller", not reduced.negative
-    if len(examples) == 1 and account.sign(right) is not None:
-        account.say(f"The boundary is {next(iter(cases))}.")
-    elif examples.keys() == {1} and is_definite and _has_equal_weights(account):
-        account.say(
+    if len(examples) == 1 and boundary.sign(right) is not None:
+        boundary.say("The boundary is {shape}.", shape=next(iter(cases)))
+    elif examples.keys() == {1} and is_definite and _has_equal_weights(boundary):
+        boundary.say(
             "Both densities integrate to 1 and have the same weight, so neither can lie above the "
-            f"other everywhere. The boundary is therefore {next(iter(cases))}."
+            "other everywhere. The boundary is therefore {shape}.",
+            shape=next(iter(cases)),
         )
         where = "between them" if reduced.rank == 1 else "inside it"
     elif cases:
-        clauses: list[Text] = [
-            (f"{name} if {'it' if k else 'the right side'} is {' or '.join(words)}",)
-            for k, (name, words) in enumerate(cases.items())
+        clauses = [
+            sentence(
+                "{shape} if it is {sign}" if k else "{shape} if the right side is {sign}",
+                shape=shape,
+                sign=" or ".join(signs),
+            )
+            for k, (shape, signs) in enumerate(cases.items())
         ]
-        account.say("The boundary is ", *listed(clauses), ".")
-    if account.sign(scale) or {1, -1} <= _examples(account, scale).keys():
-        return sides(account, -scale, (where,), Relation(left, "<", term(right)))
-    return account.sides_by_sign()
+        boundary.say("The boundary is {cases}.", cases=listed(clauses))
+    if boundary.sign(scale) or {1, -1} <= _examples(boundary, scale).keys():
+        return sides(boundary, -scale, where, Relation(left, "<", term(right)))
+    return boundary.sides_by_sign()
+
+
+def _cases(
+    boundary: BoundaryWriter, divided: Quadric, reduced: Reduction, examples: dict[int, _Example]
+) -> dict[str, list[str]]:
+    """Each shape that occurs, with the words for the signs of the right side that give it."""
+    is_round = quadric_kinds.is_round(divided, boundary.conditions)
+    cases: dict[str, list[str]] = {}
+    for side in _signs(examples):
+        name = quadric_kinds.of_reduction(
+            divided.dimension, replace(reduced, level=-side), lambda: is_round
+        )
+        if name and side in examples:
+            _require_shape(boundary, examples[side], (name,))
+        cases.setdefault(noun(name) if name else "closed", []).append(_WORDS[side])
+    return cases
 
 
 def _without_minus(term: w.Expr) -> w.Expr:
@@ -227,7 +278,8 @@ def _without_minus(term: w.Expr) -> w.Expr:
     return term
 
 
-def _has_equal_weights(account: BoundaryWriter) -> bool:
-    parameters = account.subject.parameters
-    stakes = parameters.risk_difference(*account.pair)
-    return account.sign(matrices.dot(stakes, tuple(c.prior for c in parameters.classes))) == 0
+def _has_equal_weights(boundary: BoundaryWriter) -> bool:
+    """Whether the two sides weigh the same, in priors times losses."""
+    parameters = boundary.model.parameters
+    stakes = parameters.risk_difference(*boundary.pair)
+    return boundary.sign(matrices.dot(stakes, tuple(c.prior for c in parameters.classes))) == 0

@@ -1,19 +1,16 @@
 """The worked derivation with every number written out exactly."""
 
-from collections.abc import Sequence
-from itertools import compress
-
 import sympy as sp
 
-from symboundary.derivation import rewrites
+from symboundary.derivation import cancellation, rewrites
 from symboundary.derivation.geometry.exponentials import exponent
 from symboundary.derivation.terms import Terms
-from symboundary.derivation.worked import conditional_risks, introduction, linear_weights
+from symboundary.derivation.worked import introduction, linear_weights
+from symboundary.derivation.worked.conditional_risks import Shift
 from symboundary.derivation.worked.inverses import show_inverses
 from symboundary.derivation.worked_model import WorkedModel
-from symboundary.document.blocks import ANY, Span, Text, listed
+from symboundary.document.blocks import ANY, listed
 from symboundary.document.quantities import discriminant
-from symboundary.document.scribe import Monomial, monomial
 from symboundary.document.writer import Writer
 from symboundary.exact import rational
 from symboundary.exact.readable import square_root
@@ -21,77 +18,78 @@ from symboundary.exact.tidy import tidy
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
+from symboundary.model.discriminant import determinant, log_joint
 from symboundary.model.quadric import Quadric
 from symboundary.proof.kernel import Kernel
 from symboundary.proof.prover import Prover
 from symboundary.regions import pair_quadrics
 from symboundary.regions.arrangement import Pair
 
-_LEFT_OUT = ("the term in 2π", "the determinant", "the prior")
+# The densities and the prior of any class, in bare names.
+_MULTIVARIATE = w.Density(names.point(), names.mean(ANY), names.covariance(ANY))
+_UNIVARIATE = w.Density(names.point("1"), names.mean(ANY, "1"), w.Name("variance", positive=True))
+_PRIOR = names.prior(ANY)
 
 
 class ExactWorking:
-    """With `brief`, only results are shown; otherwise the steps to them too."""
+    """Writes each class's discriminant and each pair's difference, in the model's own numbers.
 
-    def __init__(self, writer: Writer, subject: WorkedModel, *, brief: bool = False) -> None:
-        self._writer, self._subject, self._scribe = writer, subject, subject.scribe
-        self._parameters, self._brief = subject.parameters, brief
-        self._bare, self._log_terms = self._log_density()
-        determinants = [self._parameters.classes[k].covariance.determinant for k in subject.classes]
+    With `brief`, only results are shown; otherwise the steps to them too.
+    """
+
+    def __init__(self, writer: Writer, model: WorkedModel, *, brief: bool = False) -> None:
+        self._writer, self._model, self._scribe = writer, model, model.scribe
+        self._parameters, self._brief = model.parameters, brief
+        self._density = _UNIVARIATE if model.parameters.dimension == 1 else _MULTIVARIATE
+        # gᵢ of any class, proved from its definition. Each class's is this with its values.
+        self._general = Kernel(Prover()).equal(
+            log_joint(self._density, _PRIOR), rewrites.written_out(self._density, _PRIOR, Terms())
+        )
+        terms = w.terms_of(self._general.parts[-1])
+        self._distance_term, self._pi_term, self._spread_term, self._prior_term = terms
+        determinants = [self._parameters.classes[k].covariance.determinant for k in model.classes]
         self._shares_determinant = all(rational.is_zero(d - determinants[0]) for d in determinants)
-        self._scores = {k: self._score(k, whole=brief) for k in subject.classes}
+        self._scores = {k: self._score(k, whole=brief) for k in model.classes}
         self._has_discriminants = False
         # The log-odds that were shown last, of each class against the other.
         self._odds: dict[Pair, Expr] = {}
 
-    def _log_density(self) -> tuple[w.Density, tuple[Expr, ...]]:
-        """A density in bare names, and the proved terms of its logarithm."""
-        scalar = self._parameters.dimension == 1
-        bare = w.Density(names.point(), names.mean(ANY), names.covariance(ANY))
-        if scalar:
-            bare = w.Density(
-                names.point("1"), names.mean(ANY, "1"), w.Name("variance", positive=True)
-            )
-        logarithm = rewrites.log_density(bare, Terms(), scalar=scalar)
-        Kernel(Prover()).equal(w.Log(bare), logarithm)
-        return bare, w.terms_of(logarithm)
+    def _shared_terms(self) -> dict[Expr, str]:
+        """The terms of gᵢ that all the classes share, each with the words for it."""
+        shared = {self._pi_term: "the term in 2π"}
+        if self._shares_determinant:
+            is_scalar = self._parameters.dimension == 1
+            words = "the logarithm of the variance" if is_scalar else "the determinant"
+            shared[self._spread_term] = words
+        if self._model.has_equal_priors:
+            shared[self._prior_term] = "the prior"
+        return shared
 
     def _score(self, index: int, *, whole: bool = False) -> w.Named:
-        """The discriminant; unless `whole`, without the terms that all the classes share."""
-        subject = self._subject
-        distance, constant, spread = self._log_terms
-        parts = [
-            distance,
-            *[constant] * whole,
-            *[spread] * (whole or not self._shares_determinant),
-        ]
+        """A class's discriminant; unless `whole`, without the terms that all the classes share."""
+        model, left_out = self._model, {} if whole else self._shared_terms()
+        kept = (term for term in w.terms_of(self._general.parts[-1]) if term not in left_out)
         values = {
-            self._bare.mean: subject.mean(index),
-            self._bare.covariance: subject.covariance(index),
+            self._density.mean: model.mean(index),
+            self._density.covariance: model.covariance(index),
+            _PRIOR: model.prior(index),
         }
-        prior = [w.Log(subject.prior(index))] * (whole or not subject.has_equal_priors)
-        return discriminant(
-            subject.labels[index], w.add(w.substitute(w.add(*parts), values), *prior)
-        )
+        return discriminant(model.labels[index], w.substitute(w.add(*kept), values))
 
     def discriminants(self) -> None:
-        writer, subject = self._writer, self._subject
-        writer.say(introduction.describe_covariances(subject))
-        show_inverses(writer, subject)
+        """Show the discriminant of each class, multiplied out."""
+        writer, model = self._writer, self._model
+        writer.say(introduction.describe_covariances(model))
+        show_inverses(writer, model)
         first, *others = (
             w.minus(self._score(k, whole=True).value, g) for k, g in self._scores.items()
         )
-        for other in others:
-            writer.kernel.equal(first, other)
-        is_shared = True, self._shares_determinant, subject.has_equal_priors
-        shared: list[Text] = [(words,) for words in compress(_LEFT_OUT, is_shared)]
-        if self._parameters.dimension == 1 and self._shares_determinant:
-            shared[1] = ("the logarithm of the variance",)
-        everyone = "both classes" if len(subject.classes) == 2 else "all the classes"
         writer.say(
-            "Each discriminant is the logarithm of the density times the prior. Leaving out ",
-            *listed(shared),
-            f", which {everyone} share,",
+            "Each discriminant is the logarithm of the density times the prior. Leaving out "
+            "{shared}, which {everyone} share,",
+            shared=listed(self._shared_terms().values()),
+            everyone="both classes" if len(model.classes) == 2 else "all the classes",
+            witnesses=[self._general, *(writer.kernel.equal(first, other) for other in others)],
         )
         chains = [writer.equal(g, *self._lines(k), dropped=True) for k, g in self._scores.items()]
         writer.show(*chains, end=".", key=True)
@@ -99,116 +97,78 @@ class ExactWorking:
 
     def _logs(self, index: int, *, reduced: bool) -> list[Expr]:
         """The logarithms that stay in a discriminant. `reduced` turns −½ ln 4 into −ln 2."""
-        own, subject, logs = self._parameters.classes[index], self._subject, []
-        determinant = own.covariance.determinant
-        if not self._shares_determinant and determinant != 1:
-            root = square_root(determinant) if determinant.is_Rational else determinant
+        size, logs = self._parameters.classes[index].covariance.determinant, []
+        if not self._shares_determinant and size != 1:
+            root = square_root(size) if size.is_Rational else size
             if reduced and root.is_Rational and 1 in (root.p, root.q):
                 logs.append(self._scribe.write(tidy(-sp.log(root))))
             else:
-                logs.append(w.Neg(w.times(w.number(1, 2), w.Log(self._scribe.write(determinant)))))
-        return logs if subject.has_equal_priors else [*logs, w.Log(subject.prior(index).value)]
+                value = {determinant(self._density): self._scribe.write(size)}
+                logs.append(w.substitute(self._spread_term, value))
+        if not self._model.has_equal_priors:
+            logs.append(w.substitute(self._prior_term, {_PRIOR: self._model.prior(index).value}))
+        return logs
 
     def _lines(self, index: int) -> list[Expr]:
+        """What a class's discriminant equals: with its numbers put in, and multiplied out."""
         monomials = self._parameters.discriminants[index].exponent.monomials()
         lines = [
-            w.add(exponent(self._subject, index), *self._logs(index, reduced=False)),
+            w.add(exponent(self._model, index), *self._logs(index, reduced=False)),
             w.add(self._scribe.polynomial(monomials), *self._logs(index, reduced=True)),
         ]
         # The formula is the same for every class, so it is shown once.
-        shown = index == self._subject.classes[0] and not self._subject.borrows_names
+        shown = index == self._model.classes[0] and not self._model.borrows_names
         return [self._scores[index].value, *lines] if shown else lines
 
     def introduce(self) -> None:
-        """Nothing needs saying before the first pair."""
+        """Write what comes before the first pair; with exact numbers, nothing."""
 
-    def difference(self, pair: Pair, classes: Pair, shift: Expr | None) -> Expr:
+    def difference(self, pair: Pair, classes: Pair, shift: Shift | None) -> Expr:
         """Show the log-odds of the two classes, plus any `shift`, and return their name.
 
         That is the polynomial of the pair of decisions.
         """
+        writer, model = self._writer, self._model
         if classes not in self._odds:
-            self._show_odds(*classes, is_final=shift is None)
+            self._show_odds(classes, is_final=shift is None)
         if shift is None:
             return self._odds[classes]
-        margin = conditional_risks.margin(self._writer, self._odds[classes], shift)
-        forms = self._polynomial(self._subject.shapes.quadric(pair), is_final=True)
-        self._writer.show(self._writer.definition(margin, *forms), end=".", key=True)
+        margin = shift.margin(writer, self._odds[classes])
+        forms = self._polynomial(model.shapes.quadric(pair), is_final=True)
+        model.style.show(writer, writer.definition(margin, *forms), key=True)
         return margin
 
     def _polynomial(self, boundary: Quadric, *, is_final: bool) -> list[Expr]:
+        """The boundary's polynomial and, where a brief page ends on it, its decimals too."""
         exact = self._scribe.polynomial(boundary.monomials())
         decimals = self._scribe.polynomial(boundary.monomials(), rounded=True)
-        return (
-            [exact, decimals]
-            if self._brief and is_final and self._subject.style.adds_digits(exact, decimals)
-            else [exact]
-        )
+        has_both = self._brief and is_final and self._model.style.adds_digits(exact, decimals)
+        return [exact, decimals] if has_both else [exact]
 
-    def _show_odds(self, first: int, second: int, *, is_final: bool) -> None:
-        writer, subject, lines = self._writer, self._subject, []
-        odds = pair_quadrics.boundary(self._parameters.without_loss(), first, second)
-        name, opposite = (
-            w.minus(self._scores[a], self._scores[b]) for a, b in ((first, second), (second, first))
-        )
+    def _show_odds(self, classes: Pair, *, is_final: bool) -> None:
+        """Show gᵢ − gⱼ: at once, by subtracting the discriminants above, or from w and b."""
+        writer, model, lines = self._writer, self._model, []
+        odds = pair_quadrics.boundary(self._parameters.without_loss(), *classes)
+        first, second = (self._scores[k] for k in classes)
+        name, opposite = w.minus(first, second), w.minus(second, first)
         if self._brief:
-            writer.say("The log-odds are", key=True)
+            writer.say("The log-odds are", key=True, witnesses=[self._general])
         elif self._has_discriminants:
-            if odds.is_linear and linear_weights.can_name_weight(subject):
-                linear_weights.name_weight(writer, subject, (first, second), odds.linear)
-            lines = self._subtraction(first, second)
+            if odds.is_linear and linear_weights.can_name_weight(model):
+                linear_weights.name_weight(writer, model, classes, odds.linear)
+            why = cancellation.what_cancels(*(self._parameters.discriminants[k] for k in classes))
+            writer.say("Subtract. {why}", why=why)
+            writer.say_briefly("The difference of the discriminants is")
+            lines = self._subtraction(classes)
         else:
-            form = linear_weights.log_odds(writer, subject, first, second)
-            writer.kernel.equal(name, form)
-            name, opposite = form, w.Neg(form)
+            name = linear_weights.log_odds(writer, model, *classes)
+            opposite = w.Neg(name)
         forms = self._polynomial(odds, is_final=is_final)
-        writer.show(writer.equal(name, *lines, *forms), end=".", key=True)
-        self._odds = {(first, second): name, (second, first): opposite}
+        model.style.show(writer, writer.equal(name, *lines, *forms), key=True)
+        self._odds = {classes: name, classes[::-1]: opposite}
 
-    def _subtraction(self, first: int, second: int) -> list[Expr]:
-        """Say what cancels, and return the two discriminants with that struck out."""
-        ours, theirs = (
-            list(self._parameters.discriminants[k].exponent.monomials()) for k in (first, second)
-        )
-        twins = [
-            features
-            for a, features in ours
-            if any(features == other and rational.is_zero(a - b) for b, other in theirs)
-        ]
-        logs = [self._logs(k, reduced=True) for k in (first, second)]
-
-        def struck(monomials: list[Monomial], own: list[Expr], other: list[Expr]) -> Expr:
-            terms = [(self._scribe.polynomial([m]), m[1] in twins) for m in monomials]
-            terms += [(log, log in other) for log in own]
-            return w.add(
-                *(w.add(*map(rewrites.strike, w.terms_of(t))) if goes else t for t, goes in terms)
-            )
-
-        self._announce(first, second, [features for features in twins if len(features) == 2])
-        return [w.Sum((struck(ours, *logs), w.negate(struck(theirs, *logs[::-1]))))]
-
-    def _announce(self, first: int, second: int, cancelled: Sequence[tuple[int, ...]]) -> None:
-        self._writer.say("Subtract.", *self._why(first, second, cancelled))
-        self._writer.say_briefly("The difference of the discriminants is")
-
-    def _why(
-        self, first: int, second: int, cancelled: Sequence[tuple[int, ...]]
-    ) -> tuple[Span, ...]:
-        a, b = (self._parameters.classes[k].covariance for k in (first, second))
-        one_dimension = self._parameters.dimension == 1
-        spread = "variance" if one_dimension else "covariance"
-        if a == b:
-            return (f" The quadratic terms cancel, because both classes have the same {spread}:",)
-        if not cancelled:
-            return (f" The quadratic terms do not cancel, because the {spread}s differ:",)
-        powers: list[Text] = [
-            (w.times(*monomial(names.point(str(j + 1)) for j in features)),)
-            for features in cancelled
-        ]
-        if a.is_diagonal and b.is_diagonal:
-            features: list[Text] = [(names.point(str(j + 1)),) for j, _ in cancelled]
-            verb = " has" if len(features) == 1 else " each have"
-            cause = (*listed(features), verb, " the same variance in both classes:")
-        else:
-            cause = ("the two inverses agree in the matching entries:",)
-        return " The ", *listed(powers), " terms cancel, because ", *cause
+    def _subtraction(self, classes: Pair) -> list[Expr]:
+        """The line that has both discriminants, with what cancels struck out."""
+        own = [self._parameters.discriminants[k] for k in classes]
+        logs = [self._logs(k, reduced=True) for k in classes]
+        return [cancellation.subtract_numbers(self._scribe, own, logs)]

@@ -6,15 +6,15 @@ from itertools import chain
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Quote, Text, listed
 from symboundary.document.number_style import LONGEST_ENTRY, LONGEST_VECTOR
-from symboundary.document.quantities import named
+from symboundary.document.quantities import feature, named
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
-from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
+from symboundary.model.assumptions import Assumption
 from symboundary.model.parameters import REJECT
 from symboundary.proof.theorems import Theorem
 
-_MOST_FEATURE_NAMES = 30
 _MOST_LOSS_COLUMNS = 10
 # By whether the covariance is shared, and its form.
 _COVARIANCES = {
@@ -27,72 +27,79 @@ _COVARIANCES = {
 }
 
 
-def title(subject: WorkedModel) -> Text:
-    if len(subject.pairs) > 1:
-        ending = "" if subject.parameters.reject is None else ", with a reject option"
-        return (f"The decision boundaries of {len(subject.classes)} classes{ending}",)
-    if len(subject.decision_pairs) > 1:
-        return ("The decision boundaries with a reject option",)
-    first, second = map(subject.ref, subject.pairs[0])
-    return "The decision boundary between ", first, " and ", second
+def title(model: WorkedModel) -> Text:
+    """The title of a page about the model's boundaries."""
+    if len(model.pairs) > 1:
+        return sentence(
+            "The decision boundaries of {count} classes"
+            if model.parameters.reject is None
+            else "The decision boundaries of {count} classes, with a reject option",
+            count=str(len(model.classes)),
+        )
+    if len(model.decision_pairs) > 1:
+        return sentence("The decision boundaries with a reject option")
+    return sentence("The decision boundary between {pair}", pair=model.decisions(model.pairs[0]))
 
 
-def declare(writer: Writer, subject: WorkedModel) -> None:
+def declare(writer: Writer, model: WorkedModel) -> None:
     """Tell `check` what the page assumes."""
-    assumed = "shared" if subject.shares_covariance else "full"
-    priors = ", equal priors" if subject.has_equal_priors else ""
-    writer.checker_directive(f"assume {assumed}{priors}")
+    assumed = Assumption.SHARED if model.shares_covariance else Assumption.FULL
+    writer.declare(assumed, equal_priors=model.has_equal_priors)
 
 
-def set_out(writer: Writer, subject: WorkedModel) -> None:
-    """The means, covariances, priors and conditions, and nothing that follows from them."""
-    if subject.style.is_rounded:
-        return _set_out_in_decimals(writer, subject)
-    classes = subject.classes
-    writer.say(_opening(subject), key=True)
-    values = [value for k in classes for value in _own_parameters(subject, k)]
-    values += [subject.covariance(classes[0])] if subject.shares_covariance else []
-    values += [] if subject.has_equal_priors else list(map(subject.prior, classes))
-    writer.show(*given(writer, *values), end=".", packed=True, key=True)
+def set_out(writer: Writer, model: WorkedModel) -> None:
+    """Write the means, covariances, priors and conditions, and nothing that follows from them."""
+    if model.style.is_rounded:
+        return _set_out_in_decimals(writer, model)
+    classes = model.classes
+    writer.say(_opening(model), key=True)
+    values = [value for k in classes for value in _own_parameters(model, k)]
+    values += [model.covariance(classes[0])] if model.shares_covariance else []
+    values += [] if model.has_equal_priors else list(map(model.prior, classes))
+    writer.show(*_given(writer, *values), end=".", packed=True, key=True)
     writer.state_conditions()
 
 
-def _opening(subject: WorkedModel) -> str:
-    they = "The classes" if subject.parameters.has_named_features else "They"
-    return f"{they} have equal priors and" if subject.has_equal_priors else f"{they} have"
+def _opening(model: WorkedModel) -> Text:
+    """The words that lead to the display of the parameters."""
+    return sentence(
+        "{they} have equal priors and" if model.has_equal_priors else "{they} have",
+        they="The classes" if model.parameters.has_named_features else "They",
+    )
 
 
-def _own_parameters(subject: WorkedModel, index: int) -> list[Expr]:
-    mean, covariance = subject.mean(index), subject.covariance(index)
-    own = [] if subject.shares_covariance else [covariance]
+def _own_parameters(model: WorkedModel, index: int) -> list[Expr]:
+    """A class's mean, or its density where the mean has no name, and any covariance of its own."""
+    mean, covariance = model.mean(index), model.covariance(index)
+    own = [] if model.shares_covariance else [covariance]
     if isinstance(mean, w.Named):
         return [mean, *own]
-    return [named("likelihood", subject.density(index), of_class=subject.labels[index]), *own]
+    return [named("likelihood", model.density(index), of_class=model.labels[index]), *own]
 
 
-def _set_out_in_decimals(writer: Writer, subject: WorkedModel) -> None:
-    classes = subject.parameters.classes
+def _set_out_in_decimals(writer: Writer, model: WorkedModel) -> None:
+    """Write the parameters that there is room for, rounded unless they are as they were typed."""
+    classes = model.parameters.classes
     values: list[Expr] = [
-        subject.prior(k, rounded=not subject.style.fits([classes[k].prior], LONGEST_ENTRY))
-        for k in subject.classes
-        if not subject.has_equal_priors
+        model.prior(k, rounded=not model.style.fits([classes[k].prior], LONGEST_ENTRY))
+        for k in model.classes
+        if not model.has_equal_priors
     ]
-    if subject.parameters.dimension <= LONGEST_VECTOR:
+    if model.parameters.dimension <= LONGEST_VECTOR:
         values += [
-            subject.mean(k, not subject.style.is_as_typed(*classes[k].mean))
-            for k in subject.classes
+            model.mean(k, not model.style.is_as_typed(*classes[k].mean)) for k in model.classes
         ]
-    distinct = subject.classes[:1] if subject.shares_covariance else subject.classes
-    shown = all(subject.style.has_room_for(classes[k].covariance.matrix) for k in distinct)
+    distinct = model.classes[:1] if model.shares_covariance else model.classes
+    shown = all(model.style.has_room_for(classes[k].covariance.matrix) for k in distinct)
     values += [
-        subject.covariance(k, not subject.style.is_as_typed(*chain(*classes[k].covariance.matrix)))
+        model.covariance(k, not model.style.is_as_typed(*chain(*classes[k].covariance.matrix)))
         for k in distinct
         if shown
     ]
     with writer.unchecked():
         if values:
-            writer.say(_opening(subject))
-            writer.show(*given(writer, *values), end=".", packed=True)
+            writer.say(_opening(model))
+            writer.show(*_given(writer, *values), end=".", packed=True)
         else:
             writer.say("The classes have equal priors.")
         writer.state_conditions()
@@ -100,59 +107,68 @@ def _set_out_in_decimals(writer: Writer, subject: WorkedModel) -> None:
             writer.say("What is left out is too large to print; it is in the model file.")
 
 
-def set_out_costs(writer: Writer, subject: WorkedModel) -> None:
-    """The loss matrix and the cost of rejecting, where the model has them."""
-    parameters, scribe, kernel = subject.parameters, subject.weight_scribe, writer.kernel
+def set_out_costs(writer: Writer, model: WorkedModel) -> None:
+    """Write the loss matrix and the cost of rejecting, where the model has them."""
+    parameters, scribe, kernel = model.parameters, model.weight_style.scribe, writer.kernel
     if parameters.loss is not None and len(parameters.loss) > _MOST_LOSS_COLUMNS:
         writer.say("The loss matrix is too large to print; it is in the model file.", key=True)
     elif parameters.loss is not None:
         losses = w.Named(w.Name("losses", w.Shape.MATRIX), scribe.matrix(parameters.loss))
-        opening = "With a row for each decision and a column for each true class,"
-        writer.say(f"{opening} the loss matrix is", key=True)
+        writer.say(
+            "With a row for each decision and a column for each true class, the loss matrix is",
+            key=True,
+        )
         writer.show(kernel.definition(losses), end=".", key=True)
     elif parameters.reject is not None:
         writer.say("A wrong decision costs 1, and a right one nothing.", key=True)
     if parameters.reject is not None:
         cost = kernel.definition(named("loss", scribe.write(parameters.reject), of_class=REJECT))
-        writer.say("Rejecting a point costs ", cost.result, ".", key=True)
+        writer.say("Rejecting a point costs {cost}.", cost=cost.result, key=True)
 
 
-def name_classes(writer: Writer, subject: WorkedModel) -> None:
-    parameters = subject.parameters
-    classes: list[Text] = [
-        (replace(subject.ref(k, with_name=True), bare=True),) for k in subject.classes
-    ]
-    writer.say("We compare the normal classes ", *listed(classes), ".", key=True)
+def name_classes(writer: Writer, model: WorkedModel) -> None:
+    """Say which classes are compared, and name the features if the model does."""
+    parameters = model.parameters
+    classes = (replace(model.ref(k, with_name=True), bare=True) for k in model.classes)
+    writer.say("We compare the normal classes {classes}.", classes=listed(classes), key=True)
     if not parameters.has_named_features:
         return
-    features: list[Text] = [
-        (names.point(str(j)), " (", Quote(name), ")")
-        for j, name in enumerate(parameters.features, 1)
+    features = [
+        sentence("{x} ({name})", x=feature(j), name=Quote(name))
+        for j, name in enumerate(parameters.features)
     ]
-    if len(features) > _MOST_FEATURE_NAMES:
-        writer.say(f"The {len(features)} features are numbered in the model's order.", key=True)
+    if len(features) > LONGEST_VECTOR:
+        count = str(len(features))
+        writer.say("The {count} features are numbered in the model's order.", count=count, key=True)
     else:
-        opening = "The feature is " if len(features) == 1 else "The features are "
-        writer.say(opening, *listed(features), ".", key=True)
+        writer.say(
+            "The feature is {names}." if len(features) == 1 else "The features are {names}.",
+            names=listed(features),
+            key=True,
+        )
 
 
-def too_long(how: str) -> str:
-    return (
-        f"The exact coefficients are too long to read, so this is written {how}. Every step is "
-        "proved with the exact values, which the JSON output gives in full."
+def explain_rounding(writer: Writer, how: str = "in decimals") -> None:
+    """Say how the working is written, since its exact numbers are too long."""
+    writer.say(
+        "The exact coefficients are too long to read, so this is written {how}. Every step is "
+        "proved with the exact values, which the JSON output gives in full.",
+        how=how,
+        key=True,
     )
 
 
-def describe_covariances(subject: WorkedModel) -> str:
-    covariances = [subject.parameters.classes[k].covariance for k in subject.classes]
-    if subject.parameters.dimension == 1:
-        return "The variance is shared." if subject.shares_covariance else "The variances differ."
+def describe_covariances(model: WorkedModel) -> str:
+    """The sentence that says how the covariances are alike."""
+    covariances = [model.parameters.classes[k].covariance for k in model.classes]
+    if model.parameters.dimension == 1:
+        return "The variance is shared." if model.shares_covariance else "The variances differ."
     form = None
     if all(c.is_diagonal for c in covariances):
         form = "spherical" if all(c.is_spherical for c in covariances) else "diagonal"
-    return _COVARIANCES[subject.shares_covariance, form]
+    return _COVARIANCES[model.shares_covariance, form]
 
 
-def given(writer: Writer, *quantities: Expr) -> list[Theorem]:
+def _given(writer: Writer, *quantities: Expr) -> list[Theorem]:
     """Each named quantity with its value."""
     return [writer.kernel.definition(q) for q in quantities if isinstance(q, w.Named)]

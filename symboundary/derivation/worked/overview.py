@@ -3,13 +3,13 @@
 import sympy as sp
 
 from symboundary import progress
-from symboundary.derivation.geometry.junctions import decisions
 from symboundary.derivation.geometry.point_witnesses import Witness
 from symboundary.derivation.worked.rounded_matrices import InMatrixForm
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
 from symboundary.document.writer import Writer
 from symboundary.expressions import written as w
+from symboundary.proof.theorems import Theorem
 from symboundary.regions.arrangement import Pair
 from symboundary.regions.catalogue import MAX_EXACT_DIMENSION
 
@@ -17,48 +17,47 @@ from symboundary.regions.catalogue import MAX_EXACT_DIMENSION
 _DIGITS = 45
 
 
-def suits(subject: WorkedModel) -> bool:
-    parameters = subject.parameters
-    is_large = parameters.dimension > MAX_EXACT_DIMENSION and subject.style.is_rounded
-    return is_large and not (parameters.symbols or subject.has_costs)
+def suits(model: WorkedModel) -> bool:
+    """Whether the model is so large that a table must stand in for its equations."""
+    parameters = model.parameters
+    is_large = parameters.dimension > MAX_EXACT_DIMENSION and model.style.is_rounded
+    return is_large and not (parameters.symbols or model.has_costs)
 
 
-def write(writer: Writer, subject: WorkedModel, algebra: InMatrixForm) -> None:
-    """`algebra` has been introduced."""
-    classes = progress.track(subject.classes, "evaluating discriminants")
-    at_origin = {k: _at_origin(writer, subject, k) for k in classes}
+def write(writer: Writer, model: WorkedModel, algebra: InMatrixForm) -> None:
+    """Write the table of each pair's constant and shape. `algebra` has been introduced."""
+    classes = progress.track(model.classes, "evaluating discriminants")
+    at_origin = {k: _at_origin(writer, model, k) for k in classes}
     rows: list[list[Text]] = []
-    for pair in progress.track(subject.pairs, "naming boundaries"):
-        first, second = (at_origin[k] for k in pair)
-        constant = subject.scribe.write(first - second)
-        witness = writer.kernel.equal(
-            w.minus(*map(subject.scribe.write, (first, second))), constant
-        )
-        value = writer.value(constant, w.Rounded(constant), witness=witness).result
-        rows.append([decisions(subject, pair), (value,), (_shape(writer, subject, pair),)])
+    for pair in progress.track(model.pairs, "naming boundaries"):
+        first, second = (at_origin[k][0] for k in pair)
+        constant = model.scribe.write(first - second)
+        witness = writer.kernel.equal(w.minus(*map(model.scribe.write, (first, second))), constant)
+        value = writer.kernel.value(constant, w.Rounded(constant), witness=witness).result
+        rows.append([model.decisions(pair), (value,), (_shape(writer, model, pair),)])
     with writer.unchecked():
         writer.say(
-            *("Each boundary is where ", algebra.general_form(), " is zero, and the first class "),
-            "of the pair leads where that is positive. The constants are rounded, and the other "
-            "coefficients are in the JSON output.",
+            "Each boundary is where {difference} is zero, and the first class of the pair leads "
+            "where that is positive. The constants are rounded, and the other coefficients are in "
+            "the JSON output.",
+            difference=algebra.general_form(),
             key=True,
             fresh=True,
         )
-        writer.table([("Between",), (algebra.constant,), ("Shape",)], rows, key=True)
+        header = ("Between",), (algebra.constant,), ("Shape",)
+        writer.table(header, rows, key=True, witnesses=[proof for _, proof in at_origin.values()])
 
 
-def _at_origin(writer: Writer, subject: WorkedModel, index: int) -> sp.Rational:
-    """A class's discriminant at x = 0, in decimals. Two of them differ by the pair's constant."""
-    witness = Witness(writer, subject)
-    formula = subject.discriminant(
-        index, witness.point((sp.S.Zero,) * subject.parameters.dimension)
-    )
-    value = subject.shapes.check.scores[0].at_origin(index)
-    writer.kernel.close(formula, subject.scribe.write(value), _DIGITS)
-    return value
+def _at_origin(writer: Writer, model: WorkedModel, index: int) -> tuple[sp.Rational, Theorem]:
+    """A class's gᵢ(0) in decimals, and its proof. Two of them differ by the pair's constant."""
+    witness = Witness(writer, model)
+    formula = model.discriminant(index, witness.point((sp.S.Zero,) * model.parameters.dimension))
+    value = model.shapes.check.scores[0].at_origin(index)
+    return value, writer.kernel.close(formula, model.scribe.write(value), _DIGITS)
 
 
-def _shape(writer: Writer, subject: WorkedModel, pair: Pair) -> str:
+def _shape(writer: Writer, model: WorkedModel, pair: Pair) -> str:
+    """The name of the shape, or "undecided"."""
     with writer.optional("the shape of a boundary"):
-        return subject.shapes.name(pair) or "undecided"
+        return model.shapes.name(pair) or "undecided"
     return "undecided"

@@ -3,13 +3,11 @@
 from symboundary import progress
 from symboundary.derivation.geometry import shape_passage
 from symboundary.derivation.geometry.boundary_writer import BoundaryWriter
-from symboundary.derivation.geometry.junctions import decisions
 from symboundary.derivation.worked import overview
 from symboundary.derivation.worked.conditional_risks import Risks
 from symboundary.derivation.worked.exact_numbers import ExactWorking
-from symboundary.derivation.worked.linear_weights import InDecimals
 from symboundary.derivation.worked.rounded_matrices import InMatrixForm
-from symboundary.derivation.worked.rounded_scalars import OneFeatureInDecimals
+from symboundary.derivation.worked.rounded_numbers import RoundedWorking
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.writer import Writer
 from symboundary.expressions.written import Expr, Relation
@@ -19,47 +17,52 @@ from symboundary.regions.arrangement import Pair
 Algebra = ExactWorking | InMatrixForm
 
 
-def algebra_for(writer: Writer, subject: WorkedModel, *, brief: bool = False) -> Algebra:
-    if not subject.style.is_rounded:
-        return ExactWorking(writer, subject, brief=brief)
-    is_scalar = subject.parameters.dimension == 1 and not subject.parameters.symbols
-    return (OneFeatureInDecimals if is_scalar else InMatrixForm)(writer, subject, brief=brief)
+def algebra_for(writer: Writer, model: WorkedModel, *, brief: bool = False) -> Algebra:
+    """The working that suits the model's numbers: exact, in decimals, or in matrix form."""
+    if not model.style.is_rounded:
+        return ExactWorking(writer, model, brief=brief)
+    is_scalar = model.parameters.dimension == 1 and not model.parameters.symbols
+    return (RoundedWorking if is_scalar else InMatrixForm)(writer, model, brief=brief)
 
 
 class Boundaries:
-    def __init__(self, writer: Writer, subject: WorkedModel, algebra: Algebra) -> None:
-        self._writer, self._subject = writer, subject
-        self._algebra: Algebra | InDecimals = algebra
+    """Writes the boundary of each pair of decisions, and keeps the equations that it shows."""
+
+    def __init__(self, writer: Writer, model: WorkedModel, algebra: Algebra) -> None:
+        self._writer, self._model = writer, model
+        self._algebra: Algebra = algebra
         if isinstance(algebra, InMatrixForm) and not algebra.has_discriminants:
-            self._algebra = InDecimals(writer, subject)
+            # No discriminants were shown, so w and b suffice, and those fit in decimals.
+            self._algebra = RoundedWorking(writer, model)
         # For each quadric that was shown, the name of what is positive where the first wins.
         self.differences: dict[Pair, Expr] = {}
         # For each boundary that has one, its plainest exact equation.
         self.equations: dict[Pair, Relation] = {}
         self._algebra.introduce()
-        self._risks = Risks(writer, subject) if subject.has_costs else None
+        self._risks = Risks(writer, model) if model.has_costs else None
 
     def write(self, heading_level: int) -> None:
-        writer, subject, pairs = self._writer, self._subject, self._subject.decision_pairs
-        if isinstance(self._algebra, InMatrixForm) and overview.suits(subject):
-            return overview.write(writer, subject, self._algebra)
+        """Write every boundary with its shape; each under a heading, if there are several."""
+        writer, model, pairs = self._writer, self._model, self._model.decision_pairs
+        if isinstance(self._algebra, InMatrixForm) and overview.suits(model):
+            overview.write(writer, model, self._algebra)
+            return
         if self._risks:
             self._risks.introduce()
         for pair in progress.track(pairs, "proving boundaries"):
             if len(pairs) > 1:
                 writer.heading(
-                    "The boundary between ", *decisions(subject, pair), level=heading_level
+                    "The boundary between {pair}", pair=model.decisions(pair), level=heading_level
                 )
             self.prove(pair)
             if pair in self.differences:
-                account = BoundaryWriter(writer, subject, pair, self.differences[pair])
-                if equation := shape_passage.describe(account):
+                boundary = BoundaryWriter(writer, model, pair, self.differences[pair])
+                if equation := shape_passage.describe(boundary):
                     self.equations[pair] = equation
-        return None
 
     def prove(self, pair: Pair) -> None:
         """Show the equation of one boundary."""
-        parameters, risks = self._subject.parameters, self._risks
+        parameters, risks = self._model.parameters, self._risks
         if risks is None:
             self.differences[pair] = self._algebra.difference(pair, pair, None)
         elif classes := pair_quadrics.opposed(parameters, *pair):

@@ -15,40 +15,41 @@ from symboundary.regions import least_risk
 from symboundary.regions.arrangement import Pair
 
 
-def _writer(subject: WorkedModel) -> Writer:
-    return Writer(Prover(subject.parameters.dimension, subject.parameters.conditions))
+def _writer(model: WorkedModel) -> Writer:
+    return Writer(Prover(model.parameters.dimension, model.parameters.conditions))
 
 
-def proved_expressions(subject: WorkedModel) -> dict[Pair, sp.Expr]:
+def proved_expressions(model: WorkedModel) -> dict[Pair, sp.Expr]:
     """For each pair of decisions, what is positive where the first wins, proved from the densities.
 
-    That also proves the coefficients in `subject.boundaries`.
+    That also proves the coefficients in `model.boundaries`.
     """
-    writer, found = _writer(subject), {}
-    boundaries = Boundaries(writer, subject, algebra_for(writer, subject, brief=True))
-    for pair in progress.track(subject.decision_pairs, "proving boundaries"):
-        if pair in subject.boundaries:
+    writer, found = _writer(model), {}
+    boundaries = Boundaries(writer, model, algebra_for(writer, model, brief=True))
+    for pair in progress.track(model.decision_pairs, "proving boundaries"):
+        if pair in model.boundaries:
             boundaries.prove(pair)
-            found[pair] = subject.boundaries[pair].expression
+            found[pair] = model.boundaries[pair].expression
         else:
-            found[pair] = least_risk.expression(subject.parameters, *pair)
-            lead = scaled_lead(writer, subject, pair, sp.S.One)
-            writer.kernel.equal(lead, subject.scribe.write(found[pair]))
+            found[pair] = least_risk.expression(model.parameters, *pair)
+            lead = scaled_lead(writer, model, pair, sp.S.One)
+            # No sentence rests on this, but a wrong expression stops here.
+            writer.kernel.equal(lead, model.scribe.write(found[pair]))
     return found
 
 
-def results(subject: WorkedModel) -> Document:
-    """What the `boundary` command prints."""
-    writer, parameters = _writer(subject), subject.parameters
-    introduction.declare(writer, subject)
-    introduction.name_classes(writer, subject)
+def results(model: WorkedModel) -> Document:
+    """The document that the `boundary` command prints."""
+    writer, parameters = _writer(model), model.parameters
+    introduction.declare(writer, model)
+    introduction.name_classes(writer, model)
     writer.state_conditions()
-    introduction.set_out_costs(writer, subject)
-    boundaries = Boundaries(writer, subject, algebra_for(writer, subject, brief=True))
+    introduction.set_out_costs(writer, model)
+    boundaries = Boundaries(writer, model, algebra_for(writer, model, brief=True))
     boundaries.write(heading_level=1)
     if len(parameters.decision_losses) > 2:
-        if len(subject.decision_pairs) > 1:
-            writer.heading(*decision_regions.TITLE)
-        decision_regions.describe(writer, subject, boundaries.equations)
-    title = introduction.title(subject)
-    return writer.document(title, subject.labels, one_dimensional=parameters.dimension == 1)
+        if len(model.decision_pairs) > 1:
+            writer.heading(decision_regions.TITLE)
+        decision_regions.describe(writer, model, boundaries.equations)
+    title = introduction.title(model)
+    return writer.document(title, model.labels, one_dimensional=parameters.dimension == 1)

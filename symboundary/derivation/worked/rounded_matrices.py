@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from symboundary.derivation import rewrites
+from symboundary.derivation import cancellation, rewrites
 from symboundary.derivation.general.matrix_form import coefficients
 from symboundary.derivation.general.opening import GeneralDerivation
-from symboundary.derivation.worked import conditional_risks, introduction
+from symboundary.derivation.worked import introduction
+from symboundary.derivation.worked.conditional_risks import Shift
 from symboundary.derivation.worked.inverses import show_inverses
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import ANY, FIRST, SECOND
 from symboundary.document.number_style import LONGEST_VECTOR
 from symboundary.document.quantities import affine, named, quadric
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.expressions import names
 from symboundary.expressions import written as w
@@ -27,13 +29,18 @@ _MOST_EXPANDED = 4
 
 
 class InMatrixForm:
-    """With `brief`, the steps in symbols are proved all the same, on a page that is not kept."""
+    """Derives the boundary once in symbols, and then puts in each pair's values.
 
-    def __init__(self, writer: Writer, subject: WorkedModel, *, brief: bool = False) -> None:
-        self._writer, self._subject, self._parameters = writer, subject, subject.parameters
-        self._shared, self._brief = subject.shares_covariance, brief
+    With `brief`, the steps in symbols are proved all the same, on a page that is not kept.
+    """
+
+    def __init__(self, writer: Writer, model: WorkedModel, *, brief: bool = False) -> None:
+        self._writer, self._model, self._parameters = writer, model, model.parameters
+        self._shared, self._brief = model.shares_covariance, brief
         assumption = Assumption.SHARED if self._shared else Assumption.FULL
-        self._setting = GeneralDerivation(assumption, False, Writer(Prover()) if brief else writer)
+        self._derivation = GeneralDerivation(
+            assumption, False, Writer(Prover()) if brief else writer
+        )
         self._general = Kernel(Prover())
         self._formulas: list[w.Named] = []
         self.has_discriminants = False
@@ -42,7 +49,8 @@ class InMatrixForm:
 
     @contextmanager
     def _in_any_dimension(self) -> Iterator[Writer]:
-        writer = self._setting.writer
+        """The writer of the steps in symbols, which are proved without the model's dimension."""
+        writer = self._derivation.writer
         numeric, writer.kernel = writer.kernel, self._general
         try:
             yield writer
@@ -50,48 +58,53 @@ class InMatrixForm:
             writer.kernel = numeric
 
     def discriminants(self) -> None:
-        subject, setting, dimension = self._subject, self._setting, self._parameters.dimension
-        how = "in matrix form" + ("" if self._parameters.symbols else " and in decimals")
-        self._writer.say(introduction.too_long(how), key=True)
+        """Show the discriminant in symbols and, where they are short, with each class's values."""
+        model, derivation, dimension = self._model, self._derivation, self._parameters.dimension
+        how = "in matrix form" if self._parameters.symbols else "in matrix form and in decimals"
+        introduction.explain_rounding(self._writer, how)
         with self._in_any_dimension() as writer:
-            size = writer.suppose(names.DIMENSION, "=", w.number(dimension))
-            noun = (
-                " dimensions" if dimension > 1 else " dimension, where a covariance is a variance"
+            size = writer.kernel.suppose(names.DIMENSION, "=", w.number(dimension))
+            space = (
+                "{d} dimensions"
+                if dimension > 1
+                else "{d} dimension, where a covariance is a variance"
             )
-            full = setting.write_out_density(size, noun)
-            writer.say(introduction.describe_covariances(subject))
-            line = w.substitute(full.value, {setting.covariance: setting.structure})
-            self._score = setting.drop_shared(full, line)
+            full = derivation.write_out(derivation.density, sentence(space, d=size))
+            writer.say(introduction.describe_covariances(model))
+            line = w.substitute(full.value, {derivation.covariance: derivation.structure})
+            self._score = cancellation.drop_shared(writer, full, line)
         self.has_discriminants = True
         if self._brief or dimension > LONGEST_VECTOR:
             return
-        show_inverses(writer, subject)
+        show_inverses(writer, model)
         if dimension <= _MOST_EXPANDED and not self._parameters.symbols:
             writer.say("With the values put in,", key=True)
             with writer.unchecked():
-                writer.show(*map(self._with_numbers, subject.classes), end=".", key=True)
+                writer.show(*map(self._with_numbers, model.classes), end=".", key=True)
 
     def _with_numbers(self, index: int) -> Theorem:
+        """A class's discriminant, equal to its polynomial in decimals."""
         [score] = self._with_values([self._score], {ANY: index})
         monomials = (
             self._parameters.discriminants[index]
             .polynomial(with_determinant=not self._shared)
             .monomials()
         )
-        polynomial = self._subject.scribe.polynomial(monomials, rounded=True)
+        polynomial = self._model.scribe.polynomial(monomials, rounded=True)
         return self._writer.equal(score, polynomial, dropped=True)
 
     def introduce(self) -> None:
-        """The boundary of any two classes, proved for every dimension."""
-        setting, score = self._setting, self._score
+        """Show the boundary of any two classes, proved for every dimension."""
+        derivation, score = self._derivation, self._score
         with self._in_any_dimension() as writer:
-            fate = "cancel" if self._shared else "do not cancel"
-            self._difference, collected = setting.subtract(
+            self._difference, collected = derivation.subtract(
                 score,
-                rewrites.open_squares(score.value, setting.terms),
-                f"The quadratic terms {fate}:",
+                rewrites.open_squares(score.value, derivation.terms),
+                "The quadratic terms cancel:"
+                if self._shared
+                else "The quadratic terms do not cancel:",
             )
-            quadratic, linear, constant = coefficients(setting.terms, collected)
+            quadratic, linear, constant = coefficients(derivation.terms, collected)
             self._formulas = [named("weight", linear, Shape.COLUMN), named("bias", constant)]
             if not self._shared:
                 self._formulas = [
@@ -104,6 +117,7 @@ class InMatrixForm:
             writer.where(*self._formulas, key=True)
 
     def _form(self, parts: list[w.Named]) -> Expr:
+        """wᵀx + b, or xᵀAx + bᵀx + c, in these named coefficients."""
         return affine(*parts) if self._shared else quadric(*parts)
 
     def general_form(self) -> Theorem:
@@ -112,24 +126,30 @@ class InMatrixForm:
 
     @property
     def constant(self) -> w.Named:
+        """The name of the constant term."""
         return self._formulas[-1]
 
-    def difference(self, pair: Pair, classes: Pair, shift: Expr | None) -> Expr:
+    def difference(self, pair: Pair, classes: Pair, shift: Shift | None) -> Expr:
         """Show the log-odds of the two classes, plus any `shift`, and return their name."""
-        writer, subject, scribe = self._writer, self._subject, self._subject.scribe
+        writer, model, scribe = self._writer, self._model, self._model.scribe
         boundary, places = (
-            subject.shapes.quadric(pair),
+            model.shapes.quadric(pair),
             dict(zip((FIRST, SECOND), classes, strict=True)),
         )
-        labels = {place: subject.labels[k] for place, k in places.items()}
+        labels = {place: model.labels[k] for place, k in places.items()}
         odds = w.relabel(self._difference, labels)
         formulas = [w.Named(f.name, w.relabel(f.value, labels)) for f in self._formulas]
         if shift is None:
-            first, second = map(subject.ref, classes)
-            writer.say("For ", first, " against ", second, ", the values give", key=True)
+            first, second = map(model.ref, classes)
+            writer.say(
+                "For {first} against {second}, the values give",
+                first=first,
+                second=second,
+                key=True,
+            )
         else:
-            odds = conditional_risks.margin(writer, odds, shift)
-            formulas[-1] = w.Named(self.constant.name, w.add(formulas[-1].value, shift))
+            odds = shift.margin(writer, odds)
+            formulas[-1] = w.Named(self.constant.name, w.add(formulas[-1].value, shift.logarithm))
         difference, *filled = self._with_values([odds, *formulas], places)
         values = [scribe.column(boundary.linear, True), scribe.rounded(boundary.constant)]
         values = values if self._shared else [scribe.matrix(boundary.quadratic, True), *values]
@@ -149,10 +169,11 @@ class InMatrixForm:
         return difference
 
     def _show(self, pair: Pair, form: Theorem, facts: list[Theorem]) -> None:
-        writer, subject, shown = self._writer, self._subject, []
+        """Show the `form` of a pair's boundary, and those of the coefficients' values that fit."""
+        writer, model, shown = self._writer, self._model, []
         *matrix, vector, constant = facts
         if not self._parameters.symbols:
-            fits = subject.style.has_room_for(subject.shapes.quadric(pair).quadratic)
+            fits = model.style.has_room_for(model.shapes.quadric(pair).quadratic)
             shown += matrix if fits else []
             shown += [vector] if self._parameters.dimension <= LONGEST_VECTOR else []
             shown.append(constant)
@@ -163,13 +184,13 @@ class InMatrixForm:
             )
 
     def _with_values(self, formulas: list[Expr], places: dict[str, int]) -> list[Expr]:
-        """`places` says which class each label of the general formulas stands for."""
-        subject = self._subject
+        """The formulas with the values put in of the class that `places` gives for each label."""
+        model = self._model
         values: dict[Expr, Expr] = {}
         for k in places.values():
-            label = subject.labels[k]
-            values[names.mean(label)] = subject.mean(k)
-            values[names.covariance(None if self._shared else label)] = subject.covariance(k)
-            values[names.prior(label)] = subject.prior(k)
-        labels = {place: subject.labels[k] for place, k in places.items()}
+            label = model.labels[k]
+            values[names.mean(label)] = model.mean(k)
+            values[names.covariance(None if self._shared else label)] = model.covariance(k)
+            values[names.prior(label)] = model.prior(k)
+        labels = {place: model.labels[k] for place, k in places.items()}
         return [w.substitute(w.relabel(formula, labels), values) for formula in formulas]

@@ -1,0 +1,51 @@
+"""The worked derivation in decimals, where exact numbers are too long to read."""
+
+from contextlib import nullcontext
+
+from symboundary.derivation.worked import introduction
+from symboundary.derivation.worked.conditional_risks import Shift
+from symboundary.derivation.worked.exact_numbers import ExactWorking
+from symboundary.expressions import written as w
+from symboundary.expressions.written import Expr
+from symboundary.model.quadric import Quadric
+from symboundary.regions.arrangement import Pair
+
+
+class RoundedWorking(ExactWorking):
+    """The steps of the exact working with rounded numbers, which `check` is told to pass over.
+
+    It shows the discriminants of one feature. With more features it goes straight to w and b.
+    """
+
+    def discriminants(self) -> None:
+        introduction.explain_rounding(self._writer)
+        with self._writer.unchecked():
+            super().discriminants()
+
+    def introduce(self) -> None:
+        if not self._has_discriminants:
+            introduction.explain_rounding(self._writer)
+
+    def difference(self, pair: Pair, classes: Pair, shift: Shift | None) -> Expr:
+        with self._writer.unchecked() if self._parameters.dimension == 1 else nullcontext():
+            return super().difference(pair, classes, shift)
+
+    def _lines(self, index: int) -> list[Expr]:
+        model, formula = self._model, self._scores[index].value
+        own, values = self._parameters.discriminants[index], dict[Expr, Expr]()
+        numbers = own.mean[0], own.covariance.matrix[0][0], own.prior
+        names = model.mean(index), model.covariance(index), model.prior(index)
+        for name, number in zip(names, numbers, strict=True):
+            values[name] = self._scribe.entry(number, not model.style.is_as_typed(number))
+        whole = own.polynomial(
+            with_determinant=not self._shares_determinant, with_prior=not model.has_equal_priors
+        )
+        lines = [w.substitute(formula, values), *self._polynomial(whole, is_final=False)]
+        return [formula, *lines] if index == model.classes[0] else lines
+
+    def _polynomial(self, boundary: Quadric, *, is_final: bool) -> list[Expr]:
+        return [self._scribe.polynomial(boundary.monomials(), rounded=True)]
+
+    def _subtraction(self, classes: Pair) -> list[Expr]:
+        """No line: rounded terms that look alike need not cancel."""
+        return []
