@@ -8,6 +8,7 @@ import sympy as sp
 
 from symboundary.derivation.terms import Term, Terms, as_norm, merged, under_sum
 from symboundary.document.blocks import FEATURE
+from symboundary.document.quantities import ONE
 from symboundary.document.scribe import Scribe, is_reciprocal, monomial
 from symboundary.exact.matrices import Matrix
 from symboundary.expressions import names
@@ -102,7 +103,7 @@ def inverse_of(covariance: Expr) -> Expr:
         case w.Product((variance, w.Identity() as identity)):
             return w.Fraction(identity, variance)
         case w.Binder(w.Gather.DIAGONAL, _, index, variance):
-            return w.diag(index, w.Fraction(w.number(1), variance))
+            return w.diag(index, w.Fraction(ONE, variance))
     return w.inverse(covariance)
 
 

@@ -5,7 +5,6 @@ A block refuses any formula that is not the kernel's theorem, or a mere mention 
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypedDict
 
 from symboundary.document.results import QuestionResults
 from symboundary.expressions import written as w
@@ -171,13 +170,6 @@ class Scope:
 Block = Heading | Paragraph | Display | Table | Parts | Figure | CurvePlot | Directive | Scope
 
 
-class Answer(TypedDict):
-    """A question, such as "classify=3,2", and its results, ready for JSON."""
-
-    ask: str
-    values: dict[str, object]
-
-
 @dataclass(frozen=True)
 class ProvedStep:
     """One proved line: its new `formula`, and the `link` that joins it to the line before."""
@@ -202,7 +194,6 @@ class Document:
     one_dimensional: bool = False
     # A feature index is in use, so no class may take its letter.
     indexes_features: bool = False
-    answers: tuple[Answer, ...] = ()
     results: tuple[QuestionResults, ...] = ()
 
     def __post_init__(self) -> None:

@@ -93,6 +93,12 @@ class NumberStyle:
         scribe = DecimalScribe if in_decimals else Scribe
         return replace(self, scribe=scribe(self.parameters.variables))
 
+    def for_estimates(self) -> "NumberStyle":
+        """The same style, but exact if the means and covariances fit, whatever the boundaries."""
+        classes = self.parameters.classes
+        fit = (_matrix_fits(c.covariance.matrix) and self.fits(c.mean) for c in classes)
+        return replace(self, is_rounded=self.is_rounded and not all(fit))
+
     @staticmethod
     def fits(values: Iterable[sp.Expr], limit: float = _LONGEST_POLYNOMIAL) -> bool:
         """Whether these exact values, with or without symbols, can be read in one formula."""

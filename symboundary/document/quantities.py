@@ -5,7 +5,7 @@ from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named, Relation, Shape
 
-ZERO = w.number(0)
+ZERO, ONE = w.number(0), w.number(1)
 
 
 def named(

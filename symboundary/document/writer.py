@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from symboundary.document.blocks import (
-    Answer,
     Block,
     CurvePlot,
     Directive,
@@ -51,7 +50,6 @@ class Writer:
         self.kernel = Kernel(prover)
         self._full, self._brief = Page(), Page()
         self.steps: list[ProvedStep] = []
-        self.answers: list[Answer] = []
         self._reason: Text = ()
         self._checked = True
 
@@ -193,9 +191,6 @@ class Writer:
         """Turn to another model."""
         self._add(Scope(labels, one_dimensional), key=True)
 
-    def answer(self, ask: str, values: dict[str, object]) -> None:
-        self.answers.append(Answer(ask=ask, values=values))
-
     def state_conditions(self) -> None:
         """Say what the model assumes of its symbols, unless that has been said."""
         for page in self._pages:
@@ -251,7 +246,6 @@ class Writer:
             labels,
             one_dimensional,
             indexes_features,
-            tuple(self.answers),
         )
 
     def _recorded(self, start: Expr | Theorem, theorem: Theorem) -> Theorem:

@@ -10,7 +10,7 @@ from symboundary.derivation.general import general_witnesses
 from symboundary.derivation.general.opening import GeneralDerivation
 from symboundary.derivation.terms import Term, merged, transposed
 from symboundary.document.blocks import ANY, FEATURE, FIRST, FIRST_CLASS, SECOND_CLASS, ClassRef
-from symboundary.document.quantities import ZERO, discriminant, is_zero, named, of_pair
+from symboundary.document.quantities import ONE, ZERO, discriminant, is_zero, named, of_pair
 from symboundary.document.sentences import by_sign, class_of
 from symboundary.expressions import names
 from symboundary.expressions import written as w
@@ -47,7 +47,6 @@ def sigmoid(derivation: GeneralDerivation, full: w.Named, difference: Expr, resu
     """Show the posterior as a sigmoid of `result`. `full` is gᵢ with nothing dropped."""
     first, second = map(w.Exp, of_pair(full))
     posterior = named("posterior", w.Fraction(first, w.add(first, second)), of_class=FIRST)
-    one = w.number(1)
     derivation.writer.say(
         "The difference {difference} is the log-odds of {first} against {second}. So with two "
         "classes the posterior is a sigmoid of a linear function:",
@@ -56,7 +55,7 @@ def sigmoid(derivation: GeneralDerivation, full: w.Named, difference: Expr, resu
         second=SECOND_CLASS,
         fresh=True,
     )
-    logistic = w.Fraction(one, w.add(one, w.Exp(w.Neg(result))))
+    logistic = w.Fraction(ONE, w.add(ONE, w.Exp(w.Neg(result))))
     derivation.writer.show(derivation.writer.equal(posterior, logistic), end=".")
 
 

@@ -8,7 +8,7 @@ from symboundary.derivation.geometry.boundary_writer import BoundaryWriter, offs
 from symboundary.derivation.geometry.point_witnesses import are_rounded, comparison_for, exactly
 from symboundary.document.blocks import Text, listed
 from symboundary.document.number_style import TermWriter
-from symboundary.document.quantities import ZERO, feature
+from symboundary.document.quantities import ONE, ZERO, feature
 from symboundary.document.sentences import by_sign, sentence
 from symboundary.exact import matrices
 from symboundary.exact.matrices import Vector
@@ -61,7 +61,7 @@ def over_squares(
         share = top if size == 1 else w.Fraction(top, term(size))
         terms.append(share if size == square else w.Neg(share))
     terms.sort(key=lambda share: isinstance(share, w.Neg))
-    return Relation(w.add(*terms), "=", w.number(1))
+    return Relation(w.add(*terms), "=", ONE)
 
 
 def _turned(boundary: BoundaryWriter, form: Centred, level: int) -> None:

@@ -7,7 +7,7 @@ import sympy as sp
 from symboundary.derivation.geometry.exponentials import balance, compared
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Span
-from symboundary.document.quantities import named
+from symboundary.document.quantities import ONE, named
 from symboundary.document.sentences import by_sign, class_of
 from symboundary.document.writer import Writer
 from symboundary.exact.constants import sign
@@ -77,7 +77,7 @@ class Risks:
             return
         theorems = list(map(writer.definition, self._risks[:count]))
         if self._parameters.loss is None:
-            rests = (w.minus(w.number(1), posterior) for posterior in self._posteriors)
+            rests = (w.minus(ONE, posterior) for posterior in self._posteriors)
             theorems = list(map(writer.equal, theorems, rests))
         if (reject := self._parameters.reject) is not None:
             theorems.append(
@@ -136,7 +136,7 @@ class Risks:
         ratio = tidy(-stakes[classes[0]] / stakes[classes[1]])
         logarithm = w.Log(self._model.scribe.write(ratio))
         odds = w.minus(*(self._discriminants[k] for k in classes))
-        ahead = Relation(w.Exp(odds if ratio == 1 else w.add(odds, logarithm)), ">", w.number(1))
+        ahead = Relation(w.Exp(odds if ratio == 1 else w.add(odds, logarithm)), ">", ONE)
         witness = self._writer.kernel.equivalent(self._better(pair), ahead)
         if ratio != 1:
             return Shift(logarithm, witness)
