@@ -9,7 +9,6 @@ from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import ball, sign
 from symboundary.exact.matrices import Vector
 from symboundary.exact.precision import certain_sign, doubling, working_precision
-from symboundary.exact.readable import square_root
 from symboundary.model.parameters import Parameters
 from symboundary.model.quadric import Quadric
 from symboundary.regions import pair_quadrics
@@ -50,11 +49,10 @@ class ExactRule:
         By the Lindemann–Weierstrass theorem it is zero only if the a of each r add up to zero.
         """
         terms: dict[sp.Expr, sp.Expr] = {}
-        for k, own in enumerate(self._parameters.classes):
-            exponent = self._parameters.discriminants[k].exponent.at(point)
+        for own, factor in zip(self._parameters.discriminants, factors, strict=True):
+            exponent = own.exponent.at(point)
             same = next((r for r in terms if _sign(r - exponent) == 0), exponent)
-            scale = own.prior * square_root(1 / own.covariance.determinant)
-            terms[same] = terms.get(same, 0) + factors[k] * scale
+            terms[same] = terms.get(same, 0) + own.height(factor)
         kept = [(a, r) for r, a in terms.items() if _sign(a)]
         for bits in doubling(128) if kept else ():
             with working_precision(bits):

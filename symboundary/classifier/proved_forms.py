@@ -10,6 +10,7 @@ from functools import cache
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named, Shape
+from symboundary.model.discriminant import log_joint
 from symboundary.proof.kernel import Kernel
 from symboundary.proof.prover import Prover
 
@@ -36,9 +37,8 @@ def _named(role: str, value: Expr, shape: Shape = Shape.SCALAR, label: str = _OW
     return Named(Name(role, shape, label), value)
 
 
-def _score(label: str, covariance: Expr) -> Expr:
-    density = w.Density(_X, names.mean(label), covariance)
-    return w.add(w.Log(density), w.Log(names.prior(label)))
+def _discriminant(label: str, covariance: Expr) -> Expr:
+    return log_joint(w.Density(_X, names.mean(label), covariance), names.prior(label))
 
 
 def _proved(truth: Expr, expression: Expr) -> ProvedForm:
@@ -78,7 +78,7 @@ def linear(*, centred: bool) -> ProvedForm:
     if not centred:
         bias = w.minus(bias, _inner(weights, names.mean(FIRST)))
     return _proved(
-        w.minus(_score(_OWN, covariance), _score(FIRST, covariance)),
+        w.minus(_discriminant(_OWN, covariance), _discriminant(FIRST, covariance)),
         w.add(_inner(weights, _offset(FIRST) if centred else _X), _named("bias", bias)),
     )
 
@@ -89,7 +89,7 @@ def quadratic() -> ProvedForm:
     shared = w.times(_HALF, names.DIMENSION, w.Log(w.times(w.number(2), w.Pi())))
     offset = _offset(_OWN)
     return _proved(
-        w.add(_score(_OWN, names.covariance(_OWN)), shared),
+        w.add(_discriminant(_OWN, names.covariance(_OWN)), shared),
         w.add(_inner(offset, _half_precision(_OWN), offset), _height(_OWN)),
     )
 
@@ -102,6 +102,6 @@ def quadratic_difference() -> ProvedForm:
     weights = _named("weights", w.times(w.number(-2), own, _step()), Shape.COLUMN)
     bias = w.add(_height(_OWN), w.Neg(_height(FIRST)), _inner(_step(), own, _step()))
     return _proved(
-        w.minus(*(_score(label, names.covariance(label)) for label in (_OWN, FIRST))),
+        w.minus(*(_discriminant(label, names.covariance(label)) for label in (_OWN, FIRST))),
         w.add(_inner(offset, curvature, offset), _inner(weights, offset), _named("bias", bias)),
     )

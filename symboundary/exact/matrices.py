@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain
+from operator import mul
 
 import sympy as sp
-from flint import arb_mat, fmpq_mat
+from flint import arb, arb_mat, fmpq_mat
 from sympy.polys.matrices import DomainMatrix
 
 from symboundary import progress
@@ -40,13 +41,13 @@ def to_flint(matrix: Matrix) -> fmpq_mat:
     return fmpq_mat([[to_fmpq(entry) for entry in row] for row in matrix])
 
 
+def from_flint(matrix: fmpq_mat) -> Matrix:
+    return tuple(tuple(map(to_rational, row)) for row in matrix.tolist())
+
+
 def to_intervals(matrix: Matrix) -> arb_mat:
     """A matrix of constants in intervals, at flint's working precision."""
     return arb_mat([list(map(ball, row)) for row in matrix])
-
-
-def from_flint(matrix: fmpq_mat) -> Matrix:
-    return tuple(tuple(map(to_rational, row)) for row in matrix.tolist())
 
 
 def dot(left: Vector, right: Vector) -> sp.Expr:
@@ -155,3 +156,23 @@ def half_difference(left: Matrix, right: Matrix) -> Matrix:
         for j, entry in zip(places, combine(sp.S.Half, ours, -sp.S.Half, theirs), strict=True):
             rows[i][j] = rows[j][i] = entry
     return tuple(map(tuple, rows))
+
+
+def cholesky(matrix: arb_mat) -> arb_mat:
+    """The lower triangular L with LLᵀ = matrix, to the working precision and without error bars."""
+    lower: list[list[arb]] = []
+    roots: list[arb] = []
+    for i, row in enumerate(matrix.tolist()):
+        own: list[arb] = []
+        lower.append(own)
+        for j, other in enumerate(lower):
+            rest = row[j] - sum(map(mul, own, other))
+            if j == i:
+                roots.append(rest.sqrt())
+            own.append((rest / roots[j]).mid())
+    return arb_mat([own + [0] * (len(lower) - len(own)) for own in lower])
+
+
+def approximate_inverse(matrix: arb_mat) -> arb_mat:
+    """The inverse, to the working precision and without error bars."""
+    return matrix.solve(matrix**0, algorithm="approx")

@@ -5,21 +5,19 @@ from dataclasses import replace
 import sympy as sp
 from flint import arb
 
-from symboundary.exact import matrices, polynomials
+from symboundary.exact import polynomials
 from symboundary.exact.constants import ball
 from symboundary.figures import paths, scene
 from symboundary.figures.borders import Frame
 from symboundary.figures.scene import Path, Point, Scene, Style, Tag
 from symboundary.figures.view import View
-from symboundary.model.quadric import Quadric
 from symboundary.regions import conics
 from symboundary.regions.conics import Conic
 
 
 def peak(view: View, index: int) -> arb:
     """The height of a class's weighted density, in one dimension."""
-    variance = ball(view.covariance(index)[0][0])
-    return ball(view.weight(index)) / (2 * arb.pi() * variance).sqrt()
+    return ball(view.marginal(index).height()) / (2 * arb.pi()).sqrt()
 
 
 def add_class(drawn: Scene, view: View, index: int, dashes: tuple[float, ...] = ()) -> Point:
@@ -58,10 +56,8 @@ def _density(view: View, index: int, top: Point, frame: Frame) -> Path:
 
 def _ellipse(view: View, index: int, frame: Frame) -> list[Path]:
     """The points at one standard deviation from the mean."""
-    mean, precision = view.mean(index), matrices.inverse(view.covariance(index))
-    pulled = matrices.apply(precision, mean)
-    linear, constant = tuple(-2 * entry for entry in pulled), matrices.dot(mean, pulled) - 1
-    [curve] = conics.curves(Conic.of(Quadric(precision, linear, constant, sp.symbols("x y"))))
+    exponent = view.marginal(index).exponent
+    [curve] = conics.curves(Conic.of(replace(exponent, constant=exponent.constant + sp.S.Half)))
     cells = polynomials.cells([strip.along(curve) for strip in frame.strips])
     inside = [cell for cell in cells if min(cell.signs) > 0]
     return [paths.traced(curve, cell.low, cell.high, frame.x, frame.y) for cell in inside]

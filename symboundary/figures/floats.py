@@ -45,6 +45,13 @@ class FloatQuadric:
     def gradient(self, points: np.ndarray) -> np.ndarray:
         return 2 * points @ self.quadratic + self.linear
 
+    def bells(self, starts: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        """A log-density along each line start + t·step: its peak, and its centre and width in t."""
+        # Along an axis that shows no feature it is level, as a very wide bell is.
+        bend = np.minimum(((steps @ self.quadratic) * steps).sum(axis=-1), -1e-200)
+        centre = -(self.gradient(starts) * steps).sum(axis=-1) / (2 * bend)
+        return np.stack([self.at(starts) - bend * centre * centre, centre, (-2 * bend) ** -0.5])
+
 
 def _rounded(value: arb) -> float:
     if not value.rad() < 1e-17 * abs(value.mid()) + arb(10) ** -60:

@@ -15,6 +15,8 @@ from symboundary.figures.floats import FloatQuadric
 from symboundary.figures.scale import Scale
 from symboundary.figures.scene import Path, Point
 from symboundary.figures.view import View
+from symboundary.probability import lines
+from symboundary.probability.float_roots import roots_between
 from symboundary.progress import track
 from symboundary.regions.arrangement import Pair
 
@@ -22,7 +24,9 @@ from symboundary.regions.arrangement import Pair
 _LINES = {1: 4000, 2: 180}
 # A class far narrower than the frame adds lines at these standard deviations from its mean.
 _DEVIATIONS = np.arange(-4, 4.1, 0.5)
-_NEWTON_STEPS, _REFINEMENTS, _HALVINGS = 4, 5, 18
+_NEWTON_STEPS, _REFINEMENTS = 4, 5
+# The share of a chord to which the place is found where a curve passes out of sight.
+_SIGHT_TOLERANCE = 2.0**-18
 # Shares of the frame: how far beside a curve its winners are read, and when two ends are one.
 _BESIDE, _SAME_END = 1e-7, 1e-4
 # Past this, rounding in a log-density could move a border visibly.
@@ -36,9 +40,10 @@ class _Risks:
 
     def __init__(self, view: View, x: Scale, y: Scale) -> None:
         parameters = view.parameters
-        joints = (
-            FloatQuadric.of(view.log_joint(k), (x, y)) for k in range(len(parameters.classes))
-        )
+        self._joints = joints = [
+            FloatQuadric.of(view.sliced(own.polynomial()), (x, y))
+            for own in parameters.discriminants
+        ]
         self._coefficients = np.array([[*q.quadratic.flat, *q.linear, q.constant] for q in joints])
         if not abs(self._coefficients).max() < _LARGEST:
             raise SymboundaryError(
@@ -87,6 +92,11 @@ class _Risks:
             best[is_close] = self._winners_by_leads(logs[:, is_close])
         return best
 
+    def winners_along(self, starts: np.ndarray, steps: np.ndarray) -> lines.Pieces:
+        """The winners on the segments start + t·step, for t from 0 to 1."""
+        bells = np.stack([joint.bells(starts, steps) for joint in self._joints], axis=-1)
+        return lines.winners(bells, self._stakes, np.zeros(len(starts)), np.ones(len(starts)))
+
     def _winners_by_leads(self, logs: np.ndarray) -> np.ndarray:
         best = np.full(logs.shape[1], self._decisions[0])
         for rival in self._decisions[1:]:
@@ -120,19 +130,19 @@ def traced(view: View, x: Scale, y: Scale) -> Borders:
                 (pair, paths.polyline(part, x, y))
                 for part in curve.parts_in_sight(np.asarray(line))
             ]
-    return Borders(shown, list(_rim(risks, across, up)), list(_junctions(shown, size)))
+    return Borders(shown, list(_rim(risks, x, y)), list(_junctions(shown, size)))
 
 
 def _grid_lines(view: View, axis: int, scale: Scale) -> np.ndarray:
     low, high = scale.bleed
     count = _LINES[len(view.features)]
-    lines = [np.linspace(low, high, count)]
+    places = [np.linspace(low, high, count)]
     for k in range(len(view.parameters.classes)):
         mean, spread = ball(view.mean(k)[axis]), ball(view.covariance(k)[axis][axis]).sqrt()
         deviation = scale.coordinate(mean + spread) - scale.coordinate(mean)
         if deviation < 2 * scale.span / count:
-            lines.append((scale.coordinate(mean) + deviation * _DEVIATIONS).clip(low, high))
-    return np.unique(np.concatenate(lines))
+            places.append((scale.coordinate(mean) + deviation * _DEVIATIONS).clip(low, high))
+    return np.unique(np.concatenate(places))
 
 
 class _Curve:
@@ -144,22 +154,24 @@ class _Curve:
     def parts_in_sight(self, line: np.ndarray) -> Iterator[list[Point]]:
         """The stretches of a contour that lie between the pair's own two regions."""
         points, seen = self._refined(line)
-        changes = np.flatnonzero(seen[:-1] != seen[1:])
-        inner, outer = points[changes + seen[changes + 1]], points[changes + seen[changes]]
-        for _ in range(_HALVINGS if len(changes) else 0):
-            middle, is_seen = self._settled((inner + outer) / 2)
-            inner, outer = (
-                np.where(is_seen[:, None], a, b) for a, b in ((middle, inner), (outer, middle))
-            )
-        points, seen = (
-            np.insert(points, changes + 1, inner, axis=0),
-            np.insert(seen, changes + 1, True),
-        )
-        for is_seen, run in groupby(
-            zip(seen, points.tolist(), strict=True), lambda found: found[0]
-        ):
-            if is_seen and len(part := [(u, v) for _, (u, v) in run]) > 1:
-                yield part
+        if len(changes := np.flatnonzero(seen[:-1] != seen[1:])):
+            inner, outer = points[changes + seen[changes + 1]], points[changes + seen[changes]]
+            points = np.insert(points, changes + 1, self._last_in_sight(inner, outer), axis=0)
+            seen = np.insert(seen, changes + 1, True)
+        for is_seen, run in groupby(range(len(points)), seen.__getitem__):
+            if is_seen and len(part := points[list(run)].tolist()) > 1:
+                yield [(u, v) for u, v in part]
+
+    def _last_in_sight(self, inner: np.ndarray, outer: np.ndarray) -> np.ndarray:
+        """Where the curve passes out of sight, between each point that is seen and one not."""
+        chords, ones = outer - inner, np.ones(len(inner))
+
+        def sight(shares: np.ndarray, which: np.ndarray) -> np.ndarray:
+            return np.where(self._settled(inner[which] + shares[:, None] * chords[which])[1], 1, -1)
+
+        ends, values = np.outer((0, 1), ones), np.outer((1, -1), ones)
+        shares = roots_between(sight, ends, values, _SIGHT_TOLERANCE)
+        return self._settled(inner + shares[:, None] * chords)[0]
 
     def _refined(self, line: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """As `_settled`, with more points wherever the curve bends within a cell of the grid."""
@@ -191,32 +203,15 @@ class _Curve:
         return points, np.equal(sides.reshape(2, -1).T, self._pair).all(axis=1)
 
 
-def _rim(risks: _Risks, across: np.ndarray, up: np.ndarray) -> Iterator[tuple[int, Path]]:
-    sides = [(across, up[0]), (across[-1], up), (across[::-1], up[-1]), (across[0], up[::-1])]
-    for side in sides:
-        points = np.column_stack(np.broadcast_arrays(*side))
-        winners = risks.winners(points)
-        start, winner = points[0], winners[0]
-        for k in np.flatnonzero(winners[:-1] != winners[1:]):
-            near = points[k]
-            # A region thinner than a cell may lie between the two.
-            while winner != winners[k + 1] and (near != points[k + 1]).any():
-                near, following = _next_change(risks, near, points[k + 1], winner)
-                yield int(winner), paths.straight([start.tolist(), near.tolist()])
-                start, winner = near, following
-        yield int(winner), paths.straight([start.tolist(), points[-1].tolist()])
-
-
-def _next_change(
-    risks: _Risks, start: np.ndarray, end: np.ndarray, winner: int
-) -> tuple[np.ndarray, int]:
-    """The first point after `start` that `winner` loses, or else `end`; and who wins there."""
-    for _ in range(3):
-        points = np.linspace(start, end, 64)
-        winners = risks.winners(points)
-        change = 1 + np.argmax([*(winners[1:-1] != winner), True])
-        start, end = points[change - 1], points[change]
-    return end, winners[change]
+def _rim(risks: _Risks, x: Scale, y: Scale) -> Iterator[tuple[int, Path]]:
+    """The edge of the frame, anticlockwise, in pieces that each have one winner."""
+    (left, right), (bottom, top) = x.bleed, y.bleed
+    starts = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+    sides = np.roll(starts, -1, axis=0) - starts
+    pieces = risks.winners_along(starts, sides)
+    shares = np.column_stack([pieces.low, pieces.high])[..., None]
+    ends = starts[pieces.line, None] + shares * sides[pieces.line, None]
+    return zip(pieces.decision.tolist(), map(paths.straight, ends.tolist()), strict=True)
 
 
 def _junctions(shown: list[tuple[Pair, Path]], size: np.ndarray) -> Iterator[Point]:

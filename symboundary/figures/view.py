@@ -15,10 +15,12 @@ from symboundary.exact.matrices import Matrix, Vector
 from symboundary.expressions import names
 from symboundary.figures import lettering, scene
 from symboundary.figures.lettering import Lettering, Maths, shortened
+from symboundary.model.covariances import Covariance
+from symboundary.model.discriminant import Discriminant
 from symboundary.model.parameters import REJECT, Parameters
 from symboundary.model.quadric import Quadric
 from symboundary.notation.spelling import Spelling
-from symboundary.regions import pair_quadrics, surface
+from symboundary.regions import pair_quadrics
 from symboundary.regions.arrangement import Pair
 
 _MAX_LISTED_FEATURES = 3
@@ -117,19 +119,21 @@ class View:
         """
         parameters, (first, *others) = self.parameters, self.classes
         if len(self.decisions) > 2 and (parameters.reject is not None or not parameters.has_stakes):
-            whole = surface.boundaries(parameters)
+            whole = pair_quadrics.boundaries(parameters)
             return whole and {pair: self.sliced(q) for pair, q in whole.items()}
         if not pair_quadrics.is_quadric(parameters, first, others[0]):
             return None
         # Sliced first, since differences in all the features would take long.
-        found = surface.differences(
+        found = pair_quadrics.differences(
             [self.sliced(pair_quadrics.boundary(parameters, first, k)) for k in others]
         )
         return {(self.classes[i], self.classes[j]): q for (i, j), q in found.items()}
 
-    def log_joint(self, index: int) -> Quadric:
-        """ln(prior × density) of a class, but for a constant that all classes share."""
-        return self.sliced(self.parameters.discriminants[index].polynomial())
+    def marginal(self, index: int) -> Discriminant:
+        """A class's discriminant in the shown features alone, with its `weight` as the prior."""
+        variables = tuple(self.parameters.variables[j] for j in self.features)
+        spread = Covariance(self.covariance(index))
+        return Discriminant(self.mean(index), spread, self.weight(index), variables)
 
     def sliced(self, whole: Quadric) -> Quadric:
         rows = [(whole.quadratic[j], whole.linear[j]) for j in self.features]

@@ -88,7 +88,7 @@ def _landmarks(arrangement: Arrangement, bulk: list[Range]) -> list[Place]:
 
 def _crossings(arrangement: Arrangement, middle: list[arb], half: list[arb]) -> Iterator[Place]:
     """Where the winner changes along a few lines through the middle of the window."""
-    probes = [surface.horizontal_axis()]
+    probes = [conics.horizontal_axis()]
     if len(middle) == 2:
         x, y, width, height = map(_snapped, middle + half, half + half)
         probes = [conics.line((x, y), (width * u, height * v)) for u, v in _DIRECTIONS]

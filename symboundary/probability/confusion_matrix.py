@@ -11,12 +11,11 @@ from symboundary.errors import SymboundaryError
 from symboundary.model.parameters import Parameters
 from symboundary.probability import plane_integral, sampling
 from symboundary.probability.approximation import Approximation, combination
-from symboundary.probability.lines import Mixture
+from symboundary.probability.mixture import Mixture
 from symboundary.probability.ratio import LogRatio
 from symboundary.probability.second_opinion import Rates
 from symboundary.proof.theorems import Refuted
-from symboundary.regions import projections
-from symboundary.regions.least_risk import decisions_on_a_line
+from symboundary.regions import projections, thresholds
 
 # Past this `Mixture.blur`, floats cannot stand for the model.
 _MOST_BLUR = 1e-5
@@ -67,7 +66,7 @@ def _from_ratio(two: Parameters) -> list[list[Approximation]]:
     """Each decision between two classes is taken on an interval of their likelihood ratio."""
     ratio = LogRatio(two)
     rates = [[Approximation(0.0, 0.0, 0.0)] * len(two.decision_losses) for _ in two.classes]
-    for stretch in decisions_on_a_line(projections.log_ratio_line(two)):
+    for stretch in thresholds.of_numbers(projections.log_ratio_line(two)).stretches:
         for truth, row in enumerate(rates):
             row[stretch.decision] = ratio.between(truth, stretch.low, stretch.high)
     return rates

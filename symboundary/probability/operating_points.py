@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import cache
 from itertools import pairwise
 
 import sympy as sp
@@ -14,14 +15,14 @@ from symboundary.exact.precision import decimal_context
 from symboundary.model.parameters import Parameters
 from symboundary.probability import confusion_matrix
 from symboundary.probability.approximation import Approximation, combination
+from symboundary.probability.float_roots import root_between
 from symboundary.probability.ratio import Level, LogRatio
 from symboundary.proof.theorems import Refuted
 from symboundary.regions import projections
-from symboundary.regions.least_risk import decisions_on_a_line
+from symboundary.regions.thresholds import of_numbers
 
-Point = tuple[float, float]
+RocPoint = tuple[float, float]
 
-_MOST_STEPS = 200
 _FARTHEST = 1e100
 # A chord of the ROC is halved while it is longer than this.
 _LONGEST_CHORD = 0.025
@@ -33,7 +34,7 @@ class ClassRisks:
     def __init__(self, two: Parameters) -> None:
         self.ratio, self._losses = LogRatio(two), two.decision_losses
         even = projections.log_ratio_line(projections.with_prior(two))
-        self._stretches = decisions_on_a_line(even)
+        self._stretches = of_numbers(even).stretches
 
     def chance(self, truth: int, decision: int, log_odds: Level) -> Approximation:
         for stretch in self._stretches:
@@ -59,7 +60,7 @@ class ClassRisks:
 
 def thresholds(two: Parameters, log_odds: float) -> list[float]:
     """On a line, those of the rule that is best for these log-odds of the priors."""
-    return [to_float(s.high) for s in decisions_on_a_line(_with_log_odds(two, log_odds))[:-1]]
+    return list(map(to_float, of_numbers(_with_log_odds(two, log_odds)).cuts))
 
 
 def confirm_test(two: Parameters, level: float, false_alarm: float, detection: float) -> None:
@@ -97,10 +98,10 @@ def enclose(rising: Callable[[float], Approximation], scale: float) -> tuple[flo
     raise SymboundaryError("the cut-off cannot be found: the error rates hardly change with it")
 
 
-def curve(ratio: LogRatio) -> list[Point]:
+def curve(ratio: LogRatio) -> list[RocPoint]:
     """Points of the ROC from (0, 0) to (1, 1): in each class, the probability of h < level."""
 
-    def point(place: float) -> Point:
+    def point(place: float) -> RocPoint:
         progress.report("Tracing the curve")
         level = ratio.spread * math.sinh(place)
         return ratio.rough_tail(0, -1, level), ratio.rough_tail(1, -1, level)
@@ -118,7 +119,7 @@ def curve(ratio: LogRatio) -> list[Point]:
     return points
 
 
-def confirm_area(points: list[Point], area: float) -> None:
+def confirm_area(points: list[RocPoint], area: float) -> None:
     """Refute an area, or the curve, unless the trapezoids under the points add up to it."""
     drawn = sum((right - left) * (a + b) / 2 for (left, a), (right, b) in pairwise(points))
     if abs(drawn - area) > 2 * _LONGEST_CHORD**2:
@@ -126,25 +127,13 @@ def confirm_area(points: list[Point], area: float) -> None:
 
 
 def _root(rising: Callable[[float], float], scale: float) -> float:
-    """By the Illinois method, after widening a bracket about 0."""
-    low, high = -scale, scale
-    while (at_low := rising(low)) >= 0 and low > -_FARTHEST:
+    """Where it passes through zero, after widening a bracket about 0; if nowhere, far away."""
+    rising, low, high = cache(rising), -scale, scale
+    while rising(low) > 0 and low > -_FARTHEST:
         low, high = 4 * low, low
-    while (at_high := rising(high)) <= 0 and high < _FARTHEST:
-        low, at_low, high = high, at_high, high + 3 * abs(high)
-    moved, middle = 0, low
-    for step in range(_MOST_STEPS if at_low <= 0 < at_high else 0):
-        # Every third step halves, in case the function is flat on one side of its root.
-        middle = low + (high - low) * at_low / (at_low - at_high)
-        if step % 3 == 2 or not low < middle < high:
-            middle = (low + high) / 2
-        if high - low < 1e-15 * max(abs(middle), min(scale, 1)) or not (value := rising(middle)):
-            break
-        if value < 0:
-            low, at_low, at_high, moved = middle, value, at_high / (1 + (moved < 0)), -1
-        else:
-            high, at_high, at_low, moved = middle, value, at_low / (1 + (moved > 0)), 1
-    return middle
+    while rising(high) <= 0 and high < _FARTHEST:
+        low, high = high, high + 3 * abs(high)
+    return root_between(rising, low, high, 1e-15 * min(scale, 1))
 
 
 def _with_log_odds(two: Parameters, log_odds: float) -> Parameters:

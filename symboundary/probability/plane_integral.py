@@ -9,7 +9,7 @@ import numpy as np
 
 from symboundary import progress
 from symboundary.probability.approximation import Approximation
-from symboundary.probability.lines import REACH, Array, Mixture
+from symboundary.probability.mixture import REACH, Mixture
 
 # Two directions of the sweep, in radians, that no boundary is likely to share.
 _ANGLES = (0.4137, 1.8762)
@@ -30,7 +30,7 @@ def confusion(mixture: Mixture) -> list[list[Approximation]]:
     ]
 
 
-def _sweep(mixture: Mixture, angle: float, islands: Array) -> tuple[Array, Array]:
+def _sweep(mixture: Mixture, angle: float, islands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The probabilities and their errors, by Clenshaw and Curtis's rule on panels that are halved.
 
     The integrand has a kink where a line passes a junction, and a square root where it touches a
@@ -44,7 +44,7 @@ def _sweep(mixture: Mixture, angle: float, islands: Array) -> tuple[Array, Array
     total, error = np.zeros((2, *mixture.losses.T.shape))
     lines = 0
 
-    def integrand(offsets: Array) -> Array:
+    def integrand(offsets: np.ndarray) -> np.ndarray:
         shares, logs = mixture.along(np.outer(offsets, across), np.tile(along, (len(offsets), 1)))
         return shares * np.exp(logs)[..., None]
 
@@ -70,14 +70,14 @@ def _sweep(mixture: Mixture, angle: float, islands: Array) -> tuple[Array, Array
     return total, error + 1e-12 * total + _NEGLIGIBLE
 
 
-def _rule() -> tuple[Array, Array, Array]:
+def _rule() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Chebyshev's nodes, their weights, and the rows that give the series' last coefficients."""
     nodes = np.polynomial.chebyshev.chebpts2(_DEGREE + 1)
     series = np.linalg.inv(np.polynomial.chebyshev.chebvander(nodes, _DEGREE))
     return nodes, 2 / (1 - np.arange(0, _DEGREE + 1, 2) ** 2) @ series[::2], series[-3:]
 
 
-def _edges(mixture: Mixture, across: Array) -> Array:
+def _edges(mixture: Mixture, across: np.ndarray) -> np.ndarray:
     """The ends of panels that are one or two standard deviations wide, for each class in reach."""
     edges = []
     for mean, root in zip(mixture.means, mixture.roots, strict=True):
@@ -89,7 +89,7 @@ def _edges(mixture: Mixture, across: Array) -> Array:
     return np.concatenate(edges)
 
 
-def _islands(mixture: Mixture) -> Array:
+def _islands(mixture: Mixture) -> np.ndarray:
     """Points inside regions that are small enough to slip between the lines.
 
     A decision comes nearest to winning somewhere inside each of its regions. So from each peak of
@@ -115,7 +115,7 @@ def _islands(mixture: Mixture) -> Array:
     return np.concatenate(found)
 
 
-def _margins(mixture: Mixture, points: Array) -> Array:
+def _margins(mixture: Mixture, points: np.ndarray) -> np.ndarray:
     """By how much each decision beats its best rival at each point, from −1 to 1."""
     risks = mixture.excess_risks(points.reshape(-1, 2)) + 1e-300
     least, second = np.sort(risks, axis=1)[:, :2].T[..., None]

@@ -17,6 +17,7 @@ from flint import arb
 from numpy.typing import NDArray
 
 from symboundary.errors import SymboundaryError
+from symboundary.probability.float_roots import root_between
 
 # A probability below this is reported as 0, with this error.
 SMALLEST = 1e-290
@@ -24,7 +25,7 @@ _MOST_STEPS = 2000
 
 
 @dataclass(frozen=True)
-class Path:
+class Contour:
     """It starts `offset` widths of the saddle to its left, and leans by at most `lean` radians.
 
     A linear term grows along a path that leans by more than π/4.
@@ -35,7 +36,7 @@ class Path:
     nodes: int
 
 
-STEEPEST, OTHER_PATH = Path(0.0, 0.6, 16), Path(0.3, 0.45, 19)
+STEEPEST, OTHER_PATH = Contour(0.0, 0.6, 16), Contour(0.3, 0.45, 19)
 
 
 class QuadraticForm:
@@ -52,7 +53,7 @@ class QuadraticForm:
             constants.append(constants[-1] - (0 if a.contains(0) else b * b / (4 * a)))
         self._constants = [0.0 if c.contains(0) else float(c) for c in constants]
 
-    def positive(self, path: Path = STEEPEST) -> tuple[float, float]:
+    def positive(self, path: Contour = STEEPEST) -> tuple[float, float]:
         """The probability that it is above zero, and a bound on the error of that."""
         is_bounded = all((self._squares < 0) | ((self._squares == 0) & (self._slopes == 0)))
         if is_bounded and self._constants[-1] <= 0:
@@ -78,13 +79,17 @@ class QuadraticForm:
         raise SymboundaryError("the integral for a probability does not converge")
 
     def _saddle(self) -> float:
-        """Where the exponent is least on the positive axis, by bisection of the logarithm."""
+        """Where the exponent is least on the positive axis, or else the far end of that."""
+
+        def slope(log: float) -> float:
+            """The exponent's slope at exp(log), on a scale on which it is nearly straight."""
+            return math.asinh(self._derivatives(math.exp(log))[0].real)
+
         largest = self._squares.max()
-        low, high = 1e-100, min(1e100, (1 - 1e-12) / (2 * largest)) if largest > 0 else 1e100
-        for _ in range(32):
-            middle = math.sqrt(low * high)
-            low, high = (low, middle) if self._derivatives(middle)[0].real > 0 else (middle, high)
-        return low
+        high = math.log(min(1e100, (1 - 1e-12) / (2 * largest)) if largest > 0 else 1e100)
+        # The form has the variance 1, so the exponent falls at least as far as this.
+        low = -math.log(min(1e100, 3 + abs(self._constants[0] + self._squares.sum())))
+        return math.exp(root_between(slope, low, high, 1e-7))
 
     def _completed(self, radius: float) -> int:
         """How many of the terms are best evaluated as completed squares, this far from 0."""

@@ -5,13 +5,14 @@ from functools import cached_property
 from typing import TypeAlias
 
 import sympy as sp
-from flint import arb, arb_mat
+from flint import arb
 
 from symboundary.exact import matrices
 from symboundary.exact.constants import ball
 from symboundary.exact.precision import working_precision
+from symboundary.exact.spectrum import diagonalised
 from symboundary.model.parameters import ClassParameters, Parameters
-from symboundary.probability import diagonalising
+from symboundary.probability import frames
 from symboundary.probability.approximation import Approximation, combination
 from symboundary.probability.quadratic_form import OTHER_PATH, QuadraticForm
 
@@ -19,6 +20,8 @@ from symboundary.probability.quadratic_form import OTHER_PATH, QuadraticForm
 Level: TypeAlias = sp.Expr | float
 # Far below anything that the model's numbers can mean, and far above the working precision.
 _NOISE = 1e-36
+# Up to this dimension, what is left off a diagonal is far below the rounding of a float.
+_FULLY_POLISHED = 16
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class LogRatio:
     """h = ln(p₁(x) / p₂(x)) for two different normal densities. A `truth` of 0 is the first."""
 
     def __init__(self, two: Parameters) -> None:
-        self._bits = diagonalising.precision_for(two)
+        self._bits = frames.precision_for(two)
         first, second = two.classes
         with working_precision(self._bits):
             # Each class is whitened in turn, so two separate calculations give h in each class.
@@ -112,12 +115,15 @@ def _in_frame_of(
     one = sp.S.One
     rows = zip(other.covariance.matrix, own.covariance.matrix, strict=True)
     # The exact differences keep their digits where the classes are nearly equal.
-    excess = diagonalising.intervals(tuple(matrices.combine(one, a, -one, b) for a, b in rows))
-    step = arb_mat([[ball(entry)] for entry in matrices.combine(one, other.mean, -one, own.mean)])
-    white = diagonalising.inverse(
-        diagonalising.cholesky(diagonalising.intervals(own.covariance.matrix))
+    excess = matrices.to_intervals(tuple(matrices.combine(one, a, -one, b) for a, b in rows))
+    white = frames.whitening(matrices.to_intervals(own.covariance.matrix))
+    excesses, along = diagonalised(
+        white * excess * white.transpose(),
+        white * frames.step(own.mean, other.mean),
+        tolerance=1e-40 if len(own.mean) <= _FULLY_POLISHED else 1e-12,
+        size_of=lambda excess: abs(1 + excess),
     )
-    excesses, steps = diagonalising.diagonalised(white * excess * white.transpose(), white * step)
+    steps = [entry for (entry,) in along]
     size = min(arb(1), max(abs(entry).mid() for entry in (*excesses, *steps)))
     # With this error bar, what is zero in truth is seen to be zero.
     noise = arb(0, size * _NOISE)

@@ -4,7 +4,7 @@ import numpy as np
 
 from symboundary import progress
 from symboundary.probability.approximation import Approximation
-from symboundary.probability.lines import Array, Mixture
+from symboundary.probability.mixture import Mixture
 from symboundary.proof.theorems import Refuted
 
 # An estimate's stated uncertainty, in standard errors.
@@ -36,12 +36,12 @@ def confusion(mixture: Mixture) -> list[list[Approximation]]:
     return [[Approximation(*cell) for cell in row] for row in cells]
 
 
-def confirm(mixture: Mixture, claimed: Array) -> None:
+def confirm(mixture: Mixture, claimed: np.ndarray) -> None:
     """Refute a confusion matrix unless the rule itself, on random points, bears it out."""
     _require_agreement(claimed, _shares(mixture, _FEWEST, seed=0), _FEWEST)
 
 
-def _shares(mixture: Mixture, count: int, seed: int) -> Array:
+def _shares(mixture: Mixture, count: int, seed: int) -> np.ndarray:
     random = np.random.default_rng(seed)
     counts = np.zeros(mixture.losses.T.shape)
     for start in progress.track(range(0, count, _BATCH), "drawing batches of points"):
@@ -51,7 +51,7 @@ def _shares(mixture: Mixture, count: int, seed: int) -> Array:
     return counts / count
 
 
-def _shares_of_lines(mixture: Mixture, count: int) -> Array:
+def _shares_of_lines(mixture: Mixture, count: int) -> np.ndarray:
     """A normal point is a line in a random direction, and then a normal point on that line."""
     random = np.random.default_rng(3)
     rows = []
@@ -61,13 +61,13 @@ def _shares_of_lines(mixture: Mixture, count: int) -> Array:
     return np.array(rows)
 
 
-def _uncertainty(shares: Array, count: int, errors: float) -> Array:
+def _uncertainty(shares: np.ndarray, count: int, errors: float) -> np.ndarray:
     """The reach of Wilson's interval, which is not zero where nothing was counted."""
     variance = np.clip(shares * (1 - shares), 0, None) / count
     floor = errors**2 / (2 * count)
     return floor + np.sqrt(errors**2 * variance + floor**2)
 
 
-def _require_agreement(shares: Array, sampled: Array, count: int) -> None:
+def _require_agreement(shares: np.ndarray, sampled: np.ndarray, count: int) -> None:
     if not (abs(shares - sampled) <= _uncertainty(shares, count, _IMPOSSIBLE)).all():
         raise Refuted("a confusion matrix disagrees with the rule's decisions on random points")

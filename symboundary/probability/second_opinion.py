@@ -10,7 +10,8 @@ from itertools import chain, pairwise
 import sympy as sp
 from flint import arb, arb_mat
 
-from symboundary.exact.constants import ball, normal_cdf, to_float
+from symboundary.exact.constants import ball, to_float
+from symboundary.exact.opaque import normal_cdf
 from symboundary.exact.precision import working_precision
 from symboundary.exact.readable import length
 from symboundary.model.parameters import Parameters

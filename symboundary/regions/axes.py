@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import sympy as sp
-from flint import acb_mat, arb, arb_mat
+from flint import arb, arb_mat
 
-from symboundary.exact import matrices
+from symboundary.exact import matrices, spectrum
 from symboundary.exact.constants import ball, decimal
-from symboundary.exact.integers import to_rational
 from symboundary.exact.matrices import Matrix, Vector
 from symboundary.exact.precision import decimal_context
 from symboundary.exact.rational import Undecidable
@@ -66,7 +65,7 @@ def _rounded_centre(quadric: Quadric) -> Centred | None:
     """None if a coordinate may be zero, which only exact arithmetic can tell."""
     linear = arb_mat([[ball(entry)] for entry in quadric.linear])
     try:
-        solved = _balls(quadric.quadratic).solve(-linear / 2)
+        solved = matrices.to_intervals(quadric.quadratic).solve(-linear / 2)
     except ZeroDivisionError:
         raise Imprecise from None
     level = ball(quadric.constant) + (linear.transpose() * solved)[0, 0] / 2
@@ -77,51 +76,32 @@ def _rounded_centre(quadric: Quadric) -> Centred | None:
 
 
 def _rational_axes(matrix: Matrix) -> list[PrincipalAxis]:
-    """Empty unless every eigenvalue is a short rational."""
+    """The exact axes, if the entries are short and every eigenvalue is rational; or else none."""
     entries = [entry for row in matrix for entry in row]
     if len(matrix) > MAX_DIRECTIONS or not all(e.is_Rational and is_short(e) for e in entries):
         return []
-    roots = matrices.to_flint(matrix).charpoly().roots()
-    if sum(count for _, count in roots) < len(matrix):
+    values = spectrum.exact_eigenvalues(matrix)
+    if values is None or not matrices.is_rational(values):
         return []
-    found = []
-    for value in sorted(to_rational(root) for root, _ in roots if root):
-        space = (sp.Matrix(matrix) - value * sp.eye(len(matrix))).nullspace()
-        found += [PrincipalAxis(value, tuple(v / sp.gcd(list(v)))) for v in sp.GramSchmidt(space)]
-    return found
-
-
-def _rounded_axes(matrix: Matrix, rank: int) -> list[PrincipalAxis]:
-    balls = acb_mat(_balls(matrix))
-    try:
-        values = [value.real for value in balls.eig(multiple=True)]
-    except ValueError:
-        raise Imprecise from None
-    values = sorted((value for value in values if not value.contains(0)), key=arb.mid)
-    if len(values) != rank:
-        raise Imprecise
     return [
-        PrincipalAxis(to_sympy_float(v, _DIGITS), _direction(matrix, v, values)) for v in values
+        PrincipalAxis(value, tuple(entry / sp.gcd(vector) for entry in vector))
+        for value in sorted(filter(None, values))
+        for vector in spectrum.exact_eigenvectors(matrix, value)
     ]
 
 
-def _direction(matrix: Matrix, value: arb, values: list[arb]) -> Vector | None:
-    """The unit eigenvector of a simple eigenvalue: a column of the projection onto it."""
-    size = len(matrix)
-    others = [other for other in values if not other.overlaps(value)]
-    if size > MAX_DIRECTIONS or len(others) < len(values) - 1:
-        return None
-    projection = identity = _balls(matrices.diagonal([sp.S.One] * size))
-    for other in others + [arb(0)] * (size > len(values)):
-        projection = projection * (_balls(matrix) - identity * other) / (value - other)
-    longest = max(range(size), key=lambda i: projection[i, i].mid())
-    unit = [projection[longest, j] / projection[longest, longest].sqrt() for j in range(size)]
-    if not all(is_accurate(1 + abs(entry), _DIGITS) for entry in unit):
-        raise Imprecise
-    return tuple(
-        sp.S.Zero if entry.contains(0) else to_sympy_float(entry, _DIGITS) for entry in unit
-    )
+def _rounded_axes(matrix: Matrix, rank: int) -> list[PrincipalAxis]:
+    """The axes as Floats, all of whose digits are correct."""
+    intervals = matrices.to_intervals(matrix)
+    values = spectrum.certified_eigenvalues(intervals, rank)
 
+    def direction(value: arb) -> Vector | None:
+        if len(matrix) > MAX_DIRECTIONS:
+            return None
+        if (unit := spectrum.certified_eigenvector(intervals, value, values)) is None:
+            return None
+        if not all(is_accurate(1 + abs(entry), _DIGITS) for entry in unit):
+            raise Imprecise
+        return tuple(sp.S.Zero if e.contains(0) else to_sympy_float(e, _DIGITS) for e in unit)
 
-def _balls(matrix: Matrix) -> arb_mat:
-    return arb_mat([list(map(ball, row)) for row in matrix])
+    return [PrincipalAxis(to_sympy_float(value, _DIGITS), direction(value)) for value in values]

@@ -94,6 +94,10 @@ def line(point: Point, direction: Point, *, separates: bool = True, broken: bool
     return Curve(x, y, (Real.of(1),), separates, broken)
 
 
+def horizontal_axis() -> Curve:
+    return line((Real.of(0), Real.of(0)), (Real.of(1), Real.of(0)))
+
+
 def curves(conic: Conic) -> list[Curve]:
     """Everywhere that the conic is zero, unless that is the whole plane."""
     zero, one = Real.of(0), Real.of(1)

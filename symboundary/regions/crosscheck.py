@@ -21,6 +21,8 @@ from symboundary.regions.reduction import Reduction
 
 _BITS = QUADRIC_PRECISIONS[0]
 _SAMPLES = 3
+# The search for what was overlooked takes time as the cube of the number of classes.
+_MOST_PROBED = 12
 # The time for a characteristic polynomial grows as the fourth power of the size.
 _LARGEST_POLYNOMIAL = 32
 # A Float is right to 15 digits.
@@ -175,6 +177,8 @@ class Crosscheck:
 
     def confirm_visibility(self, pair: tuple[int, int], *, some: bool, whole: bool) -> None:
         """In one or two dimensions, look for a stretch of the boundary that was overlooked."""
+        if len(self._parameters.classes) > _MOST_PROBED:
+            return
         for scores in self.scores:
             seen = scores.sightings(*pair)
             is_right = (some or True not in seen) and not (whole and False in seen)

@@ -17,13 +17,16 @@ from symboundary.exact.integers import from_arb, to_fmpq, to_rational
 from symboundary.exact.precision import working_precision
 from symboundary.exact.rational import Undecidable
 from symboundary.model.parameters import Parameters
+from symboundary.model.quadric import Quadric
+from symboundary.regions.least_risk import heights
 
 _BITS = 512
 # The width of a bracket, in units of the smallest standard deviation or of 1, if that is less.
 _WIDTH = fmpq(1, 2**90)
 _MOST_PIECES = 30_000
 
-End: TypeAlias = fmpq | None
+# An end of a piece of the line. None is infinite.
+_End: TypeAlias = fmpq | None
 
 
 @dataclass(frozen=True)
@@ -58,16 +61,16 @@ class _Lead:
     """The risk of one decision less that of another, times the density of x."""
 
     def __init__(self, parameters: Parameters, first: int, second: int) -> None:
-        weights: dict[tuple[sp.Expr, sp.Expr], sp.Expr] = {}
-        stakes = parameters.risk_difference(first, second)
-        for own, stake in zip(parameters.classes, stakes, strict=True):
-            density = own.mean[0], own.covariance.matrix[0][0]
-            weights[density] = weights.get(density, sp.S.Zero) + stake * own.prior
+        # Classes with one density share a term, or what cancels between them would not be seen to.
+        merged: dict[Quadric, sp.Expr] = {}
+        for k, height in heights(parameters, first, second).items():
+            exponent = parameters.discriminants[k].exponent
+            merged[exponent] = merged.get(exponent, sp.S.Zero) + height
         # The side, the exact coefficients of x² and x, and the constant.
         self._terms = [
-            (side, -1 / (2 * v), m / v, (abs(ball(k)) / ball(v).sqrt()).log() - ball(m * m / v) / 2)
-            for (m, v), k in weights.items()
-            if (side := sign(k))
+            (side, own.quadratic[0][0], own.linear[0], abs(ball(height)).log() + ball(own.constant))
+            for own, height in merged.items()
+            if (side := sign(height))
         ]
         self._wins_ties = first < second
         self._quotients: dict[int, list[_Term]] = {}
@@ -86,7 +89,7 @@ class _Lead:
             ]
         return self._quotients[index]
 
-    def is_positive(self, low: End, high: End) -> bool:
+    def is_positive(self, low: _End, high: _End) -> bool:
         """Whether that is certain from `low` to `high`, one of which may be infinite."""
         if not self._terms:
             return self._wins_ties
@@ -122,11 +125,11 @@ def sweep(parameters: Parameters) -> tuple[tuple[int, ...], tuple[Root, ...]]:
     return tuple(run[0][0] for run in runs), tuple(roots)
 
 
-def _pieces(parameters: Parameters) -> Iterator[tuple[int, End, End]]:
+def _pieces(parameters: Parameters) -> Iterator[tuple[int, _End, _End]]:
     """From left to right, intervals and the decision that wins on all of each."""
     leads: dict[tuple[int, int], _Lead] = {}
 
-    def beats(first: int, second: int, low: End, high: End) -> bool:
+    def beats(first: int, second: int, low: _End, high: _End) -> bool:
         if (first, second) not in leads:
             leads[first, second] = _Lead(parameters, first, second)
         return leads[first, second].is_positive(low, high)
@@ -134,7 +137,7 @@ def _pieces(parameters: Parameters) -> Iterator[tuple[int, End, End]]:
     narrowest = min(ball(c.covariance.matrix[0][0]).sqrt().mid() for c in parameters.classes)
     unit = to_fmpq(from_arb(narrowest))
     everyone, zero = list(range(len(parameters.decision_losses))), fmpq(0)
-    pending: list[tuple[End, End, list[int]]] = [(zero, None, everyone), (None, zero, everyone)]
+    pending: list[tuple[_End, _End, list[int]]] = [(zero, None, everyone), (None, zero, everyone)]
     for _ in range(_MOST_PIECES):
         if not pending:
             return
@@ -150,7 +153,7 @@ def _pieces(parameters: Parameters) -> Iterator[tuple[int, End, End]]:
     raise Undecidable("two risks run too close to each other to be told apart")
 
 
-def _cut(low: End, high: End, unit: fmpq) -> fmpq:
+def _cut(low: _End, high: _End, unit: fmpq) -> fmpq:
     if low is not None and high is not None:
         return (low + high) / 2
     return 4 * (high or 0) - unit if low is None else 4 * low + unit

@@ -1,14 +1,15 @@
-"""Decisions of least risk, under any losses and with a reject option."""
+"""The difference of two decisions' risks as a sum of exponentials, under any losses."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import sympy as sp
 
 from symboundary.exact.constants import sign
-from symboundary.exact.rational import Undecidable
 from symboundary.model.parameters import Parameters
-from symboundary.regions.exponential_sums import Root
-from symboundary.regions.surface import surface
+
+if TYPE_CHECKING:
+    from symboundary.regions.exponential_sums import Root
 
 
 @dataclass(frozen=True)
@@ -16,17 +17,8 @@ class Stretch:
     """An interval and its decision, a row of `decision_losses`. An end of None is infinite."""
 
     decision: int
-    low: sp.Expr | Root | None
-    high: sp.Expr | Root | None
-
-
-def decisions_on_a_line(parameters: Parameters) -> list[Stretch]:
-    """From left to right, for one feature and no symbols. An end is exact where it can be."""
-    found = surface(parameters)
-    if not found.order:
-        raise Undecidable("two thresholds are too close to tell apart")
-    ends = (None, *found.thresholds, None)
-    return list(map(Stretch, found.order, ends, ends[1:]))
+    low: "sp.Expr | Root | None"
+    high: "sp.Expr | Root | None"
 
 
 def heights(parameters: Parameters, first: int, second: int) -> dict[int, sp.Expr]:

@@ -1,5 +1,7 @@
 """The boundary of two decisions as a quadric: the difference of two discriminants."""
 
+from itertools import combinations
+
 import sympy as sp
 
 from symboundary.exact import matrices
@@ -7,6 +9,7 @@ from symboundary.exact.constants import sign
 from symboundary.model.discriminant import Discriminant
 from symboundary.model.parameters import Parameters
 from symboundary.model.quadric import Quadric
+from symboundary.regions.arrangement import Pair
 
 
 def opposed(parameters: Parameters, first: int, second: int) -> tuple[int, int] | None:
@@ -63,3 +66,43 @@ def dominant(parameters: Parameters, first: int, second: int) -> int | None:
     stakes = parameters.risk_difference(first, second)
     signs = {sign(stake, parameters.conditions) for stake in stakes} - {0}
     return first if signs == {1} else second if signs == {-1} else None
+
+
+def decision_pairs(parameters: Parameters) -> list[Pair]:
+    """Every two decisions i < j."""
+    return list(combinations(range(len(parameters.decision_losses)), 2))
+
+
+def boundaries(parameters: Parameters) -> dict[Pair, Quadric] | None:
+    """For every two decisions i < j, a quadric that is positive where i wins, if all have one."""
+    if parameters.has_stakes and parameters.reject is None:
+        count = len(parameters.classes)
+        return differences([boundary(parameters, 0, k) for k in range(1, count)])
+    found, zeros = {}, (sp.S.Zero,) * parameters.dimension
+    for pair in decision_pairs(parameters):
+        if is_quadric(parameters, *pair):
+            found[pair] = boundary(parameters, *pair)
+        elif (winner := dominant(parameters, *pair)) is not None:
+            side = sp.Integer(1 if winner == pair[0] else -1)
+            found[pair] = Quadric((zeros,) * len(zeros), zeros, side, parameters.variables)
+        else:
+            return None
+    return found
+
+
+def differences(leads: list[Quadric]) -> dict[Pair, Quadric]:
+    """Every g_i − g_j, from g_0 − g_1, g_0 − g_2, …: far quicker than deriving each afresh."""
+
+    def subtract(left: matrices.Vector, right: matrices.Vector) -> matrices.Vector:
+        return matrices.combine(sp.S.One, left, sp.S.NegativeOne, right)
+
+    found = {(0, j): lead for j, lead in enumerate(leads, 1)}
+    for i, first in enumerate(leads, 1):
+        for j, second in enumerate(leads[i:], i + 1):
+            found[i, j] = Quadric(
+                tuple(map(subtract, second.quadratic, first.quadratic)),
+                subtract(second.linear, first.linear),
+                second.constant - first.constant,
+                first.variables,
+            )
+    return found

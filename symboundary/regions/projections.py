@@ -90,14 +90,12 @@ def weight(parameters: Parameters, first: int, second: int) -> Vector:
 
 def _differences(parameters: Parameters) -> Iterator[Vector]:
     """The rows of each Σₖ⁻¹ − Σ₁⁻¹, and each Σₖ⁻¹μₖ − Σ₁⁻¹μ₁."""
-    first, *others = parameters.classes
-    base = first.covariance.inverse
+    first, *others = parameters.discriminants
     for own in others:
         if own.covariance != first.covariance:
-            for a, b in zip(own.covariance.inverse, base, strict=True):
+            for a, b in zip(own.covariance.inverse, first.covariance.inverse, strict=True):
                 yield matrices.combine(_ONE, a, -_ONE, b)
-        pulled = matrices.apply(own.covariance.inverse, own.mean)
-        yield matrices.combine(_ONE, pulled, -_ONE, matrices.apply(base, first.mean))
+        yield matrices.combine(_ONE, own.slope, -_ONE, first.slope)
 
 
 def _with_densities(

@@ -1,32 +1,31 @@
 """The decision surface: the parts of the pairwise boundaries that no third class hides."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import combinations, pairwise
 
 import sympy as sp
 
-from symboundary.exact import matrices, polynomials
+from symboundary.exact import polynomials
 from symboundary.exact.constants import sign
 from symboundary.exact.rational import Undecidable
-from symboundary.exact.reals import Imprecise, Real, is_clear, precisely, to_decimal, to_sympy_float
+from symboundary.exact.reals import Imprecise, is_clear, precisely, to_decimal, to_sympy_float
 from symboundary.model.parameters import Parameters
 from symboundary.model.quadric import Quadric
-from symboundary.proof.theorems import Refuted
-from symboundary.regions import canonical, conics, pair_quadrics
+from symboundary.regions import pair_quadrics, thresholds
 from symboundary.regions.arrangement import Arc, Arrangement, Pair
 from symboundary.regions.conics import Place
 from symboundary.regions.crosscheck import Crosscheck
-from symboundary.regions.exponential_sums import Root, sweep
+from symboundary.regions.exponential_sums import Root
 from symboundary.regions.intersections import closed_form
+from symboundary.regions.pair_quadrics import boundaries, decision_pairs
 from symboundary.regions.quadric_kinds import separates, signs_taken
 from symboundary.regions.reduction import reduction
 
 _DIGITS = 15
 MOST_HIDERS = 3
-# The search for what was overlooked takes time as the cube of the number of classes.
-_MOST_PROBED = 12
-Coordinates = tuple[sp.Expr, sp.Expr]
+
+# A point of the plane, exact or in Floats.
+Location = tuple[sp.Expr, sp.Expr]
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Junction:
     """A point where three or more regions meet: exact if that is short, and otherwise Floats."""
 
     classes: tuple[int, ...]
-    point: Coordinates
+    point: Location
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class SurfacePart:
     """
 
     ends: tuple[int, ...]
-    through: Coordinates
+    through: Location
     is_straight: bool
 
 
@@ -67,50 +66,46 @@ class Surface:
     parts: dict[Pair, list[SurfacePart]] = field(default_factory=dict)
     hidden_by: dict[Pair, tuple[int, ...]] = field(default_factory=dict)
     # For the first few that hide a pair's boundary, a point of it that they hide.
-    hidden_at: dict[Pair, dict[int, Coordinates]] = field(default_factory=dict)
+    hidden_at: dict[Pair, dict[int, Location]] = field(default_factory=dict)
 
 
 def surface(parameters: Parameters) -> Surface:
-    """Every point and winner in it has been checked against the densities."""
+    """The decision surface of a model, as far as it can be decided.
+
+    Every point and winner in it has been checked against the densities.
+    """
     try:
-        found = _found(parameters)
+        if parameters.symbols or parameters.dimension > 2:
+            return _from_shapes(parameters)
+        if parameters.dimension == 1:
+            return _on_a_line(parameters)
+        if len(parameters.decision_losses) == 2 or not (quadrics := boundaries(parameters)):
+            return _from_shapes(parameters)
+        found = precisely(lambda: _in_the_plane(quadrics))
     except Undecidable:
-        return Surface(dict.fromkeys(_pairs(parameters)))
-    if not parameters.symbols and (found.order or found.parts or found.losers):
-        _confirm(found, parameters)
+        return _undecided(parameters)
+    _confirm_plane(found, parameters)
     return found
 
 
-def _pairs(parameters: Parameters) -> list[Pair]:
-    return list(combinations(range(len(parameters.decision_losses)), 2))
+def _undecided(parameters: Parameters) -> Surface:
+    return Surface(dict.fromkeys(decision_pairs(parameters)))
 
 
-def _found(parameters: Parameters) -> Surface:
-    pairs, is_numeric = _pairs(parameters), not parameters.symbols
-    if parameters.dimension <= 2 and is_numeric and (quadrics := boundaries(parameters)):
-        if parameters.dimension == 1:
-            return _on_a_line(parameters, precisely(lambda: _order(quadrics)))
-        if len(pairs) > 1:
-            return precisely(lambda: _in_the_plane(quadrics))
-    if parameters.dimension == 1 and is_numeric:
-        return _on_a_line(parameters, *sweep(parameters))
+def _from_shapes(parameters: Parameters) -> Surface:
+    """What the shapes of the boundaries tell, which is something only for two classes."""
     if len(parameters.classes) > 2:
-        return Surface(dict.fromkeys(pairs))
-    return _of_two_classes(parameters) if parameters.reject is None else _with_rejection(parameters)
+        return _undecided(parameters)
+    has_reject = parameters.reject is not None
+    found = _with_rejection(parameters) if has_reject else _of_two_classes(parameters)
+    if found.losers and not parameters.symbols:
+        Crosscheck(parameters).confirm_losers(found.losers)
+    return found
 
 
-def _confirm(found: Surface, parameters: Parameters) -> None:
+def _confirm_plane(found: Surface, parameters: Parameters) -> None:
+    """Refute it unless the densities bear out each of its points, and what it says is hidden."""
     check = Crosscheck(parameters)
-    ends = [(t.low, t.high) if isinstance(t, Root) else (t, t) for t in found.thresholds]
-    for neighbours, sides in zip(pairwise(found.order), ends, strict=True):
-        for winner, end in zip(neighbours, sides, strict=True):
-            check.confirm_winners([winner], [end])
-    cuts = [low for low, _ in ends] or [sp.S.Zero]
-    if any(sign(high - low) in (0, -1) for low, high in pairwise(cuts)):
-        raise Refuted("the thresholds are not in order")
-    stretches = pairwise([cuts[0] - 2, *cuts, cuts[-1] + 2])
-    for winner, (low, high) in zip(found.order, stretches, strict=False):
-        check.confirm_winners([winner], [(low + high) / 2])
     for junction in found.junctions:
         check.confirm_winners(junction.classes, junction.point)
     for pair, parts in found.parts.items():
@@ -120,50 +115,10 @@ def _confirm(found: Surface, parameters: Parameters) -> None:
             check.confirm_lead(rival, pair, point)
     if found.losers:
         check.confirm_losers(found.losers)
-    if (found.order or found.parts) and len(parameters.classes) <= _MOST_PROBED:
-        for pair, is_shown in found.on_surface.items():
-            if pair_quadrics.is_quadric(parameters, *pair):
-                is_whole = bool(found.parts.get(pair)) and not found.hidden_by[pair]
-                check.confirm_visibility(pair, some=is_shown is not False, whole=is_whole)
-
-
-def boundaries(parameters: Parameters) -> dict[Pair, Quadric] | None:
-    """For every two decisions i < j, a quadric that is positive where i wins, if all have one."""
-    if parameters.has_stakes and parameters.reject is None:
-        count = len(parameters.classes)
-        return differences([pair_quadrics.boundary(parameters, 0, k) for k in range(1, count)])
-    found, zeros = {}, (sp.S.Zero,) * parameters.dimension
-    for pair in _pairs(parameters):
+    for pair, is_shown in found.on_surface.items():
         if pair_quadrics.is_quadric(parameters, *pair):
-            found[pair] = pair_quadrics.boundary(parameters, *pair)
-        elif (winner := pair_quadrics.dominant(parameters, *pair)) is not None:
-            side = sp.Integer(1 if winner == pair[0] else -1)
-            found[pair] = Quadric((zeros,) * len(zeros), zeros, side, parameters.variables)
-        else:
-            return None
-    return found
-
-
-def differences(leads: list[Quadric]) -> dict[Pair, Quadric]:
-    """Every g_i − g_j, from g_0 − g_1, g_0 − g_2, …: far quicker than deriving each afresh."""
-
-    def subtract(left: matrices.Vector, right: matrices.Vector) -> matrices.Vector:
-        return matrices.combine(sp.S.One, left, sp.S.NegativeOne, right)
-
-    found = {(0, j): lead for j, lead in enumerate(leads, 1)}
-    for i, first in enumerate(leads, 1):
-        for j, second in enumerate(leads[i:], i + 1):
-            found[i, j] = Quadric(
-                tuple(map(subtract, second.quadratic, first.quadratic)),
-                subtract(second.linear, first.linear),
-                second.constant - first.constant,
-                first.variables,
-            )
-    return found
-
-
-def horizontal_axis() -> conics.Curve:
-    return conics.line((Real.of(0), Real.of(0)), (Real.of(1), Real.of(0)))
+            is_whole = bool(found.parts.get(pair)) and not found.hidden_by[pair]
+            check.confirm_visibility(pair, some=is_shown is not False, whole=is_whole)
 
 
 def meeting_points(arcs: list[Arc]) -> list[tuple[Place, set[int]]]:
@@ -203,12 +158,12 @@ def _with_rejection(parameters: Parameters) -> Surface:
     """Of two classes. The three boundaries are level sets of the log-odds."""
     quadrics, conditions = boundaries(parameters), parameters.conditions
     if quadrics is None or 2 in (pair_quadrics.dominant(parameters, k, 2) for k in (0, 1)):
-        return Surface(dict.fromkeys(_pairs(parameters)))
+        return _undecided(parameters)
     band = None
     if all(pair_quadrics.is_quadric(parameters, k, 2) for k in (0, 1)):
         band = sign(quadrics[0, 1].constant - quadrics[0, 2].constant, conditions)
         if band is None:
-            return Surface(dict.fromkeys(quadrics))
+            return _undecided(parameters)
     if band == 1:
         edges = {(k, 2): separates(quadrics[k, 2], conditions) for k in (0, 1)}
         return Surface({(0, 1): False} | edges, losers=() if all(edges.values()) else None)
@@ -217,26 +172,13 @@ def _with_rejection(parameters: Parameters) -> Surface:
     return Surface(both.on_surface | {(0, 2): False, (1, 2): False}, losers=losers)
 
 
-def _order(quadrics: Mapping[Pair, Quadric]) -> tuple[int, ...]:
-    return tuple(winner for winner, _, _ in Arrangement(quadrics).winners(horizontal_axis()))
-
-
-def _on_a_line(
-    parameters: Parameters, order: tuple[int, ...], roots: Sequence[Root] = ()
-) -> Surface:
-    """`roots` are the thresholds as brackets, which are needed where a pair has no quadric."""
-    thresholds = tuple(
-        canonical.threshold(pair_quadrics.boundary(parameters, *pair))
-        if pair_quadrics.is_quadric(parameters, *pair)
-        else roots[position]
-        for position, pair in enumerate(pairwise(order))
-    )
-    pairs, neighbours = _pairs(parameters), set(map(frozenset, pairwise(order)))
+def _on_a_line(parameters: Parameters) -> Surface:
+    rule, pairs = thresholds.of_numbers(parameters), decision_pairs(parameters)
     return Surface(
-        {pair: frozenset(pair) in neighbours for pair in pairs},
-        losers=_others(pairs, set(order)),
-        order=order,
-        thresholds=thresholds,
+        {pair: rule.has_threshold(pair) for pair in pairs},
+        losers=_others(pairs, set(rule.order)),
+        order=rule.order,
+        thresholds=rule.cuts,
     )
 
 
@@ -257,7 +199,7 @@ def _in_the_plane(quadrics: Mapping[Pair, Quadric]) -> Surface:
     )
 
 
-def _hidden_points(arcs: list[Arc]) -> dict[int, Coordinates]:
+def _hidden_points(arcs: list[Arc]) -> dict[int, Location]:
     hiding = {rival: arc for arc in arcs for rival in arc.hidden_by}
     return {rival: _within(hiding[rival]) for rival in sorted(hiding)[:MOST_HIDERS]}
 
@@ -296,7 +238,7 @@ def _parts(arcs: list[Arc], vertices: list[tuple[Place, set[int]]]) -> list[Surf
     return parts
 
 
-def _within(arc: Arc) -> Coordinates:
+def _within(arc: Arc) -> Location:
     place = arc.curve.at(polynomials.inside(arc.low, arc.high))
     if place is None:
         raise Imprecise

@@ -33,6 +33,7 @@ from symboundary.regions import (
     pair_quadrics,
     quadric_kinds,
     surface,
+    thresholds,
 )
 from tests.regions.models import SHAPES, model
 from tests.support import run
@@ -137,17 +138,17 @@ IN_THE_JSON_TOO = [
     (quadric_kinds, "is_round", lambda answer: not answer, "upright ellipse"),
     (quadric_kinds, "is_round", lambda answer: not answer, "circle"),
     (canonical, "threshold", shifted, "intervals"),
-    (surface, "_on_a_line", field("thresholds", lambda found: found[-1:] * 2), "thresholds"),
-    (surface, "_order", swapped, "intervals"),
-    (surface, "sweep", entry(0, swapped), "costs"),
-    (surface, "sweep", entry(1, each(field("low", shifted))), "costs"),
+    (thresholds, "ThresholdRule", field("cuts", lambda found: found[-1:] * 2), "thresholds"),
+    (thresholds, "_order", swapped, "intervals"),
+    (thresholds, "sweep", entry(0, swapped), "costs"),
+    (thresholds, "sweep", entry(1, each(field("low", shifted))), "costs"),
     (surface, "_junction", field("point", swapped), "junction"),
     (surface, "_junction", field("point", negated), "arcs"),
     (surface, "_within", negated, "arcs"),
     (surface, "_in_the_plane", overlooking, "junction"),
     (surface, "_in_the_plane", field("hidden_by", values(lambda _: ())), "arcs"),
     (surface, "_others", lambda _: (0,), "junction"),
-    (surface, "differences", values(field("constant", doubled)), "junction"),
+    (pair_quadrics, "differences", values(field("constant", doubled)), "junction"),
     (
         arrangement.Arrangement,
         "_margins",

@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import norm
 
 from symboundary.regions.exponential_sums import Root
-from symboundary.regions.least_risk import decisions_on_a_line
 from symboundary.regions.surface import surface
+from symboundary.regions.thresholds import of_numbers
 from tests.regions.models import parameters
 
 
@@ -29,7 +29,7 @@ def test_the_decisions_on_a_line_are_those_of_least_risk(seed):
     classes = [(rng.randint(-4, 4), rng.randint(1, 4)) for _ in range(count)]
     loss = [[rng.randint(1, 5) * (a != k) for k in range(count)] for a in range(count)]
     made = parameters(*classes, loss=loss, reject=rng.choice([None, 0.3, 0.7]))
-    stretches = decisions_on_a_line(made)
+    stretches = of_numbers(made).stretches
     points = np.linspace(-9, 9, 301) + 0.00123
     found = np.searchsorted([place(s.high) for s in stretches[:-1]], points)
     assert [stretches[k].decision for k in found] == list(least_risk(made, points))
@@ -37,7 +37,7 @@ def test_the_decisions_on_a_line_are_those_of_least_risk(seed):
 
 def test_a_threshold_without_a_closed_form_is_bracketed_closely():
     made = parameters((0, 1), (2, 1), (4, 1), loss=[[0, 1, 1], [1, 0, 10], [1, 1, 0]])
-    first, second, *_ = decisions_on_a_line(made)
+    first, second, *_ = of_numbers(made).stretches
     assert first.high == second.low and first.high.pair == (0, 1)
     assert 0 < first.high.high - first.high.low < 1e-25
 
