@@ -23,9 +23,12 @@ from symboundary.probability import chernoff, operating_points
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms
+from symboundary.questions.base.letters import letter
+from symboundary.questions.base.pair_priors import priors_among, rescale_priors
 from symboundary.questions.base.question import Question
-from symboundary.questions.rates import rate_witnesses, statistics
-from symboundary.questions.rates.written_numbers import ONE, results, term, written_root
+from symboundary.questions.base.square_roots import written_root
+from symboundary.questions.rates import rate_witnesses
+from symboundary.questions.rates.written_numbers import ONE, results, term
 from symboundary.regions import projections
 
 _ERROR, _HALF = Name("error"), w.number(1, 2)
@@ -38,9 +41,9 @@ class Bounds(Question):
         self._pair, self._forms = self.pair(), Forms(self.subject)
         self._two = projections.two_classes(self.parameters, self._pair).without_loss()
         self._densities = [self._forms.density(k) for k in self._pair]
-        self._priors = statistics.priors(self.subject, self._pair, self._two)
+        self._priors = priors_among(self.subject, self._pair, self._two)
         self._log_odds = w.Log(w.Fraction(*self._priors))
-        self._s = Name(statistics.letter(self.subject, "sua"))
+        self._s = Name(letter(self.subject, "sua"))
         self._k = Name("exponent", spelling=f"k({self._s.role})")
 
     def title(self) -> Text:
@@ -58,7 +61,7 @@ class Bounds(Question):
             writer.say(
                 "These bounds are for the rule that errs least, whatever the costs.", key=True
             )
-        statistics.rescale_priors(writer, self.subject, self._pair, self._two)
+        rescale_priors(writer, self.subject, self._pair, self._two)
         bhattacharyya = self._bhattacharyya(writer)
         first, second = self._two.classes
         found = number_result("bhattacharyya", bhattacharyya)

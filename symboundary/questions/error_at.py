@@ -15,6 +15,8 @@ from symboundary.expressions.conversion import to_sympy
 from symboundary.expressions.written import Name, Named
 from symboundary.probability import second_opinion
 from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.letters import letter
+from symboundary.questions.base.pair_priors import rescale_priors
 from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, statistics, totals
 from symboundary.questions.rates.axis import End, Interval, Mass
@@ -48,7 +50,7 @@ class ErrorAt(Question):
         return "The error of the threshold ", self.given(Named(self._name(), self._end.written))
 
     def _name(self) -> Name:
-        return Name(statistics.letter(self.subject, "tcu", self._end.value))
+        return Name(letter(self.subject, "tcu", self._end.value))
 
     def statement(self) -> Text:
         lower, upper = (self.subject.ref(self._pair[k]) for k in (self._lower, 1 - self._lower))
@@ -77,7 +79,7 @@ class ErrorAt(Question):
             witnesses=[order],
             key=True,
         )
-        statistics.rescale_priors(writer, subject, pair, self._two)
+        rescale_priors(writer, subject, pair, self._two)
         outcomes = totals.Outcomes(subject, mass, self._two, pair)
         outcomes.describe(writer, *axis.opening)
         sums = outcomes.totals(writer)

@@ -26,10 +26,10 @@ from symboundary.questions.base.forms import (
     LARGEST_MATRIX,
     LONGEST_VECTOR,
     Forms,
-    primitive,
 )
+from symboundary.questions.base.pair_priors import priors_among, rescale_priors
 from symboundary.questions.base.question import Question
-from symboundary.questions.rates import statistics
+from symboundary.questions.base.whole_multiples import primitive
 from symboundary.regions import projections
 
 _SHORT_RADICAND = 6
@@ -96,8 +96,8 @@ class Fisher(Question):
 
     def _within(self, writer: Writer, scatter: Matrix) -> Expr:
         forms = self._forms
-        statistics.rescale_priors(writer, self.subject, self._pair, self._two)
-        priors = statistics.priors(self.subject, self._pair, self._two)
+        rescale_priors(writer, self.subject, self._pair, self._two)
+        priors = priors_among(self.subject, self._pair, self._two)
         terms = map(w.times, priors, map(forms.covariance, self._pair))
         chain = writer.definition(
             named("within", w.add(*terms), Shape.MATRIX), forms.matrix(scatter)

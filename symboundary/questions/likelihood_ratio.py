@@ -25,12 +25,13 @@ from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import names
 from symboundary.expressions import written as w
-from symboundary.expressions.shapes import shape_of
-from symboundary.expressions.written import Expr, Relation, Shape
+from symboundary.expressions.written import Expr, Relation
 from symboundary.proof.prover import Prover
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import Forms, content
+from symboundary.questions.base.density_ratio import log_of_ratio, log_spreads
+from symboundary.questions.base.forms import Forms
 from symboundary.questions.base.question import Question
+from symboundary.questions.base.whole_multiples import content
 from symboundary.regions import pair_quadrics
 
 _MOST_TERMS = 31
@@ -248,27 +249,6 @@ class LikelihoodRatio(Question):
         return write(coefficient, factor)
 
 
-def _half_square(offset: Expr, covariance: Expr) -> Expr:
-    """½ offsetᵀ covariance⁻¹ offset."""
-    if shape_of(covariance) == Shape.SCALAR:
-        return w.Fraction(w.square(offset), w.times(w.number(2), covariance))
-    return w.times(_HALF, w.Transpose(offset), w.inverse(covariance), offset)
-
-
-def _log_spreads(top: w.Density, bottom: w.Density) -> list[Expr]:
-    """½ ln(|Σ_top| / |Σ_bottom|), or nothing if they are the same."""
-    spreads = top.covariance, bottom.covariance
-    if spreads[0] == spreads[1]:
-        return []
-    sizes = spreads if shape_of(spreads[0]) == Shape.SCALAR else map(w.Det, spreads)
-    return [w.times(_HALF, w.Log(w.Fraction(*sizes)))]
-
-
-def log_of_ratio(first: w.Density, second: w.Density) -> Expr:
-    own, other = (_half_square(w.minus(p.point, p.mean), p.covariance) for p in (first, second))
-    return w.add(w.Neg(own), other, *_log_spreads(second, first))
-
-
 def _statistic(first: w.Density, second: w.Density) -> Expr:
     """The terms of `log_of_ratio` that have x in them."""
     x, own, other = first.point, w.inverse(first.covariance), w.inverse(second.covariance)
@@ -281,5 +261,9 @@ def _statistic(first: w.Density, second: w.Density) -> Expr:
 
 def _limit(threshold: Expr, first: w.Density, second: w.Density) -> Expr:
     """What `_statistic` must exceed."""
-    own, other = (_half_square(p.mean, p.covariance) for p in (first, second))
-    return w.add(w.Log(threshold), own, w.Neg(other), *_log_spreads(first, second))
+    own, other = (
+        w.times(_HALF, w.Transpose(p.mean), w.inverse(p.covariance), p.mean)
+        for p in (first, second)
+    )
+    return w.add(w.Log(threshold), own, w.Neg(other), *log_spreads(first, second))
+    return w.add(w.Log(threshold), own, w.Neg(other), *log_spreads(first, second))

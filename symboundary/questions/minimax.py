@@ -20,9 +20,9 @@ from symboundary.probability.approximation import spanning
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import Forms
+from symboundary.questions.base.letters import threshold_names
 from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, ratio_tests
-from symboundary.questions.rates.axis_rule import threshold_names
 from symboundary.questions.rates.normal_axis import NormalAxis
 from symboundary.questions.rates.ratio_tests import CUTOFF, AxisTests
 from symboundary.questions.rates.written_numbers import ONE, results, term

@@ -17,11 +17,13 @@ from symboundary.probability.ratio import LogRatio
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import Forms
+from symboundary.questions.base.letters import letter
 from symboundary.questions.base.question import Question
-from symboundary.questions.rates import rate_witnesses, ratio_tests, statistics
+from symboundary.questions.base.square_roots import written_root
+from symboundary.questions.rates import rate_witnesses, ratio_tests
 from symboundary.questions.rates.normal_axis import NormalAxis
 from symboundary.questions.rates.ratio_tests import CUTOFF, DETECTION, FALSE_ALARM, AxisTests
-from symboundary.questions.rates.written_numbers import ONE, results, written_root
+from symboundary.questions.rates.written_numbers import ONE, results
 from symboundary.regions import projections
 
 _AREA, _D_PRIME = Name("area", spelling=r"\mathrm{AUC}"), Name("d_prime", spelling="d'")
@@ -152,7 +154,7 @@ class Roc(Question):
         curve = w.NormalCdf(w.add(w.NormalQuantile(false_alarm), d_prime))
         forms.show(writer, writer.equal(detection, curve), boxed=True)
         self._say_what_the_area_is(writer)
-        variable = Name(statistics.letter(self.subject, "uca"))
+        variable = Name(letter(self.subject, "uca"))
         writer.say(
             *("In standard deviations, the lead ", variable, " of the one over the other is "),
             "normal, so",

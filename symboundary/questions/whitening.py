@@ -38,10 +38,11 @@ from symboundary.expressions.written import Expr, Shape
 from symboundary.proof.kernel import Kernel
 from symboundary.proof.prover import Prover
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import LARGEST_MATRIX, LONGEST_VECTOR, Forms, primitive
+from symboundary.questions.base.forms import LARGEST_MATRIX, LONGEST_VECTOR, Forms
+from symboundary.questions.base.letters import letter
 from symboundary.questions.base.question import Question
-from symboundary.questions.rates.statistics import letter
-from symboundary.questions.rates.written_numbers import root as positive_root
+from symboundary.questions.base.square_roots import positive_root
+from symboundary.questions.base.whole_multiples import primitive
 
 _ONE = sp.S.One
 _UNKNOWN = w.Name("eigenvalue")

@@ -1,6 +1,7 @@
 """Which questions are answered, in what order, and which are refused."""
 
 import json
+import re
 
 import pytest
 
@@ -23,6 +24,13 @@ def test_every_question_of_the_table_exists_and_is_in_the_manual():
     for name in QUESTIONS:
         example = question_named(name).example
         assert f"`{name}{'=' if example else '`'}" in manual
+
+
+def test_shared_working_imports_no_question():
+    folder = ROOT / "symboundary" / "questions"
+    for shared, allowed in (("base", {"base"}), ("rates", {"base", "rates"})):
+        source = "".join(path.read_text("utf-8") for path in (folder / shared).glob("*.py"))
+        assert set(re.findall(r"symboundary\.questions(?:\.| import )(\w+)", source)) <= allowed
 
 
 def test_only_what_is_asked_is_worked_and_in_that_order():

@@ -1,9 +1,7 @@
 """Numbers and arrays as a working shows them: exact where short, else in decimals."""
 
-from collections.abc import Sequence
 from contextlib import nullcontext
 from itertools import chain
-from math import gcd, lcm
 
 import sympy as sp
 
@@ -12,10 +10,8 @@ from symboundary.derivation.worked_model import WorkedModel, matrix_fits
 from symboundary.document.decimal_scribe import DecimalScribe, as_decimal
 from symboundary.document.scribe import Scribe, grid
 from symboundary.document.writer import Writer
-from symboundary.exact.constants import sign
 from symboundary.exact.matrices import Matrix, Vector
 from symboundary.exact.readable import is_short
-from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
 from symboundary.model.covariances import Covariance
@@ -109,18 +105,3 @@ class Forms:
 def _is_plain(value: sp.Expr) -> bool:
     """Whether decimals would add nothing to it."""
     return not value.is_number or bool(value.is_Rational and value.q < _PLAIN_DENOMINATOR)
-
-
-def content(values: Sequence[sp.Expr]) -> sp.Rational:
-    """The positive number that leaves them coprime whole coefficients; 1 if all are zero."""
-    numbers = [value.as_content_primitive(clear=True)[0] for value in values if value != 0]
-    return sp.Rational(gcd(*(n.p for n in numbers)) or 1, lcm(*(n.q for n in numbers)))
-
-
-def primitive(vector: Vector, conditions: Vector = ()) -> Vector:
-    """A positive multiple with coprime whole coefficients, and if possible no denominators."""
-    common = sp.lcm_list([sp.denom(sp.together(entry)) for entry in vector if entry.free_symbols])
-    if side := sign(common, conditions):
-        vector = tuple(tidy(side * common * entry) for entry in vector)
-    scale = content(vector)
-    return tuple(entry / scale for entry in vector)

@@ -15,8 +15,9 @@ from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named
 from symboundary.model.parameters import Parameters
 from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.letters import letter
 from symboundary.questions.rates.axis import REACH, Axis, Interval, Mass
-from symboundary.questions.rates.statistics import letter, likelihood
+from symboundary.questions.rates.statistics import likelihood
 from symboundary.questions.rates.written_numbers import ONE, results, term
 from symboundary.regions import projections
 

@@ -19,8 +19,9 @@ from symboundary.expressions.written import Expr, Name, Named
 from symboundary.proof import evaluation
 from symboundary.proof.prover import Verdict
 from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.square_roots import positive_root, written_root
 from symboundary.questions.rates.axis import REACH, Axis, End, Interval, Mass
-from symboundary.questions.rates.written_numbers import ONE, in_decimals, root, written_root
+from symboundary.questions.rates.written_numbers import ONE, in_decimals
 
 # Past this many standard deviations, Φ(b) − Φ(a) would be a difference of two numbers near 1.
 _FAR = w.number(4)
@@ -164,7 +165,7 @@ class NormalAxis(Axis):
         if normal.deviation is not None:
             parts = sp.Add.make_args(gap)
             return self._scribe.write(sp.Add(*(part / normal.deviation for part in parts)))
-        deviation = root(normal.variance, self._subject.parameters.conditions)
+        deviation = positive_root(normal.variance, self._subject.parameters.conditions)
         if gap.is_Add and not deviation.is_Rational:
             is_worth_it = isinstance(end.written, Named) and is_short(gap, _LONGEST_ARGUMENT)
             written = w.Fraction(self._scribe.write(gap), self.deviation(index))

@@ -25,12 +25,12 @@ from symboundary.model.parameters import Parameters
 from symboundary.model.quadric import Quadric
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem, Unproved
+from symboundary.questions.base.density_ratio import log_of_ratio
 from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms
+from symboundary.questions.base.letters import letter, threshold_names
 from symboundary.questions.base.question import Question
-from symboundary.questions.likelihood_ratio import log_of_ratio
 from symboundary.questions.rates import rate_witnesses, statistics
 from symboundary.questions.rates.axis import Axis, End, Interval
-from symboundary.questions.rates.axis_rule import threshold_names
 from symboundary.questions.rates.circles import SquaredDistance
 from symboundary.questions.rates.written_numbers import results, term
 from symboundary.regions import pair_quadrics, projections, thresholds
@@ -166,7 +166,7 @@ class AxisTests:
         self._names = threshold_names(subject, 1 if self.centre is None else 2, *others)
         self.unknown = self._names[0]
         if self.centre is not None:
-            self.unknown = Name(statistics.letter(subject, "rac", *others))
+            self.unknown = Name(letter(subject, "rac", *others))
 
     def log_cutoff(self, value: Expr) -> Expr:
         """ln(p₂/p₁) at the thresholds for this value of the unknown."""

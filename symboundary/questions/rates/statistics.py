@@ -13,53 +13,22 @@ from symboundary.exact import matrices
 from symboundary.exact.matrices import Vector
 from symboundary.exact.readable import is_short
 from symboundary.exact.tidy import tidy
-from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.shapes import shape_of
 from symboundary.expressions.written import Expr, Name, Named, Shape
 from symboundary.model.parameters import Parameters
 from symboundary.proof import cited
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms, primitive
+from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms
+from symboundary.questions.base.letters import letter
+from symboundary.questions.base.square_roots import positive_root
+from symboundary.questions.base.whole_multiples import primitive
 from symboundary.questions.rates.normal_axis import Normal, NormalAxis
-from symboundary.questions.rates.written_numbers import root
 from symboundary.regions import pair_quadrics, projections, thresholds
-
-
-def letter(subject: WorkedModel, choices: str, *others: sp.Expr) -> str:
-    """The first of these letters that starts no symbol of the model, or of the other values."""
-    symbols = {*subject.parameters.symbols, *(s for value in others for s in value.free_symbols)}
-    taken = {symbol.name.rstrip("_0123456789") for symbol in symbols}
-    return next((choice for choice in choices if choice not in taken), choices[0])
 
 
 def likelihood(subject: WorkedModel, index: int) -> Named:
     return named("likelihood", Forms(subject).density(index), of_class=subject.labels[index])
-
-
-def prior(subject: WorkedModel, index: int, model: Parameters, value: sp.Expr) -> Named:
-    """A class's prior in `model`. If that keeps only some of the classes, it has its own name."""
-    label, is_part = subject.labels[index], len(model.classes) < len(subject.labels)
-    name = Name(letter(subject, "qwa"), of_class=label) if is_part else names.prior(label)
-    return Named(name, Forms(subject, subject.weight_scribe).number(value))
-
-
-def priors(subject: WorkedModel, pair: Sequence[int], two: Parameters) -> list[Named]:
-    return [prior(subject, k, two, own.prior) for k, own in zip(pair, two.classes, strict=True)]
-
-
-def rescale_priors(
-    writer: Writer, subject: WorkedModel, pair: Sequence[int], two: Parameters
-) -> None:
-    """Where there are other classes, give the priors that these two have among themselves."""
-    if len(subject.parameters.classes) > 2:
-        total = w.add(*map(subject.prior, pair))
-        shares = [
-            writer.equal(share, w.Fraction(subject.prior(k), total), share.value)
-            for k, share in zip(pair, priors(subject, pair, two), strict=True)
-        ]
-        writer.say("Among the points of these two classes alone, the priors are", key=True)
-        Forms(subject).show(writer, *shares, key=True, packed=True)
 
 
 def direction(model: Parameters) -> Vector | None:
@@ -152,7 +121,9 @@ def log_odds(writer: Writer, subject: WorkedModel, *, after_boundary: bool) -> N
     writer.kernel.equal(spread, w.times(_row(step), _weight_formula(forms, 0, 1)))
     distance = Named(Name("Delta"), w.Sqrt(spread.first))
     variance = normals[0].variance
-    if variance.free_symbols and matrices.roots_in(((root(variance, parameters.conditions),),)):
+    if variance.free_symbols and matrices.roots_in(
+        ((positive_root(variance, parameters.conditions),),)
+    ):
         # A root of symbols would make the formulas hard to read, so they are written in Δ.
         delta, shift = subject.scribe.symbol(distance), thresholds.log_weights(parameters)
         for k, side in enumerate((1, -1)):

@@ -23,8 +23,8 @@ from symboundary.model.parameters import Parameters
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.forms import Forms
+from symboundary.questions.base.pair_priors import prior_among
 from symboundary.questions.rates.axis import Mass
-from symboundary.questions.rates.statistics import prior
 from symboundary.questions.rates.written_numbers import results
 
 OPENINGS = {
@@ -105,7 +105,7 @@ class Outcomes:
                 groups = dict(list(groups.items())[:1]) | {Name("miss", of_class=labels[k]): wrong}
             if model.reject is not None:
                 groups[Name("rejection", of_class=labels[k])] = [len(labels)]
-            named = prior(subject, classes[k] if classes else k, model, own.prior)
+            named = prior_among(subject, classes[k] if classes else k, model, own.prior)
             for name, decisions in groups.items():
                 counts = factors(model, k, decisions[0])
                 if any(count != 0 for count in counts.values()):

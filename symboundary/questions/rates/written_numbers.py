@@ -4,45 +4,12 @@ import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.scribe import signed
-from symboundary.exact import rational
-from symboundary.exact.constants import sign
-from symboundary.exact.matrices import Vector
-from symboundary.exact.readable import length, square_root
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
 from symboundary.proof import evaluation
 from symboundary.questions.base.forms import Forms
 
 ONE = w.number(1)
-
-
-def root(square: sp.Expr, conditions: Vector) -> sp.Expr:
-    """The square root, with the squares of known sign taken out of a formula: 5/σ from 25/σ²."""
-    if square.is_number:
-        return square_root(square)
-    inside, parts = rational.factors(square)
-    outside = sp.S.One
-    for factor, power in parts:
-        if power % 2 == 0 and (side := sign(factor, conditions)):
-            outside *= (side * factor) ** (power // 2)
-        else:
-            inside *= factor**power
-    return outside * square_root(inside)
-
-
-def written_root(subject: WorkedModel, square: sp.Expr) -> Expr:
-    """√6 and not 2.449, where the square can be read."""
-    forms = Forms(subject)
-    if not forms.is_neat(square):
-        return w.Rounded(w.Sqrt(subject.scribe.write(square)))
-    exact = root(square, subject.parameters.conditions)
-    # 2√2 and √3/4, but √(2/3) and not √6/3.
-    is_simpler = square.is_Rational and square_root(sp.Integer(square.q)).is_Rational
-    if exact.is_Rational or (is_simpler and not subject.parameters.typed_in_decimals):
-        return forms.number(exact)
-    if length(exact) < length(square) + 1 and not exact.is_number:
-        return forms.number(exact)
-    return w.Sqrt(forms.number(square))
 
 
 def results(forms: Forms, value: Expr) -> list[Expr]:
