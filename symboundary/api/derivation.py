@@ -50,12 +50,13 @@ class Step(Typeset):
 class Derivation(Typeset):
     """A derivation whose steps are all proved. It typesets itself in Jupyter."""
 
-    def __init__(self, content: Document, subject: WorkedModel | None = None) -> None:
-        self._document, self._subject = content, subject
+    def __init__(self, content: Document, model: WorkedModel | None = None) -> None:
+        self._document, self._model = content, model
         self._style: _Style = {}
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
+        """Every line of the working, in order."""
         options = self._options({})
         return tuple(Step(step, self._document, options) for step in self._document.steps)
 
@@ -66,7 +67,7 @@ class Derivation(Typeset):
 
     def styled(self, **style: Unpack[_Style]) -> "Derivation":
         """The same derivation, which displays, prints and saves itself in this style."""
-        other = Derivation(self._document, self._subject)
+        other = Derivation(self._document, self._model)
         other._style = self._style | style
         other._options({})  # a bad style is refused here, and not when a notebook displays it
         return other
@@ -79,14 +80,14 @@ class Derivation(Typeset):
         "subsection" or "none").
         """
         chosen = dispatch.choose(format, None)
-        return dispatch.render_text(self._document, self._subject, chosen, self._options(style))
+        return dispatch.render_text(self._document, self._model, chosen, self._options(style))
 
     def save(
         self, path: files.PathLike, format: str | None = None, **style: Unpack[_Style]
     ) -> None:
         """Write the format that the extension names, PDF and Word included; see `render`."""
         chosen = dispatch.choose(format, path)
-        dispatch.save(self._document, self._subject, path, chosen, self._options(style))
+        dispatch.save(self._document, self._model, path, chosen, self._options(style))
 
     def __str__(self) -> str:
         return self.render()

@@ -42,7 +42,7 @@ def derive(
             "assumption in place of the model"
         )
     posed = problem(parameters, questions_of(ask), pair)
-    return Derivation(answered(posed), posed.subject)
+    return Derivation(answered(posed), posed.model)
 
 
 def questions_of(ask: Iterable[str] | None) -> list[str]:

@@ -24,9 +24,9 @@ _Found = dict[Question, list[Result]]
 
 def answered(problem: Problem) -> Document:
     """The model, and then the working of each question under its own heading."""
-    subject = problem.subject
+    model = problem.model
     writer = Writer(_prover(problem))
-    introduction.declare(writer, subject)
+    introduction.declare(writer, model)
     _set_out(writer, problem)
     sections = list(_sections(problem))
     found: _Found = {}
@@ -34,12 +34,12 @@ def answered(problem: Problem) -> Document:
         title = working[-1].title()
         # A default page opens with what its title names.
         if title and len(sections) > 1 and (position or not problem.is_default):
-            writer.heading(*title)
+            writer.heading(title)
         found |= _work(writer, ask, working)
     title = problem.parts[0].question.title() if len(problem.parts) == 1 else ("Worked answers",)
     if problem.is_default or not title:
-        title = introduction.title(subject)
-    document = writer.document(title, subject.labels, one_dimensional=_is_on_a_line(problem))
+        title = introduction.title(model)
+    document = writer.document(title, model.labels, one_dimensional=_is_on_a_line(problem))
     return replace(document, results=_named_results(problem, found))
 
 
@@ -48,20 +48,20 @@ def sheet(problems: Sequence[Problem], title: str | None, *, solutions: bool) ->
     writer = Writer(Prover())
     results: list[QuestionResults] = []
     for number, problem in enumerate(progress.track(problems, "setting problems"), 1):
-        writer.scope(problem.subject.labels, _is_on_a_line(problem))
+        writer.scope(problem.model.labels, _is_on_a_line(problem))
         writer.prover = _prover(problem)
-        writer.heading(f"Problem {number}")
+        writer.heading("Problem {number}", number=str(number))
         if solutions:
-            introduction.declare(writer, problem.subject)
+            introduction.declare(writer, problem.model)
         with located(f"problem {number}"):
             _set_out(writer, problem)
             for part in problem.parts:
                 with writer.part():
-                    writer.say(*part.question.statement(), key=True)
+                    writer.say(part.question.statement(), key=True)
             if solutions:
                 results += _named_results(problem, _solve(writer, problem))
     usual = "Problems and solutions" if solutions else "Problems"
-    document = writer.document((Quote(title) if title else usual,), problems[0].subject.labels)
+    document = writer.document((Quote(title) if title else usual,), problems[0].model.labels)
     return replace(document, results=tuple(results))
 
 
@@ -73,22 +73,23 @@ def _sections(problem: Problem) -> Iterator[tuple[str, tuple[Question, ...]]]:
 
 
 def _prover(problem: Problem) -> Prover:
-    parameters = problem.subject.parameters
+    parameters = problem.model.parameters
     return Prover(parameters.dimension, parameters.conditions)
 
 
 def _is_on_a_line(problem: Problem) -> bool:
-    return problem.subject.parameters.dimension == 1
+    return problem.model.parameters.dimension == 1
 
 
 def _set_out(writer: Writer, problem: Problem) -> None:
-    subject = problem.subject
-    introduction.name_classes(writer, subject)
-    if subject.parameters.estimation is None:
-        introduction.set_out(writer, subject)
+    """Write what is given: the classes, their parameters or points, and the costs."""
+    model = problem.model
+    introduction.name_classes(writer, model)
+    if model.parameters.estimation is None:
+        introduction.set_out(writer, model)
     else:
-        estimate.set_out_points(writer, subject)
-    introduction.set_out_costs(writer, subject)
+        estimate.set_out_points(writer, model)
+    introduction.set_out_costs(writer, model)
 
 
 def _solve(writer: Writer, problem: Problem) -> _Found:
@@ -99,7 +100,9 @@ def _solve(writer: Writer, problem: Problem) -> _Found:
     for letter, part in zip(ascii_lowercase, problem.parts, strict=False):
         with writer.part():
             if not part.working:
-                writer.say(f"This is worked in part ({letters[part.question]}).", key=True)
+                writer.say(
+                    "This is worked in part ({letter}).", letter=letters[part.question], key=True
+                )
             elif not part.working[0].title():
                 # A part's letter needs words to stand beside.
                 writer.say("The figure shows where each decision is taken.", key=True)
@@ -114,8 +117,8 @@ def _work(writer: Writer, ask: str, working: Sequence[Question]) -> _Found:
     for question in working:
         # What follows the boundaries of several pairs would seem to be about the last of them.
         follows_pairs = any(isinstance(done, BoundaryQuestion) for done in found)
-        if follows_pairs and len(question.subject.decision_pairs) > 1 and question.title():
-            writer.heading(*question.title(), level=2)
+        if follows_pairs and len(question.model.decision_pairs) > 1 and question.title():
+            writer.heading(question.title(), level=2)
         with located(ask):
             found[question] = question.work(writer)
     return found
@@ -132,7 +135,7 @@ def _named_results(problem: Problem, found: _Found) -> tuple[QuestionResults, ..
         QuestionResults(
             part.ask,
             tuple(named(part.name, result) for result in found[part.question]),
-            problem.subject.parameters.dimension,
+            problem.model.parameters.dimension,
         )
         for part in problem.parts
     )

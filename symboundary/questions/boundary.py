@@ -6,6 +6,7 @@ from symboundary.document.blocks import Text
 from symboundary.document.results import (
     Result,
 )
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.questions.base.question import Question
 from symboundary.questions.discriminants import Discriminants
@@ -13,29 +14,36 @@ from symboundary.questions.discriminants import Discriminants
 
 class BoundaryQuestion(Question):
     def needs(self) -> tuple[str, ...]:
-        subject = self.subject
-        if linear_weights.suffices(subject) or (subject.is_readable and not subject.boundaries):
+        model = self.model
+        if linear_weights.suffices(model) or (not model.style.is_rounded and not model.boundaries):
             return ()
         return ("discriminants",)
 
     def title(self) -> Text:
-        is_one = len(self.subject.decision_pairs) == 1
+        is_one = len(self.model.decision_pairs) == 1
         return ("The decision boundary" if is_one else "The decision boundaries",)
 
     def statement(self) -> Text:
-        rule = "rule with the least risk" if self.subject.has_costs else "Bayes rule"
-        if len(self.subject.decision_pairs) > 1:
+        rule = "rule with the least risk" if self.model.has_costs else "Bayes rule"
+        if len(self.model.decision_pairs) > 1:
             kind = "classes" if self.parameters.reject is None else "decisions"
-            return (f"Find the boundary of the {rule} between each two {kind}.",)
-        first, second = map(self.subject.ref, self.subject.pairs[0])
-        return f"Find the boundary of the {rule} between ", first, " and ", second, "."
+            return sentence(
+                "Find the boundary of the {rule} between each two {kind}.", rule=rule, kind=kind
+            )
+        first, second = map(self.model.ref, self.model.pairs[0])
+        return sentence(
+            "Find the boundary of the {rule} between {first} and {second}.",
+            rule=rule,
+            first=first,
+            second=second,
+        )
 
     def work(self, writer: Writer) -> list[Result]:
         shown = self.earlier.get("discriminants")
         algebra = (
-            shown.algebra if isinstance(shown, Discriminants) else algebra_for(writer, self.subject)
+            shown.algebra if isinstance(shown, Discriminants) else algebra_for(writer, self.model)
         )
-        boundaries = Boundaries(writer, self.subject, algebra)
+        boundaries = Boundaries(writer, self.model, algebra)
         boundaries.write(heading_level=2)
-        self.differences, self.equations = boundaries.differences, boundaries.equations
+        self.equations = boundaries.equations
         return []

@@ -3,6 +3,9 @@
 import sympy as sp
 
 from symboundary.document.blocks import Text
+from symboundary.document.number_style import (
+    LARGEST_IN_A_PRODUCT,
+)
 from symboundary.document.quantities import ZERO
 from symboundary.document.results import (
     MissingResult,
@@ -22,13 +25,11 @@ from symboundary.expressions.written import Expr, Name, Named, Relation
 from symboundary.probability import chernoff, operating_points
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms
-from symboundary.questions.base.letters import letter
+from symboundary.questions.base.letters import ONE, letter
 from symboundary.questions.base.pair_priors import priors_among, rescale_priors
 from symboundary.questions.base.question import Question
 from symboundary.questions.base.square_roots import written_root
 from symboundary.questions.rates import rate_witnesses
-from symboundary.questions.rates.written_numbers import ONE, results, term
 from symboundary.regions import projections
 
 _ERROR, _HALF = Name("error"), w.number(1, 2)
@@ -38,30 +39,32 @@ _LARGEST_WRITTEN_OUT = 2
 
 class Bounds(Question):
     def prepare(self) -> None:
-        self._pair, self._forms = self.pair(), Forms(self.subject)
+        self._pair = self.pair()
         self._two = projections.two_classes(self.parameters, self._pair).without_loss()
-        self._densities = [self._forms.density(k) for k in self._pair]
-        self._priors = priors_among(self.subject, self._pair, self._two)
+        self._densities = [self.model.shown_density(k) for k in self._pair]
+        self._priors = priors_among(self.model, self._pair, self._two)
         self._log_odds = w.Log(w.Fraction(*self._priors))
-        self._s = Name(letter(self.subject, "sua"))
+        self._s = Name(letter(self.model, "sua"))
         self._k = Name("exponent", spelling=f"k({self._s.role})")
 
     def title(self) -> Text:
         return ("Bounds on the probability of error",)
 
     def statement(self) -> Text:
-        first, second = map(self.subject.ref, self._pair)
-        return (
-            *("Find the Bhattacharyya and Chernoff bounds on the Bayes error between ", first),
-            *(" and ", second, "."),
+        first, second = map(self.model.ref, self._pair)
+        return sentence(
+            "Find the Bhattacharyya and Chernoff bounds on the Bayes error between {first} and "
+            "{second}.",
+            first=first,
+            second=second,
         )
 
     def work(self, writer: Writer) -> list[Result]:
-        if self.parameters.loss is not None or self.parameters.reject is not None:
+        if self.model.has_costs:
             writer.say(
                 "These bounds are for the rule that errs least, whatever the costs.", key=True
             )
-        rescale_priors(writer, self.subject, self._pair, self._two)
+        rescale_priors(writer, self.model, self._pair, self._two)
         bhattacharyya = self._bhattacharyya(writer)
         first, second = self._two.classes
         found = number_result("bhattacharyya", bhattacharyya)
@@ -88,27 +91,28 @@ class Bounds(Question):
         return [number_result("chernoff", bound, even), number_result("exponent", half, even)]
 
     def _bhattacharyya(self, writer: Writer) -> Theorem:
-        forms, two = self._forms, self._two
+        """Show Bhattacharyya's distance and bound, and return the bound."""
+        style, two = self.style, self._two
         distance = cited.chernoff_exponent(Name("B"), _HALF, *self._densities)
         own, other = (c.covariance.determinant for c in two.classes)
-        if not two.symbols and (forms.is_rounded or not forms.is_exact(tidy(own * other))):
+        if not two.symbols and (style.is_rounded or not style.is_exact(tidy(own * other))):
             distance = writer.decimal(distance)
         else:
             distance = writer.equal(distance, *self._substituted(), *self._worked_out())
         writer.say("The Bhattacharyya distance is", key=True)
-        forms.show(writer, distance, end=",", key=True)
+        style.show(writer, distance, end=",", key=True)
         # The prover cannot cancel fractions inside an exponential, so B stands for its result.
         exponent = Named(Name("B"), _exact(distance))
         bound = self._bound(_HALF, exponent)
-        factor = written_root(self.subject, tidy(two.classes[0].prior * two.classes[1].prior))
-        ending = results(forms, bound.parts[-1])
+        factor = written_root(self.model, tidy(two.classes[0].prior * two.classes[1].prior))
+        ending = style.results_of(bound.parts[-1])
         # Decimals on the way would make an exact bound look rounded.
         is_exact = bool(ending) and not has_decimals(ending[0])
         shown = exponent.value if is_exact else distance.parts[-1]
         bound = writer.equal(bound, w.times(factor, w.Exp(w.negate(shown))), *ending)
         self._confirm(writer, _HALF, bound)
         writer.say("which gives the bound", key=True)
-        forms.show(writer, bound, boxed=True)
+        style.show(writer, bound, boxed=True)
         return bound
 
     def _bound(self, s: Expr, exponent: Expr) -> Theorem:
@@ -117,43 +121,40 @@ class Bounds(Question):
 
     def _worked_out(self) -> list[Expr]:
         """The two terms of B, and then their sum."""
-        forms, (squared, mixed) = self._forms, chernoff.mixture(self._two, sp.S.Half)
+        style, (squared, mixed) = self.style, chernoff.mixture(self._two, sp.S.Half)
         product = tidy(sp.Mul(*(c.covariance.determinant for c in self._two.classes)))
         spread = tidy(mixed**2 / product)
-        parts = [w.times(w.number(1, 8), forms.neatly(squared))] * (squared != 0)
+        parts = [w.times(w.number(1, 8), style.number(squared, neat=True))] if squared != 0 else []
         if spread != 1 and not (mixed.is_Rational and product.is_Rational):
-            ratio = w.Fraction(forms.number(mixed), w.Sqrt(forms.number(product)))
+            ratio = w.Fraction(style.number(mixed), w.Sqrt(style.number(product)))
             total = w.add(*parts, w.times(_HALF, w.Log(ratio)))
-            return [total, *results(forms, total)]
-        parts += [w.times(w.number(1, 4), w.Log(forms.neatly(spread)))] * (spread != 1)
+            return [total, *style.results_of(total)]
+        if spread != 1:
+            parts.append(w.times(w.number(1, 4), w.Log(style.number(spread, neat=True))))
         exact = tidy(squared / 8 + log_ratio(spread, sp.S.One) / 4)
-        is_neat = forms.is_neat(squared, spread)
-        return [w.add(*parts), *(forms.results(exact) if is_neat else [self.scribe.rounded(exact)])]
+        is_neat = style.is_neat(squared, spread)
+        return [w.add(*parts), *(style.results(exact) if is_neat else [self.scribe.rounded(exact)])]
 
     def _substituted(self) -> list[Expr]:
         """The formula of B with the arrays written out, if they are small."""
-        forms, (first, second) = self._forms, self._two.classes
+        style, (first, second) = self.style, self._two.classes
         if self._two.symbols or self._two.dimension > LARGEST_IN_A_PRODUCT:
             return []
         gap = matrices.combine(sp.S.One, first.mean, sp.S.NegativeOne, second.mean)
-        mixed = forms.matrix(chernoff.mixed_covariance(self._two, sp.S.Half))
+        mixed = style.matrix(chernoff.mixed_covariance(self._two, sp.S.Half))
         if self._two.dimension == 1:
-            squared: Expr = w.Fraction(w.square(forms.column(gap)), mixed)
+            squared: Expr = w.Fraction(w.square(style.column(gap)), mixed)
         else:
-            squared = w.times(forms.row(gap), w.inverse(mixed), forms.column(gap))
-        size = forms.number(chernoff.mixture(self._two, sp.S.Half)[1])
-        own, other = (forms.number(c.covariance.determinant) for c in (first, second))
+            squared = w.times(style.row(gap), w.inverse(mixed), style.column(gap))
+        size = style.number(chernoff.mixture(self._two, sp.S.Half)[1])
+        own, other = (style.number(c.covariance.determinant) for c in (first, second))
         spread = w.times(_HALF, w.Log(w.Fraction(size, w.Sqrt(w.times(own, other)))))
-        return [
-            w.add(
-                w.times(w.number(1, 8), squared),
-                *[spread] * (first.covariance != second.covariance),
-            )
-        ]
+        shift = w.times(w.number(1, 8), squared)
+        return [shift if first.covariance == second.covariance else w.add(shift, spread)]
 
     def _chernoff(self, writer: Writer) -> list[Result]:
         """Show Chernoff's bound at its best exponent, and return those two."""
-        forms = self._forms
+        style = self.style
         s, working = self._best(writer)
         exponent = cited.chernoff_exponent(self._k, s, *self._densities)
         bound = self._bound(s, exponent.first)
@@ -161,23 +162,23 @@ class Bounds(Question):
         writer.say(
             "Chernoff's bound holds for every {s} from 0 to 1:", s=self._s, key=True, fresh=True
         )
-        forms.show(writer, bound, end=",", key=True)
+        style.show(writer, bound, end=",", key=True)
         writer.say("where", key=True)
         if self._is_written_out():
             exponent = writer.equal(
                 exponent, self._in(s, chernoff.exponent(self._two, self._symbol()))
             )
-        forms.show(writer, exponent, key=True)
-        writer.say(*self._reason(s, least), witnesses=least, key=True)
-        forms.show(writer, working[0], end="," if working[1:] else ".", key=True)
+        style.show(writer, exponent, key=True)
+        writer.say(self._reason(s, least), witnesses=least, key=True)
+        style.show(writer, working[0], end="," if working[1:] else ".", key=True)
         if working[1:]:
             writer.say("which is solved numerically:", key=True)
-            forms.show(writer, working[1], key=True)
-        value = writer.equal(exponent.first, *results(forms, exponent.first))
-        writer.say("There ", value, ", and the bound is", key=True)
-        bound = writer.equal(bound, *results(forms, bound.parts[-1]))
+            style.show(writer, working[1], key=True)
+        value = writer.equal(exponent.first, *style.results_of(exponent.first))
+        writer.say("There {exponent}, and the bound is", exponent=value, key=True)
+        bound = writer.equal(bound, *style.results_of(bound.parts[-1]))
         self._confirm(writer, s, bound)
-        forms.show(writer, bound, boxed=True)
+        style.show(writer, bound, boxed=True)
         return [
             number_result("chernoff", bound, *working, *least),
             number_result("exponent", working[-1], *least),
@@ -208,9 +209,11 @@ class Bounds(Question):
                 return s, [writer.definition(s)]
         if self._two.assumption.is_shared:
             squared = chernoff.mixture(self._two, sp.S.Half)[0]
-            s = Named(self._s, w.add(_HALF, term(self.subject, tidy(-1 / squared), log_odds)))
-            return s, [writer.definition(s, *results(self._forms, s))]
-        s, equation = writer.solve(self._s, Relation(self._slope(self._s), "=", log_odds), 0, 1)
+            s = Named(self._s, w.add(_HALF, self.style.term(tidy(-1 / squared), log_odds)))
+            return s, [writer.definition(s, *self.style.results_of(s))]
+        s, equation = writer.kernel.solve(
+            self._s, Relation(self._slope(self._s), "=", log_odds), 0, 1
+        )
         return s, [equation, writer.definition(s, witness=equation)]
 
     def _reason(self, s: Named, least: list[Theorem]) -> Text:
@@ -248,7 +251,7 @@ class Bounds(Question):
         if self.parameters.dimension == 1:
             return True
         is_small = self.parameters.dimension <= _LARGEST_WRITTEN_OUT
-        return not self._forms.is_rounded and (is_small or self._two.assumption.is_shared)
+        return not self.style.is_rounded and (is_small or self._two.assumption.is_shared)
 
     def _symbol(self) -> sp.Symbol:
         return self.scribe.symbol(self._s)
@@ -259,14 +262,14 @@ class Bounds(Question):
         return w.substitute(written, {self._s: s})
 
     def _confirm(self, writer: Writer, s: Expr, bound: Theorem) -> None:
-        """The bound is ∫(P₁p₁)ˢ(P₂p₂)¹⁻ˢ, which follows also from the law of ln(p₁/p₂)."""
-        model, put = rate_witnesses.instance(writer, self._two, bound)
-        second = operating_points.log_bound(model, evaluation.to_float(s))
+        """Evaluate the bound ∫(P₁p₁)ˢ(P₂p₂)¹⁻ˢ a second time, from the law of ln(p₁/p₂)."""
+        numeric, put = rate_witnesses.instance(writer, self._two, bound)
+        second = operating_points.log_bound(numeric, evaluation.to_float(s))
         rate_witnesses.require_equal(
             writer, evaluation.to_float(w.Log(put(bound.parts[-1]))), second
         )
 
 
 def _exact(chain: Theorem) -> Expr:
-    """Its last part that has no decimals, or else its first."""
+    """The chain's last part that has no decimals, or else its first."""
     return next((part for part in chain.parts[::-1] if not has_decimals(part)), chain.first)

@@ -8,6 +8,9 @@ import sympy as sp
 
 from symboundary.derivation.worked.inverses import show_inverses
 from symboundary.document.blocks import Text, listed
+from symboundary.document.number_style import (
+    LARGEST_IN_A_PRODUCT,
+)
 from symboundary.document.quantities import ZERO, named
 from symboundary.document.results import (
     ChoiceResult,
@@ -31,10 +34,11 @@ from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Relation
 from symboundary.model.covariances import Covariance
+from symboundary.model.discriminant import Discriminant
 from symboundary.model.parameters import REJECT
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms
+from symboundary.questions.base.letters import ONE
 from symboundary.questions.base.question import Question
 from symboundary.questions.base.scores import (
     MOST_IN_FULL,
@@ -46,7 +50,6 @@ from symboundary.questions.base.scores import (
 )
 
 _MISSING = ("?", "*", "")
-_ONE = w.number(1)
 # A longer sum of exponentials gets a name.
 _LONGEST_SUM = 3
 _SHORT_EXPONENT = 14
@@ -66,31 +69,40 @@ class Classify(Question):
             raise SymboundaryError("every feature is missing; give a value for at least one")
         self._point = tuple(self.value(entries[j]) for j in self._kept)
         self._features = ",".join(str(j + 1) for j in self._kept) if self._missing else None
-        self._forms = Forms(self.subject, self.scribe)
-        self._has_costs = self.subject.has_costs
+        self._has_costs = self.model.has_costs
 
     def title(self) -> Text:
         if len(self._kept) > _MOST_IN_A_TITLE:
             return ("Classifying a point",)
-        return "Classifying ", *self._observed()
+        return sentence("Classifying {point}", point=self._observed())
 
     def statement(self) -> Text:
-        wanted = "posterior probabilities" + " and conditional risks" * self._has_costs
-        point = self._observed()
+        wanted = "posterior probabilities"
+        if self._has_costs:
+            wanted = "posterior probabilities and conditional risks"
         if self._missing:
-            point = "a point with ", *point, " for which ", *self._absent(), " missing"
-        elif len(self._kept) > _MOST_IN_A_TITLE:
-            point = "the point with ", *point
-        return "Classify ", *point, f", and give its {wanted}."
+            return sentence(
+                "Classify a point with {values} for which {absent} missing, and give its {wanted}.",
+                values=self._observed(),
+                absent=self._absent(),
+                wanted=wanted,
+            )
+        return sentence(
+            "Classify the point with {values}, and give its {wanted}."
+            if len(self._kept) > _MOST_IN_A_TITLE
+            else "Classify {values}, and give its {wanted}.",
+            values=self._observed(),
+            wanted=wanted,
+        )
 
     def work(self, writer: Writer) -> list[Result]:
         point = self._observed()
         if len(self._kept) > (1 if self._missing else _MOST_IN_A_TITLE):
-            writer.say("The point has ", *point, ".", key=True)
+            writer.say("The point has {values}.", values=point, key=True)
             point = ("the point",)
         marginals = self._marginals(writer)
         self._scores = scores = PointScores(
-            self.subject, self.scribe, self._point, marginals, self._features
+            self.model, self.argument_style, self._point, marginals, self._features
         )
         distances = scores.write(writer, point)
         densities = list(map(writer.kernel.definition, scores.densities.values()))
@@ -113,66 +125,71 @@ class Classify(Question):
         """The point, or each feature that is not missing with its value."""
         if not self._missing and len(self._kept) <= _MOST_IN_A_TITLE:
             return (self.given(given_point(self.scribe, self._point)),)
-        return tuple(listed([(self.given(feature),) for feature in self._known_features()]))
+        return listed(map(self.given, self._known_features()))
 
     def _known_features(self) -> list[w.Named]:
         pairs = zip(self._kept, self._point, strict=True)
         return [w.Named(names.point(str(j + 1)), self.scribe.write(value)) for j, value in pairs]
 
     def _absent(self) -> Text:
-        features: list[Text] = [(names.point(str(j + 1)),) for j in self._missing]
-        return *listed(features), " is" if len(features) == 1 else " are"
+        """The missing features with their verb: "x₁ is", or "x₁ and x₃ are"."""
+        features = [names.point(str(j + 1)) for j in self._missing]
+        template = "{features} is" if len(features) == 1 else "{features} are"
+        return sentence(template, features=listed(features))
 
     def _marginals(self, writer: Writer) -> dict[int, Marginal]:
-        subject, kept = self.subject, self._kept
+        """Each class in the features that the point has. If it lacks any, they are shown."""
+        model, kept = self.model, self._kept
         if not self._missing:
             if not has_inverses(self.earlier):
-                show_inverses(writer, subject)
-            return whole_densities(subject, given_point(self.scribe, self._point), subject.classes)
+                show_inverses(writer, model)
+            return whole_densities(model, given_point(self.scribe, self._point), model.classes)
         found, shown = {}, []
-        for k in subject.classes:
-            own = self.parameters.classes[k]
-            name = w.Name("likelihood", of_class=subject.labels[k], feature=self._features)
-            shown.append(cited.marginal(name, self._forms.density(k), kept))
+        for k in model.classes:
+            name = w.Name("likelihood", of_class=model.labels[k], feature=self._features)
+            shown.append(cited.marginal(name, model.shown_density(k), kept))
             density = shown[-1].parts[-1]
             assert isinstance(density, w.Density)
-            found[k] = Marginal(
-                replace(density, point=grid([x] for x in self._known_features())),
-                tuple(own.mean[j] for j in kept),
-                Covariance(tuple(tuple(own.covariance.matrix[i][j] for j in kept) for i in kept)),
-            )
+            at_the_point = replace(density, point=grid([x] for x in self._known_features()))
+            found[k] = Marginal(at_the_point, _restricted(self.parameters.discriminants[k], kept))
+        is_shown = len(kept) <= LARGEST_IN_A_PRODUCT
         writer.say(
-            *("Since ", *self._absent(), " missing, we use the marginal densities. "),
-            "Each is normal, with the entries of the mean and the covariance that are left",
-            ":" if len(kept) <= LARGEST_IN_A_PRODUCT else ".",
+            "Since {absent} missing, we use the marginal densities. Each is normal, with the "
+            "entries of the mean and the covariance that are left{end}",
+            absent=self._absent(),
+            end=":" if is_shown else ".",
+            witnesses=shown,
             key=True,
         )
-        if len(kept) <= LARGEST_IN_A_PRODUCT:
-            self._forms.show(writer, *shown, packed=True, key=True)
+        if is_shown:
+            self.argument_style.show(writer, *shown, packed=True, key=True)
         return found
 
     def _posteriors(self, writer: Writer) -> list[Theorem]:
         """Show the posterior of each class, and return the chains."""
-        scores, classes = self._scores, self.subject.classes
+        scores, classes = self._scores, self.model.classes
         discriminants: list[Expr] = list(scores.discriminants.values())
         # Each discriminant is the logarithm of a multiple of density times prior.
-        joints = [w.Name("joint", of_class=label, positive=True) for label in self.subject.labels]
-        for k, share in enumerate(_shares([w.Log(joint) for joint in joints])):
+        joints = [w.Name("joint", of_class=label, positive=True) for label in self.model.labels]
+        witnesses = [
             writer.kernel.equal(share, w.Fraction(joints[k], w.add(*joints)))
+            for k, share in enumerate(_shares([w.Log(joint) for joint in joints]))
+        ]
         shares = _shares(discriminants)
         if isinstance(total := shares[0].bottom, w.Named):
             writer.say("With", key=True)
-            self._forms.show(
+            self.argument_style.show(
                 writer, self._finished(writer, writer.definition(total)), end=",", key=True
             )
-            writer.say(cited.CitedResult.BAYES_RULE, " gives the posteriors", key=True)
+            template = "{rule} gives the posteriors"
         else:
-            writer.say("By ", cited.CitedResult.BAYES_RULE, ", the posteriors are", key=True)
-        pairs = zip(shares, self.subject.labels, strict=True)
+            template = "By {rule}, the posteriors are"
+        writer.say(template, rule=cited.CitedResult.BAYES_RULE, witnesses=witnesses, key=True)
+        pairs = zip(shares, self.model.labels, strict=True)
         posteriors = [scores.named("posterior", share, label) for share, label in pairs]
         lines: list[list[Expr]] = [[share] for share in shares]
         if len(classes) == 2:
-            lines = [[shares[0], *self._logistic_in_numbers()], [w.minus(_ONE, posteriors[0])]]
+            lines = [[shares[0], *self._logistic_in_numbers()], [w.minus(ONE, posteriors[0])]]
         chains = []
         for k in classes:
             exact = self._expected(tuple(sp.Integer(int(other == k)) for other in classes))
@@ -181,12 +198,13 @@ class Classify(Question):
         return chains
 
     def _logistic_in_numbers(self) -> list[Expr]:
+        """The first of two posteriors with its exponent worked out; no line if that is no gain."""
         lead, (first, second) = self._scores.lead(1, 0), self._scores.discriminants.values()
         if not lead.is_number:
             # An exponent with symbols outside its logarithms would only repeat the discriminants.
             is_plain = all(term.is_number or term.has(sp.log) for term in sp.Add.make_args(lead))
             return [_logistic(self.scribe.write(lead))] if is_plain else []
-        if self._forms.is_exact(lead) and is_short(lead, _SHORT_EXPONENT):
+        if self.argument_style.is_exact(lead) and is_short(lead, _SHORT_EXPONENT):
             return [_logistic(self.scribe.write(lead))]
         is_negative = sign(lead) == -1
         gap = w.minus(first, second) if is_negative else w.minus(second, first)
@@ -195,27 +213,31 @@ class Classify(Question):
     @cached_property
     def _odds(self) -> list[sp.Expr]:
         """Each posterior over the first."""
-        return [_exp(self._scores.lead(k, 0)) for k in self.subject.classes]
+        return [_exp(self._scores.lead(k, 0)) for k in self.model.classes]
 
     def _expected(self, costs: Vector) -> sp.Expr | None:
-        """Their mean under the posteriors, if it has an exact form without exponentials."""
-        if self._forms.is_rounded or any(odds.has(sp.exp, sp.E) for odds in self._odds):
+        """The mean of these costs under the posteriors; None if it needs exponentials."""
+        if self.argument_style.is_rounded or any(odds.has(sp.exp, sp.E) for odds in self._odds):
             return None
         return tidy(matrices.dot(costs, tuple(self._odds)) / sp.Add(*self._odds))
 
     def _finished(self, writer: Writer, chain: Theorem, exact: sp.Expr | None = None) -> Theorem:
+        """The chain carried on to its exact value if there is one, or else to its decimals."""
         if exact is not None:
-            return writer.equal(chain, *self._forms.results(exact))
+            return writer.equal(chain, *self.argument_style.results(exact))
         return writer.decimal(chain) if evaluation.is_constant(chain.first) else chain
 
     def _risks(self, writer: Writer, posteriors: list[Expr]) -> list[Theorem]:
         """Show the conditional risk of each decision, and return the chains."""
-        last = "" if self.parameters.reject is None else ", and last of rejecting,"
         writer.say(
-            f"The conditional risk of deciding each class{last} is its expected loss:", key=True
+            "The conditional risk of deciding each class is its expected loss:"
+            if self.parameters.reject is None
+            else "The conditional risk of deciding each class, and last of rejecting, is its "
+            "expected loss:",
+            key=True,
         )
-        labels = (*self.subject.labels, REJECT)
-        scribe, scores = self.subject.weight_scribe, self._scores
+        labels = (*self.model.labels, REJECT)
+        scribe, scores = self.model.weight_style.scribe, self._scores
         weights = [w.Exp(score) for score in scores.discriminants.values()]
         chains = []
         for label, row in zip(labels, self.parameters.decision_losses, strict=False):
@@ -248,27 +270,24 @@ class Classify(Question):
         # The words name the decisions that the theorems are about.
         chosen = merits.index(witnesses[0].first)
         tied = [chosen, *(merits.index(tie.parts[-1]) for tie in ties)]
-        classes = self.subject.classes
+        classes = self.model.classes
         if chosen not in classes:
             words = sentence("Rejecting has the least risk, so the point is rejected.")
         elif not ties:
             words = sentence(
                 "So the point is assigned to {chosen}, which has the {measure}.",
-                chosen=self.subject.ref(chosen, with_name=True),
+                chosen=self.model.ref(chosen, with_name=True),
                 measure=measure,
             )
         else:
-            each: list[Text] = [
-                (self.subject.ref(k) if k in classes else "rejecting",) for k in tied
-            ]
             words = sentence(
                 "The point lies on a boundary: {tied} tie for the {measure}. Any of them is "
                 "optimal, and by convention the first is chosen, {chosen}.",
-                tied=tuple(listed(each)),
+                tied=listed(self.model.ref(k) if k in classes else "rejecting" for k in tied),
                 measure=measure,
-                chosen=self.subject.ref(chosen, with_name=True),
+                chosen=self.model.ref(chosen, with_name=True),
             )
-        writer.say(*words, key=True, witnesses=witnesses)
+        writer.say(words, key=True, witnesses=witnesses)
         return ChoiceResult("decision", self.parameters.decisions[chosen], witnesses)
 
     def _best(self) -> list[int] | None:
@@ -315,16 +334,27 @@ class Classify(Question):
         winner, loser = by_sign(witness, greater=(first, second), less=(second, first))
         writer.say(
             "So the point is assigned to {winner} when {condition}, and otherwise to {loser}.",
-            winner=self.subject.ref(winner),
-            condition=writer.suppose(wins.left, wins.comparison, wins.right),
-            loser=self.subject.ref(loser),
+            winner=self.model.ref(winner),
+            condition=writer.kernel.suppose(wins.left, wins.comparison, wins.right),
+            loser=self.model.ref(loser),
             witnesses=[witness],
             key=True,
         )
 
 
+def _restricted(whole: Discriminant, kept: list[int]) -> Discriminant:
+    """The discriminant of a class's marginal density in the features at these positions."""
+    matrix = whole.covariance.matrix
+    return replace(
+        whole,
+        mean=tuple(whole.mean[j] for j in kept),
+        covariance=Covariance(tuple(tuple(matrix[i][j] for j in kept) for i in kept)),
+        variables=tuple(whole.variables[j] for j in kept),
+    )
+
+
 def _logistic(exponent: Expr) -> w.Fraction:
-    return w.Fraction(_ONE, w.add(_ONE, w.Exp(exponent)))
+    return w.Fraction(ONE, w.add(ONE, w.Exp(exponent)))
 
 
 def _shares(discriminants: list[Expr]) -> list[w.Fraction]:
@@ -338,7 +368,7 @@ def _shares(discriminants: list[Expr]) -> list[w.Fraction]:
 
 
 def _exp(lead: sp.Expr) -> sp.Expr:
-    """With each logarithm undone, but without sympy's factoring of long numbers under a root."""
+    """exp(lead), with each logarithm undone. sympy's own would factor long numbers under a root."""
     factors = []
     for term in sp.Add.make_args(lead):
         weight, rest = term.as_coeff_Mul()

@@ -17,6 +17,6 @@ class Discriminants(Question):
         return ("Find the discriminant function of each class.",)
 
     def work(self, writer: Writer) -> list[Result]:
-        self.algebra = algebra_for(writer, self.subject)
+        self.algebra = algebra_for(writer, self.model)
         self.algebra.discriminants()
         return []

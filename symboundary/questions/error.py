@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from itertools import groupby, pairwise
 
 import sympy as sp
@@ -15,23 +16,23 @@ from symboundary.document.results import (
     Result,
 )
 from symboundary.document.scribe import has_decimals
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.exact.readable import is_short
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named, Relation
+from symboundary.model.discriminant import log_joint
 from symboundary.model.parameters import Parameters
 from symboundary.probability import second_opinion
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import Forms
-from symboundary.questions.base.letters import threshold_names
+from symboundary.questions.base.letters import ONE, threshold_names
 from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, statistics, totals
-from symboundary.questions.rates.axis import Axis, End, Interval, Mass
+from symboundary.questions.rates.axis import Axis, AxisInterval, Endpoint, Mass
 from symboundary.questions.rates.circles import SquaredDistance
 from symboundary.questions.rates.normal_axis import NormalAxis
-from symboundary.questions.rates.written_numbers import ONE, results
 from symboundary.regions import pair_quadrics, projections, thresholds
 from symboundary.regions.exponential_sums import Root
 from symboundary.regions.least_risk import Stretch
@@ -60,6 +61,7 @@ class _ClosedForm:
 
 
 def _closed_form(parameters: Parameters) -> _ClosedForm | None:
+    """The statistic and the rule that give the error rates a formula; None if there are none."""
     along, (first, second, *others) = statistics.direction(parameters), parameters.classes
     is_linear = parameters.assumption.is_shared and not others and first.mean != second.mean
     if along is None:
@@ -73,95 +75,106 @@ def _closed_form(parameters: Parameters) -> _ClosedForm | None:
     return None if rule is None else _ClosedForm(statistic, rule)
 
 
-def _second_evaluation(model: Parameters) -> second_opinion.Rates:
+def _second_evaluation(parameters: Parameters) -> second_opinion.Rates:
     """The confusion matrix of a model of numbers that has a closed form, without that form."""
-    if along := statistics.direction(model):
-        return second_opinion.of_least_risk(projections.projected(model, (along,)))
+    if along := statistics.direction(parameters):
+        return second_opinion.of_least_risk(projections.projected(parameters, (along,)))
     from symboundary.probability.confusion_matrix import confusion
 
-    return [[rate.value for rate in row] for row in confusion(model).rates]
+    return [[rate.value for rate in row] for row in confusion(parameters).rates]
 
 
 class AxisRule:
-    """Making one proves that the decisions are those of least risk."""
+    """The rule of least risk on an axis: its thresholds, and the `witnesses` that it is that."""
 
     def __init__(
-        self,
-        writer: Writer,
-        subject: WorkedModel,
-        axis: Axis,
-        stretches: Sequence[Stretch],
+        self, writer: Writer, model: WorkedModel, axis: Axis, stretches: Sequence[Stretch]
     ) -> None:
-        self._writer, self._subject, self._axis = writer, subject, axis
+        self._writer, self._model, self._axis = writer, model, axis
         self._decisions = [stretch.decision for stretch in stretches]
         self._equations: list[Theorem] = []
-        names = threshold_names(subject, len(stretches) - 1)
+        names = threshold_names(model, len(stretches) - 1)
         self._ends = [
             self._solved(name, cut) if isinstance(cut, Root) else self._exact(name, cut)
             for name, cut in zip(names, (stretch.high for stretch in stretches), strict=False)
         ]
-        prove = self._prove_crossings if subject.parameters.symbols else self._prove_decisions
+        prove = self._prove_crossings if model.parameters.symbols else self._prove_decisions
         self.witnesses = [*self._equations, *prove()]
 
-    def intervals(self, decisions: Collection[int]) -> list[Interval]:
-        """Where any of these decisions is taken."""
-        ends: list[End | None] = [None, *self._ends, None]
+    def intervals(self, decisions: Collection[int]) -> list[AxisInterval]:
+        """The intervals in which any of these decisions is taken."""
+        ends: list[Endpoint | None] = [None, *self._ends, None]
         runs = groupby(range(len(self._decisions)), lambda n: self._decisions[n] in decisions)
         taken = [list(run) for is_taken, run in runs if is_taken]
         return [(ends[run[0]], ends[run[-1] + 1]) for run in taken]
 
     def describe(self, *, after_boundary: bool, after_test: bool) -> None:
         """Say where each decision is taken, and what the thresholds are."""
-        fresh = self._axis.variable == self._subject.point
-        writer, subject, forms = self._writer, self._subject, Forms(self._subject)
-        actions: list[Text] = [("decides ", subject.ref(k)) for k in range(len(subject.labels))]
-        actions.append(("rejects",))
+        writer, model = self._writer, self._model
+        is_on_x = self._axis.variable == model.point
+        say = partial(writer.say, fresh=is_on_x, witnesses=self.witnesses)
         if not self._ends:
-            writer.say("The rule always ", *actions[self._decisions[0]], ".", key=True, fresh=fresh)
+            say("The rule always {acts}.", acts=self._action(self._decisions[0]), key=True)
             return
-        clauses: list[Text] = []
-        for decision in sorted(set(self._decisions)):
-            # The verb "decides" is said once.
-            action = actions[decision][-1:] if clauses else actions[decision]
-            where = self._axis.where(writer, self.intervals([decision]))
-            clauses.append((*action, " when ", *where))
-        sentence = [*(span for clause in clauses[:-1] for span in (*clause, ", ")), "and "]
+        clauses = self._clauses()
         values = [self._value(end) for end in self._ends if isinstance(end.written, Named)]
-        opening = (
-            "By the test above, the rule " if after_test and fresh else "The rule ",
-            *sentence,
-            *clauses[-1],
-        )
-        is_pair = len(values) == len(subject.parameters.decision_losses) == 2
-        if after_boundary and fresh and is_pair and not subject.parameters.symbols:
+        is_pair = len(values) == len(model.parameters.decision_losses) == 2
+        if after_boundary and is_on_x and is_pair and not model.parameters.symbols:
             # The boundary has just given these two.
-            writer.say(*opening, ".", fresh=fresh)
-            return
-        writer.say(*opening, ", where" if values else ".", fresh=fresh)
+            values = []
+        say(
+            "By the test above, the rule {clauses}, and {last}{end}"
+            if after_test and is_on_x
+            else "The rule {clauses}, and {last}{end}",
+            clauses=listed(clauses[:-1], conjunction=None),
+            last=clauses[-1],
+            end=", where" if values else ".",
+        )
         if values:
-            forms.show(writer, *values, packed=True)
-        if self._equations:
-            solved: list[Text] = [(end.written,) for end in self._ends if end.value is None]
-            writer.say("Equating the two risks gives ", *listed(solved), " numerically, from")
-            forms.show(writer, *self._equations)
+            model.style.show(writer, *values, packed=True)
+        if values and self._equations:
+            solved = listed(end.written for end in self._ends if end.value is None)
+            writer.say("Equating the two risks gives {solved} numerically, from", solved=solved)
+            model.style.show(writer, *self._equations)
 
-    def _value(self, end: End) -> Theorem:
+    def _action(self, decision: int, *, is_first: bool = True) -> Text:
+        """The words "decides ω₁" or "rejects". A sentence says "decides" only the first time."""
+        if decision == len(self._model.labels):
+            return ("rejects",)
+        chosen = self._model.ref(decision)
+        return sentence("decides {chosen}", chosen=chosen) if is_first else (chosen,)
+
+    def _clauses(self) -> list[Text]:
+        """For each decision that is taken, the words "decides ω₁ when x < t"."""
+        return [
+            sentence(
+                "{acts} when {where}",
+                acts=self._action(decision, is_first=position == 0),
+                where=self._axis.where(self._writer, self.intervals([decision])),
+            )
+            for position, decision in enumerate(sorted(set(self._decisions)))
+        ]
+
+    def _value(self, end: Endpoint) -> Theorem:
         assert isinstance(end.written, Named)
-        forms = [] if end.value is None else Forms(self._subject).results(end.value)
-        return self._writer.definition(end.written, *forms)
+        ending = [] if end.value is None else self._model.style.results(end.value)
+        return self._writer.definition(end.written, *ending)
 
-    def _solved(self, name: Name, root: Root) -> End:
-        gains = self._subject.parameters.risk_difference(*sorted(root.pair))
+    def _solved(self, name: Name, root: Root) -> Endpoint:
+        """A threshold without a formula, as the root of an equation between two risks."""
+        gains = self._model.parameters.risk_difference(*sorted(root.pair))
         left, right = self._sides(gains, name)
-        named, equation = self._writer.solve(name, Relation(left, "=", right), root.low, root.high)
+        named, equation = self._writer.kernel.solve(
+            name, Relation(left, "=", right), root.low, root.high
+        )
         self._equations.append(equation)
-        return End(named)
+        return Endpoint(named)
 
-    def _exact(self, name: Name, value: sp.Expr) -> End:
-        """Written as it is if it is plain, and otherwise by this name."""
-        written, *decimals = Forms(self._subject).results(value)
+    def _exact(self, name: Name, value: sp.Expr) -> Endpoint:
+        """A threshold with a formula: as it is if it is plain, and otherwise by this name."""
+        written, *decimals = self._model.style.results(value)
         is_plain = is_short(value, _PLAIN) and not decimals and not has_decimals(written)
-        return End(written if is_plain else Named(name, written), value)
+        return Endpoint(written if is_plain else Named(name, written), value)
 
     def _sides(self, gains: Sequence[sp.Expr], at: Expr) -> tuple[Expr, Expr]:
         """What speaks for a decision at this place, and what speaks against it."""
@@ -170,10 +183,10 @@ class AxisRule:
 
     def _weighted(self, weights: Sequence[sp.Expr], at: Expr) -> Expr:
         """Σ weight · prior · density at this place on the axis."""
-        subject = self._subject
+        model = self._model
         return w.add(
             *(
-                subject.scribe.term(weight, subject.prior(k), self._axis.density(k, at))
+                model.scribe.term(weight, model.prior(k), self._axis.density(k, at))
                 for k, weight in enumerate(weights)
                 if weight != 0
             )
@@ -181,40 +194,38 @@ class AxisRule:
 
     def _prove_decisions(self) -> Iterator[Theorem]:
         """That two risks agree at a threshold, and inside an interval its decision's is least."""
-        kernel, parameters = self._writer.kernel, self._subject.parameters
+        kernel, parameters = self._writer.kernel, self._model.parameters
         places = [end.written for end in self._ends]
         for place, pair in zip(places, pairwise(self._decisions), strict=True):
             yield kernel.close(*self._sides(parameters.risk_difference(*pair), place))
         for low, high in pairwise(places):
             yield kernel.compare(low, "<", high)
-        # Not the middle, where a decision that is never taken may touch.
-        inside = [w.Fraction(w.add(*[a] * 6, *[b] * 7), w.number(13)) for a, b in pairwise(places)]
-        outside: list[Expr] = [w.Pi()]
-        if places:
-            half = w.Fraction(places[0], w.number(2))
-            outside = [
-                half if self._axis.is_positive else w.minus(places[0], ONE),
-                w.add(places[-1], ONE),
-            ]
-        for place, decision in zip(
-            [outside[0], *inside, *outside[1:]], self._decisions, strict=True
-        ):
+        for place, decision in zip(self._samples(places), self._decisions, strict=True):
             for other in set(range(len(parameters.decision_losses))) - {decision}:
                 lead = self._weighted(parameters.risk_difference(decision, other), place)
                 yield kernel.compare(lead, ">=", ZERO)
 
+    def _samples(self, places: list[Expr]) -> list[Expr]:
+        """One place in each of the intervals into which these thresholds cut the axis."""
+        if not places:
+            return [w.Pi()]
+        # Not the middle, where a decision that is never taken may touch.
+        inside = [w.Fraction(w.add(*[a] * 6, *[b] * 7), w.number(13)) for a, b in pairwise(places)]
+        half = w.Fraction(places[0], w.number(2))
+        first = half if self._axis.is_positive else w.minus(places[0], ONE)
+        return [first, *inside, w.add(places[-1], ONE)]
+
     def _prove_crossings(self) -> Iterator[Theorem]:
         """With symbols: that the lead of each decision over the next has the thresholds as its
         roots, and a leading coefficient of the right sign."""
-        kernel, subject, x = self._writer.kernel, self._subject, self._axis.variable
+        kernel, model, x = self._writer.kernel, self._model, self._axis.variable
         for end, pair in zip(self._ends, pairwise(self._decisions), strict=True):
-            gains = subject.parameters.risk_difference(*pair)
-            classes = pair_quadrics.opposed(subject.parameters, *pair)
+            gains = model.parameters.risk_difference(*pair)
+            classes = pair_quadrics.opposed(model.parameters, *pair)
             assert classes is not None and isinstance(self._axis, NormalAxis)
             scores = (
-                w.add(
-                    w.Log(subject.scribe.term(side * gains[k], subject.prior(k))),
-                    w.Log(self._axis.density(k, x)),
+                log_joint(
+                    self._axis.density(k, x), model.scribe.term(side * gains[k], model.prior(k))
                 )
                 for k, side in zip(classes, (1, -1), strict=True)
             )
@@ -225,7 +236,7 @@ class AxisRule:
                     yield kernel.compare(end.written, "<", later.written)
             else:
                 scale, roots = (1 / right.variance - 1 / left.variance) / 2, self._ends
-            factor = subject.scribe.write(tidy(scale))
+            factor = model.scribe.write(tidy(scale))
             factored = w.times(factor, *(w.minus(x, root.written) for root in roots))
             yield kernel.equal(w.minus(*scores), factored)
             # The lead falls through its root, which for a parabola depends on which root it is.
@@ -236,11 +247,12 @@ class Error(Question):
     concerns_every_class = takes_roots = True
 
     @classmethod
-    def suits(cls, subject: WorkedModel) -> bool:
-        parameters = subject.parameters
-        if len(subject.pairs) < len(parameters.pairs()):
+    def suits(cls, model: WorkedModel) -> bool:
+        """Whether the rates of all classes have a formula, with nothing to suppose or solve."""
+        parameters = model.parameters
+        if len(model.pairs) < len(parameters.pairs()):
             return False
-        if parameters.symbols and not subject.is_readable:
+        if parameters.symbols and model.style.is_rounded:
             return False
         form = _closed_form(parameters)
         if form is None or form.rule.supposed:
@@ -260,7 +272,7 @@ class Error(Question):
         if self._form is not None:
             is_worked = self._form.statistic in (_Statistic.FEATURE, _Statistic.LOG_ODDS)
             return ("boundary",) if is_worked else ()
-        if self.parameters.dimension > _MOST_FEATURES or not self.subject.is_readable:
+        if self.parameters.dimension > _MOST_FEATURES or self.style.is_rounded:
             return ()
         return ("likelihood-ratio",) if decisions == 2 else ("discriminants",)
 
@@ -268,7 +280,7 @@ class Error(Question):
         return len(self.parameters.decision_losses) == 2 and "likelihood-ratio" in self.earlier
 
     def title(self) -> Text:
-        has_risk = self.subject.has_costs
+        has_risk = self.model.has_costs
         return ("The error rates and the risk" if has_risk else "The probability of error",)
 
     def statement(self) -> Text:
@@ -284,22 +296,23 @@ class Error(Question):
             from symboundary.questions.rates.numerical import NumericalRates
 
             with writer.unchecked():
-                return NumericalRates(writer, self.subject).work()
+                return NumericalRates(writer, self.model).work()
         cuts = (stretch.high for stretch in self._form.rule.stretches[:-1])
         # `check` cannot follow from thresholds that the page has only in decimals.
-        is_exact = all(isinstance(t, Root) or Forms(self.subject).is_exact(t) for t in cuts)
+        is_exact = all(isinstance(t, Root) or self.style.is_exact(t) for t in cuts)
         with (
-            rate_witnesses.supposing(writer, self.subject, self._form.rule.supposed),
+            rate_witnesses.supposing(writer, self.model, self._form.rule.supposed),
             nullcontext() if is_exact else writer.unchecked(),
         ):
             return self._exactly(writer, self._form)
 
     def _exactly(self, writer: Writer, form: _ClosedForm) -> list[Result]:
-        subject, forms = self.subject, Forms(self.subject)
+        """Show the statistic, the rule along it, and the rates and totals in closed form."""
+        model, style = self.model, self.style
         classes = range(len(self.parameters.classes))
         decisions = range(len(self.parameters.decision_losses))
         axis = self._axis(writer, form.statistic)
-        rule = AxisRule(writer, subject, axis, form.rule.stretches)
+        rule = AxisRule(writer, model, axis, form.rule.stretches)
         rule.describe(
             after_boundary="boundary" in self.earlier, after_test=self._follows_the_test()
         )
@@ -307,44 +320,45 @@ class Error(Question):
         def mass(name: Name, truth: int, chosen: Sequence[int]) -> Mass:
             return axis.mass(writer, name, truth, rule.intervals(chosen))
 
-        outcomes = totals.Outcomes(subject, mass)
-        outcomes.describe(writer, *axis.opening if form.rule.stretches[1:] else ("So",))
+        outcomes = totals.Outcomes(model, mass)
+        outcomes.describe(writer, axis.opening if form.rule.stretches[1:] else ("So",))
         cells = [
             [axis.probability(writer, k, rule.intervals([a])) for a in decisions] for k in classes
         ]
         rates = [
-            [writer.kernel.equal(cell, *results(forms, cell.parts[-1])) for cell in row]
+            [writer.kernel.equal(cell, *style.results_of(cell.parts[-1])) for cell in row]
             for row in cells
         ]
         if len(decisions) > 2 and not self.parameters.symbols:
             rounded = [[(writer.kernel.decimal(rate).result,) for rate in row] for row in rates]
-            totals.tabulate(writer, subject, rounded)
+            totals.tabulate(writer, model, rounded)
         sums = outcomes.totals(writer)
         self._confirm(writer, cells, sums)
         outcomes.conclude(writer, sums)
-        return outcomes.results(sums, rule.witnesses, confusion=rates)
+        return outcomes.results(sums, [*axis.witnesses, *rule.witnesses], confusion=rates)
 
     def _axis(self, writer: Writer, statistic: _Statistic) -> Axis:
+        """Introduce the statistic on the page, and return it."""
         if statistic == _Statistic.SQUARED_DISTANCE:
-            return SquaredDistance(writer, self.subject, (0, 1), self.parameters)
+            return SquaredDistance(writer, self.model, (0, 1), self.parameters)
         if statistic == _Statistic.LOG_ODDS:
             return statistics.log_odds(
-                writer, self.subject, after_boundary="boundary" in self.earlier
+                writer, self.model, after_boundary="boundary" in self.earlier
             )
         along = statistics.direction(self.parameters)
         assert along is not None
-        return statistics.projection(writer, self.subject, range(len(self.subject.labels)), along)
+        return statistics.projection(writer, self.model, range(len(self.model.labels)), along)
 
     def _confirm(
         self, writer: Writer, cells: list[list[Theorem]], sums: dict[str, Theorem]
     ) -> None:
         """Evaluate the confusion matrix and the totals a second time, by other code."""
-        model, put = rate_witnesses.instance(writer, self.parameters, *sums.values())
+        parameters, put = rate_witnesses.instance(writer, self.parameters, *sums.values())
         numbers = [[evaluation.to_float(put(cell.parts[-1])) for cell in row] for row in cells]
-        for row, other in zip(numbers, _second_evaluation(model), strict=True):
+        for row, other in zip(numbers, _second_evaluation(parameters), strict=True):
             for number, second in zip(row, other, strict=True):
                 rate_witnesses.require_equal(writer, number, second, rate_witnesses.UNSEEN)
-        seconds = second_opinion.totals(model, numbers)
+        seconds = second_opinion.totals(parameters, numbers)
         for key, theorem in sums.items():
             rate_witnesses.require_equal(
                 writer, evaluation.to_float(put(theorem.first)), seconds[key]

@@ -7,7 +7,7 @@ from symboundary.document.blocks import Text
 from symboundary.document.results import (
     Result,
 )
-from symboundary.document.sentences import by_sign
+from symboundary.document.sentences import by_sign, sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign
@@ -19,7 +19,7 @@ from symboundary.questions.base.letters import letter
 from symboundary.questions.base.pair_priors import rescale_priors
 from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, statistics, totals
-from symboundary.questions.rates.axis import End, Interval, Mass
+from symboundary.questions.rates.axis import AxisInterval, Endpoint, Mass
 from symboundary.regions import projections, thresholds
 
 
@@ -34,7 +34,7 @@ class ErrorAt(Question):
                 "ask for error instead"
             )
         self._pair, value = self.pair(), self.number()
-        self._end = End(self.scribe.entry(value, rounded="e" in self.argument.lower()), value)
+        self._end = Endpoint(self.scribe.entry(value, rounded="e" in self.argument.lower()), value)
         self._two = replace(projections.two_classes(self.parameters, self._pair), reject=None)
         self._means = [own.mean[0] for own in self._two.classes]
         side = sign(self._means[0] - self._means[1], self.parameters.conditions)
@@ -47,25 +47,29 @@ class ErrorAt(Question):
         self._lower = int(side == 1)
 
     def title(self) -> Text:
-        return "The error of the threshold ", self.given(Named(self._name(), self._end.written))
+        return sentence("The error of the threshold {threshold}", threshold=self._threshold())
 
-    def _name(self) -> Name:
-        return Name(letter(self.subject, "tcu", self._end.value))
+    def _threshold(self) -> Theorem:
+        """t = 1.2, for the title and the statement."""
+        name = Name(letter(self.model, "tcu", self._end.value))
+        return self.given(Named(name, self._end.written))
 
     def statement(self) -> Text:
-        lower, upper = (self.subject.ref(self._pair[k]) for k in (self._lower, 1 - self._lower))
-        return (
-            *("A rule decides ", lower, " below the threshold "),
-            *(self.given(Named(self._name(), self._end.written)), ", and ", upper, " above it. "),
-            "Find its probability of error.",
+        lower, upper = (self.model.ref(self._pair[k]) for k in (self._lower, 1 - self._lower))
+        return sentence(
+            "A rule decides {lower} below the threshold {threshold}, and {upper} above it. Find "
+            "its probability of error.",
+            lower=lower,
+            threshold=self._threshold(),
+            upper=upper,
         )
 
     def work(self, writer: Writer) -> list[Result]:
-        subject, pair, end = self.subject, self._pair, self._end
+        model, pair, end = self.model, self._pair, self._end
         order = self._prove_order(writer)
         lower, upper = by_sign(order, less=(0, 1), greater=(1, 0))
-        axis = statistics.feature(subject, pair, self.scribe)
-        regions: dict[int, list[Interval]] = {lower: [(None, end)], upper: [(end, None)]}
+        axis = statistics.feature(model, pair, self.argument_style)
+        regions: dict[int, list[AxisInterval]] = {lower: [(None, end)], upper: [(end, None)]}
 
         def mass(name: Name, truth: int, decisions: Sequence[int]) -> Mass:
             return axis.mass(writer, name, pair[truth], regions[decisions[0]])
@@ -73,21 +77,21 @@ class ErrorAt(Question):
         writer.say(
             "The rule decides {lower}, which has the lower mean, when {below}, and otherwise "
             "{upper}.",
-            lower=subject.ref(pair[lower]),
+            lower=model.ref(pair[lower]),
             below=axis.where(writer, regions[lower]),
-            upper=subject.ref(pair[upper]),
+            upper=model.ref(pair[upper]),
             witnesses=[order],
             key=True,
         )
-        rescale_priors(writer, subject, pair, self._two)
-        outcomes = totals.Outcomes(subject, mass, self._two, pair)
-        outcomes.describe(writer, *axis.opening)
+        rescale_priors(writer, model, pair, self._two)
+        outcomes = totals.Outcomes(model, mass, self._two, pair)
+        outcomes.describe(writer, axis.opening)
         sums = outcomes.totals(writer)
-        model, put = rate_witnesses.instance(writer, self._two, *sums.values())
-        rates = second_opinion.of_threshold(model, to_sympy(put(end.written), 1), lower)
+        numeric, put = rate_witnesses.instance(writer, self._two, *sums.values())
+        rates = second_opinion.of_threshold(numeric, to_sympy(put(end.written), 1), lower)
         for key, theorem in sums.items():
             rate_witnesses.require_probability(
-                writer, put(theorem.first), second_opinion.totals(model, rates)[key]
+                writer, put(theorem.first), second_opinion.totals(numeric, rates)[key]
             )
         outcomes.conclude(writer, sums)
         return outcomes.results(sums, [order])
@@ -96,6 +100,6 @@ class ErrorAt(Question):
         """μ₁ < μ₂ or μ₁ > μ₂, which the page supposes if the symbols leave it open."""
         ordering = self._means[self._lower], self._means[1 - self._lower]
         supposed = thresholds.undecided(self._two, ordering)
-        with rate_witnesses.supposing(writer, self.subject, supposed):
-            first, second = map(self.subject.mean, self._pair)
+        with rate_witnesses.supposing(writer, self.model, supposed):
+            first, second = map(self.model.mean, self._pair)
             return writer.kernel.compare(first, ">" if self._lower else "<", second)

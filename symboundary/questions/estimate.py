@@ -1,17 +1,23 @@
 """Priors, means and covariances estimated from the points of each class."""
 
+from dataclasses import replace
 from itertools import chain
 
 import sympy as sp
 
-from symboundary.derivation.worked_model import WorkedModel, fits, matrix_fits
+from symboundary.derivation.worked_model import WorkedModel, matrix_fits
 from symboundary.document.blocks import Text, listed
+from symboundary.document.number_style import (
+    LARGEST_MATRIX,
+    LONGEST_VECTOR,
+)
 from symboundary.document.quantities import named
 from symboundary.document.results import (
     Result,
     ResultKind,
     ValueResult,
 )
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact import matrices
@@ -24,7 +30,6 @@ from symboundary.model.assumptions import Assumption
 from symboundary.model.parameters import Estimation, Parameters
 from symboundary.proof.cited import CitedResult
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import LARGEST_MATRIX, LONGEST_VECTOR, Forms
 from symboundary.questions.base.question import Question
 
 # Coordinates of one class: those that a page lists, and those that a sum writes out.
@@ -40,20 +45,19 @@ _STRUCTURE = {
     Assumption.DIAGONAL: "Each has its own diagonal covariance.",
     Assumption.FULL: "Each has its own covariance.",
 }
+_LIKELIHOOD = CitedResult.MAXIMUM_LIKELIHOOD
 # By whether the covariance is shared, and whether the estimate is unbiased.
 _DIVISION = {
-    (False, False): f"For {CitedResult.MAXIMUM_LIKELIHOOD}, divide each by its number of points",
+    (False, False): f"For {_LIKELIHOOD}, divide each by its number of points",
     (False, True): "For an unbiased estimate, divide each by one less than its number of points",
-    (
-        True,
-        False,
-    ): f"Pool them and, for {CitedResult.MAXIMUM_LIKELIHOOD}, divide by the number of points",
+    (True, False): f"Pool them and, for {_LIKELIHOOD}, divide by the number of points",
     (True, True): "Pool them and, for an unbiased estimate, divide by the number of points less "
     "the number of classes",
 }
 
 
 def _method(parameters: Parameters) -> Estimation:
+    """How the model's covariances are estimated. A model without points is refused."""
     if parameters.estimation is None:
         raise SymboundaryError(
             "the model gives its means and covariances, so there is nothing to estimate; give "
@@ -77,12 +81,13 @@ def _is_listed(parameters: Parameters) -> bool:
 
 
 def _width(matrix: Matrix) -> float:
+    """The characters across a matrix."""
     return sum(max(map(length, column)) + 2 for column in zip(*matrix, strict=True))
 
 
-def set_out_points(writer: Writer, subject: WorkedModel) -> None:
-    """What a model of points gives: the points, the assumption, and any priors of its own."""
-    parameters, name = subject.parameters, subject.point
+def set_out_points(writer: Writer, model: WorkedModel) -> None:
+    """Write what a model of points gives: the points, the assumption, and any priors of its own."""
+    parameters, name = model.parameters, model.point
     assumption = _method(parameters).assumption
     assert isinstance(name, w.Name)
     if parameters.dimension > 1:
@@ -95,18 +100,24 @@ def set_out_points(writer: Writer, subject: WorkedModel) -> None:
     for k, points in enumerate(_points(parameters)):
         if not _is_listed(parameters):
             writer.say(
-                f"The model file lists {len(points)} points of ", subject.ref(k), ".", key=True
+                "The model file lists {count} points of {owner}.",
+                count=str(len(points)),
+                owner=model.ref(k),
+                key=True,
             )
             continue
-        data = (w.Named(name, subject.scribe.coordinates(point)) for point in points)
-        each: list[Text] = [(writer.definition(datum).result,) for datum in data]
-        if len(points) == 1:
-            writer.say("The one point of ", subject.ref(k), " is ", *each[0], ".", key=True)
-        else:
-            writer.say("The points of ", subject.ref(k), " are ", *listed(each), ".", key=True)
+        data = (w.Named(name, model.scribe.coordinates(point)) for point in points)
+        writer.say(
+            "The one point of {owner} is {points}."
+            if len(points) == 1
+            else "The points of {owner} are {points}.",
+            owner=model.ref(k),
+            points=listed(writer.definition(datum).result for datum in data),
+            key=True,
+        )
     if not _priors_are_shares(parameters):
-        priors: list[Text] = [(writer.definition(subject.prior(k)),) for k in subject.classes]
-        writer.say("The priors are ", *listed(priors), ".", key=True)
+        priors = listed(writer.definition(model.prior(k)) for k in model.classes)
+        writer.say("The priors are {priors}.", priors=priors, key=True)
     writer.state_conditions()
 
 
@@ -114,16 +125,18 @@ class EstimateQuestion(Question):
     concerns_every_class = True
 
     @classmethod
-    def suits(cls, subject: WorkedModel) -> bool:
-        return subject.parameters.estimation is not None
+    def suits(cls, model: WorkedModel) -> bool:
+        return model.parameters.estimation is not None
 
     def prepare(self) -> None:
         self._method, self._points = _method(self.parameters), _points(self.parameters)
-        self._forms, self._size = Forms(self.subject), self.parameters.dimension
         # The estimates may be short, though the boundaries that follow from them are not.
-        self._forms.is_rounded &= not all(
-            matrix_fits(own.covariance.matrix) and fits(own.mean) for own in self.parameters.classes
+        are_short = all(
+            matrix_fits(c.covariance.matrix) and self.style.fits(c.mean)
+            for c in self.parameters.classes
         )
+        self._style = replace(self.style, is_rounded=self.style.is_rounded and not are_short)
+        self._size = self.parameters.dimension
 
     def title(self) -> Text:
         return ("The estimates",)
@@ -131,18 +144,22 @@ class EstimateQuestion(Question):
     def statement(self) -> Text:
         spread = "variance" if self._size == 1 else "covariance"
         spreads = f"the shared {spread}" if self._method.assumption.is_shared else f"the {spread}s"
-        priors = "the priors, " if _priors_are_shares(self.parameters) else ""
-        how = "without bias" if self._method.unbiased else f"by {CitedResult.MAXIMUM_LIKELIHOOD}"
-        return (f"Estimate {priors}the means and {spreads} {how}.",)
+        return sentence(
+            "Estimate the priors, the means and {spreads} {how}."
+            if _priors_are_shares(self.parameters)
+            else "Estimate the means and {spreads} {how}.",
+            spreads=spreads,
+            how="without bias" if self._method.unbiased else f"by {_LIKELIHOOD}",
+        )
 
     def work(self, writer: Writer) -> list[Result]:
-        classes = self.subject.classes
+        classes = self.model.classes
         if _priors_are_shares(self.parameters):
             writer.say("Each prior is the class's share of the points:", key=True)
             priors = [self._prior(writer, k) for k in classes]
-            self._forms.show(writer, *priors, packed=True, key=True)
+            self._style.show(writer, *priors, packed=True, key=True)
         else:
-            priors = [writer.kernel.definition(self.subject.prior(k)) for k in classes]
+            priors = [writer.kernel.definition(self.model.prior(k)) for k in classes]
         means = [self._mean(writer, k) for k in classes]
         self._tell(
             writer,
@@ -151,10 +168,12 @@ class EstimateQuestion(Question):
             is_shown=self._size <= LONGEST_VECTOR,
         )
         scatters = [self._scatter(writer, k) for k in classes]
-        products = "squares" if self._size == 1 else "outer products"
         self._tell(
             writer,
-            f"The scatter of a class is the sum of the {products} of its deviations from the mean",
+            "The scatter of a class is the sum of the squares of its deviations from the mean"
+            if self._size == 1
+            else "The scatter of a class is the sum of the outer products of its deviations from "
+            "the mean",
             scatters,
             is_shown=self._size <= LARGEST_MATRIX,
         )
@@ -165,16 +184,18 @@ class EstimateQuestion(Question):
             ValueResult("covariances", ResultKind.MATRIX, covariances, per_class=True),
         ]
 
-    def _tell(self, writer: Writer, opening: str, chains: list[Theorem], *, is_shown: bool) -> None:
+    def _tell(self, writer: Writer, method: str, chains: list[Theorem], *, is_shown: bool) -> None:
+        """Say how something is estimated, and show the chains unless they are too large."""
         if not is_shown:
-            writer.say(opening, "; the results are too large to print.", key=True)
+            template = "{method}; the results are too large to print."
+            writer.say(template, method=method, witnesses=chains, key=True)
             return
-        writer.say(opening, ":", key=True)
-        self._forms.show(writer, *chains, key=True)
+        writer.say("{method}:", method=method, key=True)
+        self._style.show(writer, *chains, key=True)
 
     def _prior(self, writer: Writer, index: int) -> Theorem:
         counts = len(self._points[index]), sum(map(len, self._points))
-        prior = self.subject.prior(index)
+        prior = self.model.prior(index)
         share = w.Fraction(*map(w.number, counts))
         is_lowest = self.parameters.classes[index].prior.q == counts[1]
         return writer.equal(prior, share, *([] if is_lowest else [prior.value]))
@@ -182,10 +203,12 @@ class EstimateQuestion(Question):
     def _mean(self, writer: Writer, index: int) -> Theorem:
         points, mean = self._points[index], self.parameters.classes[index].mean
         columns = w.Group(w.Sum(tuple(map(self.scribe.column, points))))
-        total = self._forms.column(tuple(sp.Add(*axis) for axis in zip(*points, strict=True)))
+        total = self._style.column(tuple(sp.Add(*axis) for axis in zip(*points, strict=True)))
         lines = [self._divided(part, len(points)) for part in (columns, total)]
-        steps = writer.equal(self._forms.mean(index), *lines, self._forms.column(mean))
-        is_short = len(points) * self._size <= _MOST_IN_A_SUM and fits(chain(*points))
+        steps = writer.equal(
+            self.model.mean(index, self._style.is_rounded), *lines, self._style.column(mean)
+        )
+        is_short = len(points) * self._size <= _MOST_IN_A_SUM and self.style.fits(chain(*points))
         if len(points) == 1:
             return steps.only(0, -1)
         return steps if is_short else steps.only(0, -2, -1)
@@ -198,34 +221,33 @@ class EstimateQuestion(Question):
         return w.Fraction(value.operand if type(value) is w.Group else value, w.number(count))
 
     def _scatter(self, writer: Writer, index: int) -> Theorem:
-        """It is defined by the points and the mean, and shown by the deviations."""
+        """A class's scatter, defined by its points and mean, and worked from the deviations."""
         points, mean = self._points[index], self.parameters.classes[index].mean
         rows = tuple(matrices.combine(sp.S.One, p, sp.S.NegativeOne, mean) for p in points)
         across = tuple(zip(*rows, strict=True))
-        centre = self._forms.mean(index)
+        centre = self.model.mean(index, self._style.is_rounded)
         offsets = (w.minus(self.scribe.column(point), centre) for point in points)
         if self._size == 1:
             value = w.add(*map(w.square, offsets))
-            product = w.add(*(w.square(self._forms.number(entry)) for entry in across[0]))
+            product = w.add(*(w.square(self._style.number(entry)) for entry in across[0]))
             is_short = len(points) <= _MOST_IN_A_SUM
         else:
             value = w.add(*(w.times(offset, w.Transpose(offset)) for offset in offsets))
             product = w.times(*(self.scribe.matrix(part) for part in (across, rows)))
-            is_short = _width(across) <= _WIDEST_DEVIATIONS and self._forms.is_exact(*chain(*rows))
+            is_short = _width(across) <= _WIDEST_DEVIATIONS and self._style.is_exact(*chain(*rows))
         shape = Shape.MATRIX if self._size > 1 else Shape.SCALAR
-        scatter = named("scatter", value, shape, self.subject.labels[index])
+        scatter = named("scatter", value, shape, self.model.labels[index])
         result = tuple(matrices.apply(across, row) for row in across)
-        return writer.equal(scatter, *[product] * is_short, self._forms.matrix(result))
+        steps = [product] if is_short else []
+        return writer.equal(scatter, *steps, self._style.matrix(result))
 
     def _covariances(self, writer: Writer, scatters: list[Expr]) -> list[Theorem]:
         """Show the covariances, and return the chain of each class's."""
         assumption, unbiased = self._method.assumption, self._method.unbiased
-        counts, labels = list(map(len, self._points)), self.subject.labels
-        groups: list[tuple[list[int], str | None]] = [
-            ([k], labels[k]) for k in self.subject.classes
-        ]
+        counts, labels = list(map(len, self._points)), self.model.labels
+        groups: list[tuple[list[int], str | None]] = [([k], labels[k]) for k in self.model.classes]
         if assumption.is_shared:
-            groups = [(self.subject.classes, None)]
+            groups = [(self.model.classes, None)]
         chains = []
         for members, label in groups:
             divisor = sum(counts[k] - unbiased for k in members)
@@ -233,22 +255,18 @@ class EstimateQuestion(Question):
             lines = self._estimated(w.Group(total) if len(members) > 1 else total, divisor)
             own = self.parameters.classes[members[0]].covariance.matrix
             name = names.covariance(label) if self._size > 1 else w.Name("variance", of_class=label)
-            chain = writer.equal(w.Named(name, lines[0]), *lines[1:], self._forms.matrix(own))
+            chain = writer.equal(w.Named(name, lines[0]), *lines[1:], self._style.matrix(own))
             chains.append(chain)
-        kept = ""
+        method = _DIVISION[assumption.is_shared, unbiased]
         if self._size > 1 and assumption.is_diagonal:
-            kept = (
-                ", then average the diagonal"
-                if assumption.is_spherical
-                else ", then keep the diagonal"
-            )
-        sentence = _DIVISION[assumption.is_shared, unbiased] + kept
-        self._tell(writer, sentence, chains, is_shown=self._size <= LARGEST_MATRIX)
-        if self.subject.shares_covariance and not assumption.is_shared:
-            shared = self._forms.covariance(0)
+            treat = "average" if assumption.is_spherical else "keep"
+            method = f"{method}, then {treat} the diagonal"
+        self._tell(writer, method, chains, is_shown=self._size <= LARGEST_MATRIX)
+        if self.model.shares_covariance and not assumption.is_shared:
+            shared = self.model.covariance(0, self._style.is_rounded)
             equal = writer.equal(shared, *(chain.first for chain in chains))
             writer.say("These happen to be equal, so we write {equal}.", equal=equal, key=True)
-        return [chains[0 if assumption.is_shared else k] for k in self.subject.classes]
+        return [chains[0 if assumption.is_shared else k] for k in self.model.classes]
 
     def _estimated(self, total: Expr, divisor: int) -> list[Expr]:
         """The estimate's definition, and then the forms of it that are shown."""

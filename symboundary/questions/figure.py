@@ -13,8 +13,8 @@ from symboundary.questions.base.question import Question
 
 class FigureQuestion(Question):
     @classmethod
-    def suits(cls, subject: WorkedModel) -> bool:
-        return not subject.parameters.symbols
+    def suits(cls, model: WorkedModel) -> bool:
+        return not model.parameters.symbols
 
     def prepare(self) -> None:
         self.parameters.require_numbers("a figure")
@@ -26,8 +26,8 @@ class FigureQuestion(Question):
         return ("Sketch the decision regions.",)
 
     def work(self, writer: Writer) -> list[Result]:
-        pairs = self.subject.pairs
+        pairs = self.model.pairs
         only = pairs[0] if len(pairs) == 1 and len(self.parameters.classes) > 2 else None
-        figure = blocks.Figure(self.parameters, self.subject.labels, only)
+        figure = blocks.Figure(self.parameters, self.model.labels, only)
         writer.figure(figure)
         return [FigureResult("figure", figure)]

@@ -3,6 +3,11 @@
 import sympy as sp
 
 from symboundary.document.blocks import Text
+from symboundary.document.number_style import (
+    LARGEST_IN_A_PRODUCT,
+    LARGEST_MATRIX,
+    LONGEST_VECTOR,
+)
 from symboundary.document.quantities import ZERO, named
 from symboundary.document.results import (
     Result,
@@ -10,6 +15,7 @@ from symboundary.document.results import (
     ValueResult,
 )
 from symboundary.document.scribe import grid
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact import matrices, rational
@@ -21,12 +27,6 @@ from symboundary.expressions.written import Expr, Shape
 from symboundary.model.covariances import Covariance
 from symboundary.proof.cited import CitedResult
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import (
-    LARGEST_IN_A_PRODUCT,
-    LARGEST_MATRIX,
-    LONGEST_VECTOR,
-    Forms,
-)
 from symboundary.questions.base.pair_priors import priors_among, rescale_priors
 from symboundary.questions.base.question import Question
 from symboundary.questions.base.whole_multiples import primitive
@@ -37,7 +37,7 @@ _SHORT_RADICAND = 6
 
 class Fisher(Question):
     def prepare(self) -> None:
-        self._pair, self._forms = self.pair(), Forms(self.subject)
+        self._pair = self.pair()
         self._size = self.parameters.dimension
         self._two = projections.two_classes(self.parameters, self._pair)
         first, second = (self.parameters.classes[k].mean for k in self._pair)
@@ -51,42 +51,45 @@ class Fisher(Question):
         return ("Fisher's direction",)
 
     def statement(self) -> Text:
-        first, second = map(self.subject.ref, self._pair)
-        return "Find Fisher's direction for ", first, " and ", second, ", as a unit vector."
+        first, second = map(self.model.ref, self._pair)
+        return sentence(
+            "Find Fisher's direction for {first} and {second}, as a unit vector.",
+            first=first,
+            second=second,
+        )
 
     def work(self, writer: Writer) -> list[Result]:
-        forms, scatter = self._forms, Covariance(self._scatter())
+        style, scatter = self.style, Covariance(self._scatter())
         within = self._within(writer, scatter.matrix)
         along = tuple(map(tidy, matrices.apply(scatter.inverse, self._step)))
-        step = w.minus(*map(forms.mean, self._pair))
+        step = w.minus(*(self.model.shown_density(k).mean for k in self._pair))
         direction = named("v", w.times(w.inverse(within), step), Shape.COLUMN)
-        lines = [forms.column(along)]
+        lines = [style.column(along)]
         if self._size <= LARGEST_IN_A_PRODUCT:
-            lines.insert(0, w.times(forms.inverse(scatter), forms.column(self._step)))
+            lines.insert(0, w.times(style.inverse(scatter), style.column(self._step)))
         writer.say(
-            *(
-                CitedResult.FISHER,
-                " divides the squared distance between the projected means by the ",
-            ),
+            "{criterion} divides the squared distance between the projected means by the "
             "projected scatter. It is largest along",
+            criterion=CitedResult.FISHER,
             key=True,
         )
         chain = writer.definition(direction, *lines)
         is_shown = self._size <= LONGEST_VECTOR
-        forms.show(writer, chain if is_shown else chain.only(0, 1), key=True)
+        style.show(writer, chain if is_shown else chain.only(0, 1), key=True)
         unit, entries, witnesses = self._unit(writer, direction, along)
         if is_shown:
             writer.say("The unit vector in this direction is", witnesses=witnesses, key=True)
-            forms.show(writer, unit, boxed=True)
+            style.show(writer, unit, boxed=True)
         else:
             writer.say("Its entries are too many to print; the JSON output gives them.", key=True)
-        if self.subject.shares_covariance:
+        if self.model.shares_covariance:
             writer.say(
                 "The covariance is shared, so this is also the normal of the Bayes boundary."
             )
         return [ValueResult("direction", ResultKind.DIRECTION, entries, witnesses=witnesses)]
 
     def _scatter(self) -> Matrix:
+        """P₁Σ₁ + P₂Σ₂, with the priors that the two classes have between themselves."""
         first, second = self._two.classes
         rows = zip(first.covariance.matrix, second.covariance.matrix, strict=True)
         return tuple(
@@ -95,15 +98,16 @@ class Fisher(Question):
         )
 
     def _within(self, writer: Writer, scatter: Matrix) -> Expr:
-        forms = self._forms
-        rescale_priors(writer, self.subject, self._pair, self._two)
-        priors = priors_among(self.subject, self._pair, self._two)
-        terms = map(w.times, priors, map(forms.covariance, self._pair))
+        """Show the within-class scatter, and return it by name."""
+        style = self.style
+        rescale_priors(writer, self.model, self._pair, self._two)
+        priors = priors_among(self.model, self._pair, self._two)
+        terms = map(w.times, priors, (self.model.shown_density(k).covariance for k in self._pair))
         chain = writer.definition(
-            named("within", w.add(*terms), Shape.MATRIX), forms.matrix(scatter)
+            named("within", w.add(*terms), Shape.MATRIX), style.matrix(scatter)
         )
         writer.say("The within-class scatter weights each covariance by its prior:", key=True)
-        forms.show(writer, chain if self._size <= LARGEST_MATRIX else chain.only(0, 1), key=True)
+        style.show(writer, chain if self._size <= LARGEST_MATRIX else chain.only(0, 1), key=True)
         return chain.first
 
     def _unit(
@@ -138,5 +142,5 @@ class Fisher(Question):
             return writer.definition(unit, witness=parallel), by_entry, witnesses
         decimals = grid([entry if entry == ZERO else w.Rounded(entry)] for entry in entries)
         chain = writer.definition(unit, decimals, witness=parallel)
-        is_exact = self._forms.is_exact(*whole) and is_short(squared, _SHORT_RADICAND)
+        is_exact = self.style.is_exact(*whole) and is_short(squared, _SHORT_RADICAND)
         return chain if is_exact else chain.only(0, -1), by_entry, witnesses

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symboundary.derivation.worked_model import fits
 from symboundary.document.blocks import Text
 from symboundary.document.quantities import ZERO, named
 from symboundary.document.results import (
@@ -29,7 +28,6 @@ from symboundary.expressions.written import Expr, Relation
 from symboundary.proof.prover import Prover
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.density_ratio import log_of_ratio, log_spreads
-from symboundary.questions.base.forms import Forms
 from symboundary.questions.base.question import Question
 from symboundary.questions.base.whole_multiples import content
 from symboundary.regions import pair_quadrics
@@ -41,7 +39,7 @@ _HALF = w.number(1, 2)
 
 class LikelihoodRatio(Question):
     def prepare(self) -> None:
-        self._pair, self._forms = self.pair(), Forms(self.subject)
+        self._pair = self.pair()
         if pair_quadrics.opposed(self.parameters, *self._pair) != self._pair:
             raise SymboundaryError(
                 "under these losses a third class affects the choice between the two, so it is no "
@@ -55,37 +53,39 @@ class LikelihoodRatio(Question):
         return ("The likelihood-ratio test",)
 
     def statement(self) -> Text:
-        first, second = map(self.subject.ref, self._pair)
-        return (
-            *("Write the choice between ", first, " and ", second, " as a likelihood-ratio test, "),
-            "and reduce it to its simplest form.",
+        first, second = map(self.model.ref, self._pair)
+        return sentence(
+            "Write the choice between {first} and {second} as a likelihood-ratio test, and reduce "
+            "it to its simplest form.",
+            first=first,
+            second=second,
         )
 
     def work(self, writer: Writer) -> list[Result]:
-        subject, forms = self.subject, self._forms
+        model, style = self.model, self.style
         terms = [
             t for t in pair_quadrics.boundary(self.parameters, *self._pair).monomials() if t[1]
         ]
         threshold, value = self._threshold()
         densities = {
-            k: w.Name("likelihood", of_class=subject.labels[k], positive=True) for k in self._pair
+            k: w.Name("likelihood", of_class=model.labels[k], positive=True) for k in self._pair
         }
         test, ratio = Relation(w.Fraction(*densities.values()), ">", threshold), w.Name("ratio")
         self._witness = self._prove_test(writer, test, densities)
         writer.say(
             "The rule {choice} when {test}, where",
             choice=self._choice(),
-            test=writer.suppose(ratio, test.comparison, threshold),
+            test=writer.kernel.suppose(ratio, test.comparison, threshold),
             witnesses=[self._witness],
             key=True,
         )
         definition = writer.definition(w.Named(ratio, test.left))
-        worked_out = writer.definition(threshold, *forms.results(value))
-        forms.show(writer, definition, worked_out, key=True)
+        worked_out = writer.definition(threshold, *style.results(value))
+        style.show(writer, definition, worked_out, key=True)
         if self.parameters.loss is not None:
             writer.say("Each prior is weighted by the extra loss of missing its class.")
         cutoff = tidy(log_ratio(value, sp.S.One) - self._offset())
-        is_long = bool(self.parameters.symbols) and not fits(c for c, _ in terms)
+        is_long = bool(self.parameters.symbols) and not self.style.fits(c for c, _ in terms)
         if self.parameters.dimension > 1 and (is_long or len(terms) > _MOST_TERMS):
             found = self._reduce_in_names(writer, threshold, cutoff)
         else:
@@ -98,14 +98,12 @@ class LikelihoodRatio(Question):
     def _prove_test(self, writer: Writer, test: Relation, densities: Mapping[int, Expr]) -> Theorem:
         """The test, proved to hold just where the first class has the smaller risk."""
         stakes = self.parameters.risk_difference(*self._pair)
-        terms = (
-            self.scribe.term(stakes[k], self.subject.prior(k), p) for k, p in densities.items()
-        )
+        terms = (self.scribe.term(stakes[k], self.model.prior(k), p) for k, p in densities.items())
         return writer.kernel.equivalent(Relation(w.add(*terms), ">", ZERO), test)
 
     def _choice(self) -> Text:
         """What the rule does where the test holds: "decides ω₁"."""
-        first, second = map(self.subject.ref, self._pair)
+        first, second = map(self.model.ref, self._pair)
         winner, loser = by_sign(self._witness, greater=(first, second), less=(second, first))
         # Where there is a third decision, the test does not settle the matter.
         if len(self.parameters.decision_losses) > 2:
@@ -113,9 +111,10 @@ class LikelihoodRatio(Question):
         return sentence("decides {winner}", winner=winner)
 
     def _threshold(self) -> tuple[w.Named, sp.Expr]:
+        """The threshold on the ratio, by name and as its exact value."""
         sides = list(zip(self._stakes, self._pair, strict=True))[::-1]
         written = (
-            self.subject.weight_scribe.term(stake, self.subject.prior(k)) for stake, k in sides
+            self.model.weight_style.scribe.term(stake, self.model.prior(k)) for stake, k in sides
         )
         top, bottom = (stake * self.parameters.classes[k].prior for stake, k in sides)
         return named("threshold", w.Fraction(*written)), tidy(top / bottom)
@@ -123,10 +122,10 @@ class LikelihoodRatio(Question):
     def _logarithm(self, writer: Writer, densities: list[w.Density], *lines: Expr) -> w.Named:
         """Show the logarithm of the ratio of these densities, and return the ratio."""
         pairs = zip(densities, self._pair, strict=True)
-        each = (named("likelihood", p, of_class=self.subject.labels[k]) for p, k in pairs)
+        each = (named("likelihood", p, of_class=self.model.labels[k]) for p, k in pairs)
         ratio = named("ratio", w.Fraction(*each))
         writer.say("The logarithm of the ratio is", key=True)
-        self._forms.show(
+        self.style.show(
             writer, writer.equal(w.Log(ratio), log_of_ratio(*densities), *lines), key=True
         )
         return ratio
@@ -134,27 +133,28 @@ class LikelihoodRatio(Question):
     def _reduce(
         self, writer: Writer, threshold: Expr, terms: list[Monomial], cutoff: sp.Expr
     ) -> Result:
-        """From the terms in x, which must exceed `cutoff`, to the simplest test and its cutoff."""
-        forms, offset = self._forms, self._offset()
+        """Show the simplest form of the test Σ terms > cutoff, and return its own cutoff."""
+        style, offset = self.style, self._offset()
         constant = [(offset, ())] if offset != 0 else []
-        self._is_rounded = forms.is_rounded or not forms.is_neat(*(c for c, _ in terms))
-        polynomial = self.scribe.polynomial([*terms, *constant], self._is_rounded)
-        ratio = self._logarithm(writer, list(map(forms.density, self._pair)), polynomial)
+        is_rounded = style.is_rounded or not style.is_neat(*(c for c, _ in terms))
+        polynomial = self.scribe.polynomial([*terms, *constant], is_rounded)
+        ratio = self._logarithm(writer, list(map(self.model.shown_density, self._pair)), polynomial)
         if not terms:
             writer.say("It is the same at every point, and so is the decision.", key=True)
             return MissingResult("cutoff", ResultKind.NUMBER)
-        writer.say("Compare it with ", w.Log(threshold), ", and move the constants across.")
+        writer.say(
+            "Compare it with {level}, and move the constants across.", level=w.Log(threshold)
+        )
         side = sign(terms[0][0], self.parameters.conditions)
         supposing: AbstractContextManager[None] = nullcontext()
         if side is None and len(terms) == 1:
             side = -1 if terms[0][0].as_coeff_Mul()[0] < 0 else 1
             factors = sp.Mul.make_args(side * terms[0][0])
             factor = sp.Mul(*(f for f in factors if sign(f, self.parameters.conditions) != 1))
-            positive = writer.suppose(self.scribe.write(factor), ">", ZERO)
+            positive = writer.kernel.suppose(self.scribe.write(factor), ">", ZERO)
             writer.say(
-                "Suppose that ",
-                positive,
-                "; if it is negative, the inequality turns round.",
+                "Suppose that {positive}; if it is negative, the inequality turns round.",
+                positive=positive,
                 key=True,
             )
             supposing = writer.assuming(positive)
@@ -162,19 +162,19 @@ class LikelihoodRatio(Question):
         writer.say(
             "The rule {choice} when", choice=self._choice(), witnesses=[self._witness], key=True
         )
-        is_rounded = self._is_rounded or has_decimals(statistic)
-        exact, *decimals = [self.scribe.rounded(cutoff)] if is_rounded else forms.results(cutoff)
+        is_rounded = is_rounded or has_decimals(statistic)
+        exact, *decimals = [self.scribe.rounded(cutoff)] if is_rounded else style.results(cutoff)
         with supposing, writer.unchecked() if is_rounded else nullcontext():
             simplest = Relation(statistic, ">" if side > 0 else "<", exact)
             theorem = writer.equivalent(Relation(w.Log(ratio), ">", w.Log(threshold)), simplest)
             theorem = writer.equal(theorem, *decimals)
-            forms.show(writer, theorem, boxed=True)
+            style.show(writer, theorem, boxed=True)
         return number_result("cutoff", theorem, self._witness)
 
     def _reduce_in_names(self, writer: Writer, threshold: w.Named, cutoff: sp.Expr) -> Result:
         """Show the test in matrix form, proved for every dimension, and return its cutoff."""
-        labels, own = self.subject.labels, list(map(self._forms.density, self._pair))
-        is_shared = self.subject.shares_covariance
+        labels, own = self.model.labels, list(map(self.model.shown_density, self._pair))
+        is_shared = self.model.shares_covariance
         bare = [
             w.Density(
                 names.point(),
@@ -199,16 +199,17 @@ class LikelihoodRatio(Question):
         writer.prover = numeric
         writer.say("where", key=True)
         limit = named("t", _limit(threshold, *own))
-        forms = [self._forms.number(cutoff)] if cutoff.is_number else []
-        theorem = writer.definition(limit, *forms)
-        self._forms.show(writer, theorem, key=True)
+        value = [self.style.number(cutoff)] if cutoff.is_number else []
+        theorem = writer.definition(limit, *value)
+        self.style.show(writer, theorem, key=True)
         return number_result("cutoff", theorem, reduced, self._witness)
 
     def _offset(self) -> sp.Expr:
         """The constant term of the logarithm of the ratio."""
-        own, other = (self.parameters.classes[k].covariance for k in self._pair)
-        first, second = (self.parameters.discriminants[k].exponent.constant for k in self._pair)
-        return tidy(first - second + log_ratio(other.determinant, own.determinant) / 2)
+        exact = self.parameters.discriminants
+        first, second = (replace(exact[k], prior=sp.S.One) for k in self._pair)
+        origin = exact[self._pair[0]].exponent.constant - exact[self._pair[1]].exponent.constant
+        return tidy(origin + first.log_terms_over(second))
 
     def _simplest(
         self, terms: list[Monomial], side: int | None, cutoff: sp.Expr
@@ -217,36 +218,37 @@ class LikelihoodRatio(Question):
 
         `side` is the sign of the first coefficient. Where that is not known, nothing is divided.
         """
-        scale = sp.S.One
-        if side:
-            highest = [c for c, features in terms if len(features) == len(terms[0][1])]
-            # Whole coefficients where they stay short, and otherwise a first coefficient of 1.
-            whole = side * content(highest)
-            is_neat = all(c.is_Rational and abs(c / whole) < _LARGEST_COEFFICIENT for c in highest)
-            scale = whole if is_neat else highest[0]
+        scale = _divisor(terms, side) if side else sp.S.One
         terms = [(tidy(c / scale), features) for c, features in terms]
         logs = sp.Add(*(term for term in sp.Add.make_args(cutoff) if term.has(sp.log)))
         cutoff = logs / scale + (cutoff - logs) / scale
         if not side or any(len(set(features)) > 1 for _, features in terms):
-            rounded = not self._forms.is_neat(*(c for c, _ in terms))
+            rounded = not self.style.is_neat(*(c for c, _ in terms))
             return self.scribe.polynomial(terms, rounded), side or 1, tidy(cutoff)
+        statistic, added = self._with_squares_completed(terms)
+        return statistic, side, tidy(cutoff + added)
+
+    def _with_squares_completed(self, terms: list[Monomial]) -> tuple[Expr, sp.Expr]:
+        """A polynomial without cross terms as squares and slopes, and the constant that adds."""
         squares = {features[0]: c for c, features in terms if len(features) == 2}
         slopes = {features[0]: c for c, features in terms if len(features) == 1}
-        parts = []
-        for j in sorted(squares.keys() | slopes.keys(), key=lambda j: (j not in squares, j)):
-            feature = names.point(str(j + 1))
-            if j not in squares:
-                parts.append(self._term(slopes[j], feature))
-                continue
-            shift = tidy(slopes.get(j, sp.S.Zero) / (2 * squares[j]))
-            moved = w.add(feature, self._forms.neatly(shift)) if shift != 0 else feature
-            parts.append(self._term(squares[j], w.square(moved)))
-            cutoff += squares[j] * shift**2
-        return w.add(*parts), side, tidy(cutoff)
+        style, parts, added = self.style, [], sp.S.Zero
+        for j, square in sorted(squares.items()):
+            feature, shift = names.point(str(j + 1)), tidy(slopes.get(j, sp.S.Zero) / (2 * square))
+            moved = w.add(feature, style.number(shift, neat=True)) if shift != 0 else feature
+            parts.append(style.term(square, w.square(moved), neat=True))
+            added += square * shift**2
+        for j in sorted(slopes.keys() - squares.keys()):
+            parts.append(style.term(slopes[j], names.point(str(j + 1)), neat=True))
+        return w.add(*parts), added
 
-    def _term(self, coefficient: sp.Expr, factor: Expr) -> Expr:
-        write = self.scribe.term if self._forms.is_neat(coefficient) else self.scribe.rounded
-        return write(coefficient, factor)
+
+def _divisor(terms: list[Monomial], side: int) -> sp.Expr:
+    """What leaves the highest terms whole coefficients or, if those are long, a first one of 1."""
+    highest = [c for c, features in terms if len(features) == len(terms[0][1])]
+    whole = side * content(highest)
+    are_short = all(c.is_Rational and abs(c / whole) < _LARGEST_COEFFICIENT for c in highest)
+    return whole if are_short else highest[0]
 
 
 def _statistic(first: w.Density, second: w.Density) -> Expr:
@@ -265,5 +267,4 @@ def _limit(threshold: Expr, first: w.Density, second: w.Density) -> Expr:
         w.times(_HALF, w.Transpose(p.mean), w.inverse(p.covariance), p.mean)
         for p in (first, second)
     )
-    return w.add(w.Log(threshold), own, w.Neg(other), *log_spreads(first, second))
     return w.add(w.Log(threshold), own, w.Neg(other), *log_spreads(first, second))

@@ -9,6 +9,7 @@ from symboundary.document.results import (
     ValueResult,
     number_result,
 )
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign
@@ -19,13 +20,11 @@ from symboundary.probability import operating_points
 from symboundary.probability.approximation import spanning
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import Forms
-from symboundary.questions.base.letters import threshold_names
+from symboundary.questions.base.letters import ONE, threshold_names
 from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, ratio_tests
 from symboundary.questions.rates.normal_axis import NormalAxis
 from symboundary.questions.rates.ratio_tests import CUTOFF, AxisTests
-from symboundary.questions.rates.written_numbers import ONE, results, term
 from symboundary.regions import projections
 
 _PRIOR, _RISK = Name("least_favourable", spelling="P^{*}"), Name("minimax", spelling="R^{*}")
@@ -35,7 +34,7 @@ class Minimax(Question):
     takes_roots = True
 
     def prepare(self) -> None:
-        self._pair, self._forms = self.pair(), Forms(self.subject)
+        self._pair = self.pair()
         self._densities = ratio_tests.densities_of(self.parameters, self._pair)
         self._two = two = projections.with_prior(
             projections.two_classes(self.parameters, self._pair)
@@ -67,28 +66,31 @@ class Minimax(Question):
         return ("The minimax rule",)
 
     def statement(self) -> Text:
-        first, second = map(self.subject.ref, self._pair)
-        return (
-            *("Suppose that the priors of ", first, " and ", second, " are unknown. Find the "),
-            "minimax rule, its risk, and the least favourable prior.",
+        first, second = map(self.model.ref, self._pair)
+        return sentence(
+            "Suppose that the priors of {first} and {second} are unknown. Find the minimax rule, "
+            "its risk, and the least favourable prior.",
+            first=first,
+            second=second,
         )
 
     def work(self, writer: Writer) -> list[Result]:
         writer.say(
-            *(
-                "By ",
-                cited.CitedResult.MINIMAX,
-                ", the minimax rule is the Bayes rule that has the ",
-            ),
-            "same risk in both classes, so that the priors no longer matter.",
+            "By {theorem}, the minimax rule is the Bayes rule that has the same risk in both "
+            "classes, so that the priors no longer matter.",
+            theorem=cited.CitedResult.MINIMAX,
             key=True,
         )
         if self._two.reject is None:
-            test = ratio_tests.the_test(writer, self.subject, self._pair)
-            writer.say("Every Bayes rule ", *test, ", for some ", CUTOFF, ".")
+            writer.say(
+                "Every Bayes rule decides {second} when {test}, for some {cutoff}.",
+                second=self.model.ref(self._pair[1]),
+                test=ratio_tests.the_test(writer, self.model, self._pair),
+                cutoff=CUTOFF,
+            )
         else:
             writer.say("Every Bayes rule puts cut-offs on the ratio of the two densities.")
-        posed, again = (self.subject, self._pair, self._densities), ratio_tests.is_introduced(self)
+        posed, again = (self.model, self._pair, self._densities), ratio_tests.is_introduced(self)
         if self._two.reject is not None or not ratio_tests.has_an_axis(self._densities):
             if not again:
                 ratio_tests.show_log_ratio(writer, *posed)
@@ -100,80 +102,95 @@ class Minimax(Question):
     def _class_risk(self, truth: int, miss: Expr) -> Expr:
         """The loss of the right decision, and the extra loss of a miss times its probability."""
         base = self._two.losses[truth][truth]
-        extra = term(self.subject, tidy(self._two.stake(truth)), miss)
-        return w.add(*[self._forms.number(base)] * (base != 0), extra)
+        extra = self.style.term(tidy(self._two.stake(truth)), miss)
+        return w.add(self.style.number(base), extra) if base != 0 else extra
 
     def _name(self, truth: int) -> Name:
-        return Name("R", of_class=self.subject.labels[self._pair[truth]])
+        """R₁ or R₂, the risk in one class."""
+        return Name("R", of_class=self.model.labels[self._pair[truth]])
 
     def _along_an_axis(self, writer: Writer, tests: AxisTests) -> list[Result]:
-        forms, risks = self._forms, []
+        """Show the threshold that makes the two risks equal, their value, and the prior."""
+        style, risks = self.style, []
         for k in (0, 1):
             defined, formula = (self._class_risk(k, part) for part in tests.chance(k, 1 - k))
             risks.append(writer.definition(Named(self._name(k), defined), formula))
         writer.say("Its risks in the two classes are")
-        forms.show(writer, *risks)
+        style.show(writer, *risks)
         exact = None
         if self._is_symmetric:
             assert isinstance(tests.axis, NormalAxis)
             exact = tidy(sum(normal.mean for normal in tests.axis.normals.values()) / 2)
-            root = Named(tests.unknown, forms.number(exact))
+            root = Named(tests.unknown, style.number(exact))
             witness = writer.kernel.equal(
                 *(self._class_risk(k, tests.chance(k, 1 - k, root)[0]) for k in (0, 1))
             )
-            writer.say("By symmetry, they are equal midway between the means:", key=True)
-            solution = writer.definition(root, *forms.results(exact), witness=witness)
+            writer.say(
+                "By symmetry, they are equal midway between the means:",
+                witnesses=[witness],
+                key=True,
+            )
+            solution = writer.definition(root, *style.results(exact), witness=witness)
         else:
             root, equation = tests.solve(Relation(risks[0].parts[-1], "=", risks[1].parts[-1]))
             writer.say(
-                "Solving ",
-                writer.suppose(self._name(0), "=", self._name(1)),
-                " numerically gives",
+                "Solving {balance} numerically gives",
+                balance=writer.kernel.suppose(self._name(0), "=", self._name(1)),
                 key=True,
             )
             solution = writer.definition(root, witness=equation)
         ends, cuts = tests.settle(solution, exact)
         miss = tests.axis.mass(writer, Name("miss"), self._pair[0], tests.region(1, ends)).theorem
         steps = [self._class_risk(0, part) for part in miss.parts[1:]]
-        risk = writer.equal(Named(_RISK, steps[0]), *steps[1:], *results(forms, steps[-1]))
+        risk = writer.equal(Named(_RISK, steps[0]), *steps[1:], *style.results_of(steps[-1]))
         writer.say("The minimax risk is their common value,", key=True)
-        forms.show(writer, risk, boxed=True)
+        style.show(writer, risk, boxed=True)
         prior = self._prior(writer, tests.log_cutoff(root))
-        model, put = rate_witnesses.instance(writer, self._two, solution, risk)
+        numeric, put = rate_witnesses.instance(writer, self._two, solution, risk)
         odds = w.Fraction(put(prior.first), w.minus(ONE, put(prior.first)))
-        second = operating_points.ClassRisks(model)
+        second = operating_points.ClassRisks(numeric)
         for k in (0, 1):
             estimate = second.at(k, -ratio_tests.exact_level(w.Log(odds)))
             rate_witnesses.require_probability(writer, put(risk.first), estimate)
-        found = [number_result("prior", prior, solution), number_result("risk", risk, solution)]
-        return [*found, cuts] if self.parameters.dimension == 1 else [*found]
+        found: list[Result] = [
+            number_result("prior", prior, solution),
+            number_result("risk", risk, solution),
+        ]
+        return [*found, cuts] if self.parameters.dimension == 1 else found
 
     def _prior(self, writer: Writer, log_cutoff: Expr) -> Theorem:
-        """The Bayes rule of the prior P has the cut-off λ₁P / (λ₂(1 − P)), for the stakes λ."""
-        forms, cutoff = self._forms, Named(CUTOFF, w.Exp(log_cutoff))
+        """Show and return the prior whose Bayes rule has this cut-off.
+
+        That of the prior P has the cut-off λ₁P / (λ₂(1 − P)), for the stakes λ.
+        """
+        style, cutoff = self.style, Named(CUTOFF, w.Exp(log_cutoff))
         first, second = (tidy(self._two.stake(k)) for k in (0, 1))
-        top = term(self.subject, second, cutoff)
-        prior = Named(_PRIOR, w.Fraction(top, w.add(forms.number(first), top)))
+        top = self.style.term(second, cutoff)
+        prior = Named(_PRIOR, w.Fraction(top, w.add(style.number(first), top)))
         odds = w.Fraction(
-            term(self.subject, first, prior),
-            term(self.subject, second, w.Group(w.minus(ONE, prior))),
+            self.style.term(first, prior),
+            self.style.term(second, w.Group(w.minus(ONE, prior))),
         )
-        value = [ONE] if self._is_symmetric else results(forms, cutoff)
+        value: list[Expr] = [ONE] if self._is_symmetric else style.results_of(cutoff)
         writer.say("The cut-off is the value of the ratio at a threshold,", key=True)
-        forms.show(writer, writer.definition(cutoff, *value), key=True)
+        style.show(writer, writer.definition(cutoff, *value), key=True)
         balance = writer.equal(odds, cutoff)
         writer.say(
-            *("If ", self.subject.ref(self._pair[0]), " has the prior ", _PRIOR, ", the Bayes "),
-            *("rule has that cut-off when ", balance, ". So the least favourable prior is"),
+            "If {first} has the prior {prior}, the Bayes rule has that cut-off when {balance}. So "
+            "the least favourable prior is",
+            first=self.model.ref(self._pair[0]),
+            prior=_PRIOR,
+            balance=balance,
             key=True,
         )
-        value = [w.number(1, 2)] if self._is_symmetric else results(forms, prior)
+        value = [w.number(1, 2)] if self._is_symmetric else style.results_of(prior)
         theorem = writer.definition(prior, *value, witness=balance)
-        forms.show(writer, theorem, boxed=True)
+        style.show(writer, theorem, boxed=True)
         return theorem
 
     def _numerically(self, writer: Writer) -> list[Result]:
-        subject, risks = self.subject, operating_points.ClassRisks(self._two)
+        """Show the prior that makes the two risks equal, where they have no closed form."""
+        model, risks = self.model, operating_points.ClassRisks(self._two)
         limits = operating_points.enclose(risks.gap, risks.ratio.spread)
         log_odds = rate_witnesses.between(writer, Name("log_odds"), *limits)
         odds_against = w.Exp(w.Neg(log_odds.first))
@@ -184,27 +201,30 @@ class Minimax(Question):
             for decision, row in enumerate(self._two.decision_losses):
                 if row[k] != 0:
                     estimate = spanning(*(risks.chance(k, decision, at) for at in limits))
-                    position = (*self._pair, len(subject.labels))[decision]
+                    position = (*self._pair, len(model.labels))[decision]
                     mass = rate_witnesses.region_mass(
-                        writer, subject, self._pair[k], position, estimate
+                        writer, model, self._pair[k], position, estimate
                     )
-                    terms.append(subject.weight_scribe.term(row[k], mass.first))
+                    terms.append(model.weight_style.scribe.term(row[k], mass.first))
             sums.append(writer.definition(Named(self._name(k), w.add(*terms))))
         operating_points.confirm_risks(
             self._two, limits[0], [evaluation.to_float(s.first) for s in sums]
         )
         writer.say(
-            *("Let ", Name("region", of_class=subject.labels[self._pair[0]]), " be the region in "),
-            *("which the Bayes rule decides ", subject.ref(self._pair[0]), " if that class has "),
-            *("the prior ", _PRIOR, ", and likewise for each other decision. Its risks in the "),
-            "two classes are",
+            "Let {region} be the region in which the Bayes rule decides {first} if that class has "
+            "the prior {prior}, and likewise for each other decision. Its risks in the two "
+            "classes are",
+            region=Name("region", of_class=model.labels[self._pair[0]]),
+            first=model.ref(self._pair[0]),
+            prior=_PRIOR,
         )
         writer.show(*sums, end=".")
-        equation = writer.close(sums[0].first, sums[1].first, 6)
+        equation = writer.kernel.close(sums[0].first, sums[1].first, 6)
         writer.say(
-            "The integrals are found from the distribution of the log-likelihood ratio. Varying ",
-            *("the prior numerically until ", equation, " gives the least favourable prior and "),
-            "the minimax risk",
+            "The integrals are found from the distribution of the log-likelihood ratio. Varying "
+            "the prior numerically until {balance} gives the least favourable prior and the "
+            "minimax risk",
+            balance=equation,
             key=True,
         )
         risk = writer.definition(Named(_RISK, w.Rounded(sums[0].first)))
@@ -224,7 +244,7 @@ class Minimax(Question):
     def _thresholds(self, writer: Writer, limits: Sequence[float]) -> list[Theorem]:
         """Show and return the thresholds of the Bayes rule whose log-odds lie between these."""
         low, high = (operating_points.thresholds(self._two, at) for at in limits)
-        names = threshold_names(self.subject, len(low))
+        names = threshold_names(self.model, len(low))
         found = [
             rate_witnesses.between(writer, *each) for each in zip(names, low, high, strict=True)
         ]

@@ -7,6 +7,7 @@ from symboundary.document.results import (
     Result,
     number_result,
 )
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign, to_float
@@ -17,12 +18,11 @@ from symboundary.probability.approximation import Approximation, combination, sp
 from symboundary.probability.ratio import LogRatio
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import Forms
+from symboundary.questions.base.letters import ONE
 from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, ratio_tests
 from symboundary.questions.rates.normal_axis import NormalAxis
 from symboundary.questions.rates.ratio_tests import CUTOFF, DETECTION, FALSE_ALARM, AxisTests
-from symboundary.questions.rates.written_numbers import ONE, results
 from symboundary.regions import thresholds
 
 _SMALLEST_RATE = sp.Rational(1, 10**100)
@@ -35,7 +35,7 @@ class NeymanPearson(Question):
     takes_roots = True
 
     def prepare(self) -> None:
-        self._pair, self._forms, self._rate = self.pair(), Forms(self.subject), self.number()
+        self._pair, self._rate = self.pair(), self.number()
         self._two = ratio_tests.densities_of(self.parameters, self._pair)
         sides = [sign(part, self.parameters.conditions) for part in (self._rate, 1 - self._rate)]
         if 0 in sides or -1 in sides:
@@ -59,90 +59,100 @@ class NeymanPearson(Question):
         return ("The Neyman–Pearson test",)
 
     def statement(self) -> Text:
-        first, second = map(self.subject.ref, self._pair)
-        return (
-            *("Find the most powerful test of ", first, " against ", second, " that errs on "),
-            *(first, " at the rate ", self._given_rate(), ", and its power."),
+        first, second = map(self.model.ref, self._pair)
+        return sentence(
+            "Find the most powerful test of {first} against {second} that errs on {first} at the "
+            "rate {rate}, and its power.",
+            first=first,
+            second=second,
+            rate=self._given_rate(),
         )
 
     def _given_rate(self) -> Theorem | Expr:
+        """The rate for a sentence: α = 0.05, or the user's own symbol."""
         alpha = self._alpha
         if isinstance(alpha, w.Parameter):
             return alpha
         return self.given(alpha if isinstance(alpha, Named) else Named(FALSE_ALARM, alpha))
 
     def work(self, writer: Writer) -> list[Result]:
+        first, second = map(self.model.ref, self._pair)
         writer.say(
-            *("By ", cited.CitedResult.NEYMAN_PEARSON, ", the most powerful test "),
-            *ratio_tests.the_test(writer, self.subject, self._pair),
-            *(", with the cut-off ", CUTOFF, " at which it errs on "),
-            *(self.subject.ref(self._pair[0]), " at the rate ", self._given_rate(), "."),
+            "By {lemma}, the most powerful test decides {second} when {test}, with the cut-off "
+            "{cutoff} at which it errs on {first} at the rate {rate}.",
+            lemma=cited.CitedResult.NEYMAN_PEARSON,
+            first=first,
+            second=second,
+            test=ratio_tests.the_test(writer, self.model, self._pair),
+            cutoff=CUTOFF,
+            rate=self._given_rate(),
             key=True,
         )
         again = ratio_tests.is_introduced(self)
         if not ratio_tests.has_an_axis(self._two):
             if not again:
-                ratio_tests.show_log_ratio(writer, self.subject, self._pair, self._two)
+                ratio_tests.show_log_ratio(writer, self.model, self._pair, self._two)
             with writer.unchecked():
                 return self._numerically(writer)
-        posed = self.subject, self._pair, self._two, self._rate
+        posed = self.model, self._pair, self._two, self._rate
         orderings = thresholds.undecided(self._two, (sp.S.Zero, self._rate), (self._rate, sp.S.One))
         with (
-            rate_witnesses.supposing(writer, self.subject, orderings),
+            rate_witnesses.supposing(writer, self.model, orderings),
             ratio_tests.along_an_axis(writer, *posed, again=again) as tests,
         ):
             return self._along_an_axis(writer, tests)
 
     def _along_an_axis(self, writer: Writer, tests: AxisTests) -> list[Result]:
-        forms, false_alarm = self._forms, tests.rate(FALSE_ALARM, 0, 1)
+        """Show the threshold that gives the rate, and from it the cut-off and the power."""
+        style, false_alarm = self.style, tests.rate(FALSE_ALARM, 0, 1)
         writer.say("Its rate of false alarms is")
-        forms.show(writer, false_alarm)
+        style.show(writer, false_alarm)
         if self._has_formula:
             solution = self._inverted(writer, tests)
-            writer.say("Setting this to ", self._alpha, " gives", key=True)
+            writer.say("Setting this to {rate} gives", rate=self._alpha, key=True)
         else:
             root, equation = tests.solve(Relation(false_alarm.parts[-1], "=", self._alpha))
             writer.say("Solving numerically", key=True)
-            forms.show(writer, equation, end="", key=True)
+            style.show(writer, equation, end="", key=True)
             writer.say("gives", key=True)
             solution = writer.definition(root, witness=equation)
         ends, cuts = tests.settle(solution)
         log_cutoff = tests.log_cutoff(solution.first)
         cutoff = Named(CUTOFF, w.Exp(log_cutoff))
         writer.say("The cut-off is the value of the ratio at a threshold,", key=True)
-        on_the_ratio = writer.definition(cutoff, *results(forms, cutoff))
-        forms.show(writer, on_the_ratio, end=",", key=True)
+        on_the_ratio = writer.definition(cutoff, *style.results_of(cutoff))
+        style.show(writer, on_the_ratio, end=",", key=True)
         power = tests.axis.mass(writer, DETECTION, self._pair[1], tests.region(1, ends)).theorem
         writer.say("and the power is", key=True)
-        forms.show(writer, power, boxed=True)
-        model, put = rate_witnesses.instance(writer, self._two, solution, power)
-        ratio, level = LogRatio(model), ratio_tests.exact_level(put(log_cutoff))
+        style.show(writer, power, boxed=True)
+        numeric, put = rate_witnesses.instance(writer, self._two, solution, power)
+        ratio, level = LogRatio(numeric), ratio_tests.exact_level(put(log_cutoff))
         for truth, claimed in enumerate((self._alpha, power.first)):
             rate_witnesses.require_probability(writer, put(claimed), ratio.tail(truth, -1, level))
-        found = [
+        found: list[Result] = [
             number_result("ratio", on_the_ratio, solution),
             number_result("power", power, solution),
         ]
-        return [*found, cuts] if self.parameters.dimension == 1 else [*found]
+        return [*found, cuts] if self.parameters.dimension == 1 else found
 
     def _inverted(self, writer: Writer, tests: AxisTests) -> Theorem:
         """The unknown through Φ⁻¹ or a logarithm, proved to give the rate."""
-        forms, first = self._forms, self._pair[0]
+        style, first = self.style, self._pair[0]
         if not isinstance(tests.axis, NormalAxis):
             beyond = self._alpha if tests.side > 0 else w.minus(ONE, self._alpha)
             root = Named(tests.unknown, w.Neg(w.times(w.number(2), w.Log(beyond))))
             witness = writer.kernel.equal(tests.chance(0, 1, root)[0], self._alpha)
-            return writer.definition(root, *results(forms, root), witness=witness)
+            return writer.definition(root, *style.results_of(root), witness=witness)
         mean, deviation = tests.axis.normals[first].mean, tests.axis.deviation(first)
         half = w.Fraction(self._alpha, w.number(2))
         if tests.centre is None:
             share = w.minus(ONE, self._alpha) if tests.side > 0 else self._alpha
         else:
             share = w.minus(ONE, half) if tests.side > 0 else w.add(w.number(1, 2), half)
-        start = [forms.number(mean)] * (tests.centre is None and mean != 0)
+        start = [style.number(mean)] if tests.centre is None and mean != 0 else []
 
         def value(quantile: Expr) -> Expr:
-            factors = [*[deviation] * (deviation != ONE), quantile]
+            factors = [quantile] if deviation == ONE else [deviation, quantile]
             # 1.645σ, and not σ · 1.645.
             return w.add(
                 *start, w.times(*(factors[::-1] if isinstance(quantile, w.Rounded) else factors))
@@ -151,16 +161,16 @@ class NeymanPearson(Question):
         quantile = w.NormalQuantile(share)
         root = Named(tests.unknown, value(quantile))
         witness = writer.kernel.equal(tests.chance(0, 1, root)[0], self._alpha)
-        steps = [value(w.Rounded(quantile))] if evaluation.is_constant(quantile) else []
-        return writer.definition(
-            root, *steps * (root.value != quantile), *results(forms, root), witness=witness
-        )
+        has_a_step = evaluation.is_constant(quantile) and root.value != quantile
+        steps = [value(w.Rounded(quantile))] if has_a_step else []
+        return writer.definition(root, *steps, *style.results_of(root), witness=witness)
 
     def _numerically(self, writer: Writer) -> list[Result]:
-        subject, ratio, rate = self.subject, LogRatio(self._two), to_float(self._rate)
+        """Show the cut-off and the power, where the rates have no closed form."""
+        model, ratio, rate = self.model, LogRatio(self._two), to_float(self._rate)
 
         def excess(level: float) -> Approximation:
-            """From the smaller tail, which keeps its digits."""
+            """The miss of the rate at this level, from the smaller tail, which keeps its digits."""
             side, share = (-1, rate) if rate < 0.5 else (1, to_float(1 - self._rate))
             tail, wanted = ratio.tail(0, side, level), Approximation(share, 0.0, share)
             return combination([(-side, tail), (side, wanted)])
@@ -176,23 +186,21 @@ class NeymanPearson(Question):
         rate_witnesses.require_probability(writer, self._alpha, rates[0])
         operating_points.confirm_test(self._two, levels[0], *(rate.value for rate in rates))
         first, second = (
-            rate_witnesses.region_mass(writer, subject, k, self._pair[1], estimate)
+            rate_witnesses.region_mass(writer, model, k, self._pair[1], estimate)
             for k, estimate in zip(self._pair, rates, strict=True)
         )
-        region = Name("region", of_class=subject.labels[self._pair[1]])
         writer.say(
-            *(
-                "Let ",
-                region,
-                " be the region in which the test decides ",
-                subject.ref(self._pair[1]),
-            ),
-            ". In general its probability has no closed form, ",
-            "and is found from the distribution of the log-likelihood ratio, which is a quadratic "
-            "form in normal variables. Solving numerically",
+            "Let {region} be the region in which the test decides {second}. In general its "
+            "probability has no closed form, and is found from the distribution of the "
+            "log-likelihood ratio, which is a quadratic form in normal variables. Solving "
+            "numerically",
+            region=Name("region", of_class=model.labels[self._pair[1]]),
+            second=model.ref(self._pair[1]),
             key=True,
         )
-        equation = writer.close(writer.definition(Named(FALSE_ALARM, first.first)), self._alpha, 6)
+        equation = writer.kernel.close(
+            writer.definition(Named(FALSE_ALARM, first.first)), self._alpha, 6
+        )
         writer.show(equation, key=True)
         power = writer.definition(Named(DETECTION, second.first), second.parts[-1])
         writer.say("gives the cut-off and the power", key=True)

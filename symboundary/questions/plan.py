@@ -35,7 +35,7 @@ class AskedQuestion:
 class Problem:
     """A model with its questions."""
 
-    subject: WorkedModel
+    model: WorkedModel
     parts: tuple[AskedQuestion, ...]
     # Nothing was asked, so these are the usual questions.
     is_default: bool
@@ -46,7 +46,7 @@ def problem(
     asks: Sequence[str] = (),
     pair: tuple[Hashable, Hashable] | None = None,
 ) -> Problem:
-    """With no `asks`, those of the model, or else the usual ones.
+    """The model with its questions: `asks`, or else the model's own, or else the usual ones.
 
     A question that is unknown or does not apply is refused here, before anything is worked.
     """
@@ -58,13 +58,13 @@ def problem(
     # `through` would lose the negative solutions.
     if any(k.takes_roots for k in kinds) and question_named("through") not in kinds:
         parameters = _with_positive_deviations(parameters)
-    subject = WorkedModel(parameters, pairs, every_class=every_class)
-    usual = (name for name in DEFAULT if question_named(name).suits(subject))
-    return Problem(subject, _parts(subject, asks or list(usual)), not asks)
+    model = WorkedModel(parameters, pairs, every_class=every_class)
+    usual = (name for name in DEFAULT if question_named(name).suits(model))
+    return Problem(model, _parts(model, asks or list(usual)), not asks)
 
 
 def _with_positive_deviations(parameters: Parameters) -> Parameters:
-    """σ > 0 in place of σ² > 0, for each σ whose sign makes no difference to the model."""
+    """The model with σ > 0 in place of σ² > 0, for each σ whose sign makes no difference to it."""
     rows = [row for c in parameters.classes for row in (c.mean, [c.prior], *c.covariance.matrix)]
     entries = list(chain(*rows, *parameters.decision_losses))
 
@@ -78,7 +78,8 @@ def _with_positive_deviations(parameters: Parameters) -> Parameters:
     return replace(parameters, conditions=tuple(dict.fromkeys(map(root, parameters.conditions))))
 
 
-def _parts(subject: WorkedModel, asks: Sequence[str]) -> tuple[AskedQuestion, ...]:
+def _parts(model: WorkedModel, asks: Sequence[str]) -> tuple[AskedQuestion, ...]:
+    """Each thing asked, with the questions that it needs and that no earlier one has."""
     planned: dict[tuple[str, str], Question] = {}
 
     def answered() -> dict[str, Question]:
@@ -88,9 +89,9 @@ def _parts(subject: WorkedModel, asks: Sequence[str]) -> tuple[AskedQuestion, ..
         name, argument = key = _split(ask)
         if key not in planned:
             earlier: dict[str, Question] = {}
-            question = _posed(subject, name, argument, earlier)
+            question = _posed(model, name, argument, earlier)
             # A model that is given as points has no parameters until they are estimated.
-            if subject.parameters.estimation is not None and name != "estimate":
+            if model.parameters.estimation is not None and name != "estimate":
                 include("estimate")
             earlier.update(answered())
             for need in question.needs():
@@ -113,13 +114,12 @@ def _split(ask: str) -> tuple[str, str]:
     return "-".join(words), argument.strip()
 
 
-def _posed(
-    subject: WorkedModel, name: str, argument: str, earlier: dict[str, Question]
-) -> Question:
+def _posed(model: WorkedModel, name: str, argument: str, earlier: dict[str, Question]) -> Question:
+    """The question of this name, which has read its argument or refused it."""
     kind = question_named(name)
     if kind.example is None and argument:
         raise SymboundaryError(f"the question {name} takes no value; leave out ={argument}")
     if kind.example is not None and not argument:
         raise SymboundaryError(f"the question {name} needs a value, as in {name}={kind.example}")
     with located(f"{name}={argument}" if argument else name):
-        return kind(subject, argument, earlier)
+        return kind(model, argument, earlier)

@@ -13,9 +13,9 @@ from symboundary.questions.boundary import BoundaryQuestion
 
 class Regions(Question):
     @classmethod
-    def suits(cls, subject: WorkedModel) -> bool:
-        """The boundary of two classes has already said who wins on each side."""
-        return len(subject.parameters.decision_losses) > 2
+    def suits(cls, model: WorkedModel) -> bool:
+        """Whether there are over two decisions. The boundary of two says who wins on each side."""
+        return len(model.parameters.decision_losses) > 2
 
     def needs(self) -> tuple[str, ...]:
         return ("boundary",)
@@ -29,5 +29,5 @@ class Regions(Question):
     def work(self, writer: Writer) -> list[Result]:
         boundary = self.earlier["boundary"]
         assert isinstance(boundary, BoundaryQuestion)
-        decision_regions.describe(writer, self.subject, boundary.equations)
+        decision_regions.describe(writer, self.model, boundary.equations)
         return []

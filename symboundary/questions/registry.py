@@ -29,6 +29,7 @@ DEFAULT = ("estimate", "boundary", "regions", "error", "figure")
 
 
 def question_named(name: str) -> type[Question]:
+    """The class that answers a question, such as "classify". An unknown name is refused."""
     if name not in QUESTIONS:
         raise unknown("question", name, QUESTIONS)
     kind: type[Question] = resolve_name(f"{__package__}.{QUESTIONS[name]}")

@@ -6,6 +6,7 @@ from symboundary.document.results import (
     Result,
     number_result,
 )
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.tidy import tidy
@@ -16,14 +17,12 @@ from symboundary.probability import operating_points
 from symboundary.probability.ratio import LogRatio
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import Forms
-from symboundary.questions.base.letters import letter
+from symboundary.questions.base.letters import ONE, letter
 from symboundary.questions.base.question import Question
 from symboundary.questions.base.square_roots import written_root
 from symboundary.questions.rates import rate_witnesses, ratio_tests
 from symboundary.questions.rates.normal_axis import NormalAxis
 from symboundary.questions.rates.ratio_tests import CUTOFF, DETECTION, FALSE_ALARM, AxisTests
-from symboundary.questions.rates.written_numbers import ONE, results
 from symboundary.regions import projections
 
 _AREA, _D_PRIME = Name("area", spelling=r"\mathrm{AUC}"), Name("d_prime", spelling="d'")
@@ -35,7 +34,7 @@ class Roc(Question):
     takes_roots = True
 
     def prepare(self) -> None:
-        self._pair, self._forms = self.pair(), Forms(self.subject)
+        self._pair = self.pair()
         self._two = ratio_tests.densities_of(self.parameters, self._pair)
         if not ratio_tests.has_formulas(self._two):
             self._two.require_numbers("an area that is found numerically")
@@ -44,26 +43,33 @@ class Roc(Question):
         return ("The receiver operating characteristic",)
 
     def statement(self) -> Text:
-        first, second = map(self.subject.ref, self._pair)
-        return (
-            *("Find the ROC of the likelihood-ratio test for detecting ", second, " against "),
-            *(first, ", and the area under it."),
+        first, second = map(self.model.ref, self._pair)
+        return sentence(
+            "Find the ROC of the likelihood-ratio test for detecting {second} against {first}, "
+            "and the area under it.",
+            first=first,
+            second=second,
         )
 
     def work(self, writer: Writer) -> list[Result]:
-        subject = self.subject
-        first, second = map(subject.ref, self._pair)
+        model = self.model
+        first, second = map(model.ref, self._pair)
         writer.say(
-            *("The likelihood-ratio test ", *ratio_tests.the_test(writer, subject, self._pair)),
-            *(". As ", CUTOFF, " varies, the ROC plots the rate of detection ", DETECTION),
-            *(", in ", second, ", against the rate of false alarms ", FALSE_ALARM, ", in "),
-            *(first, "."),
+            "The likelihood-ratio test decides {second} when {test}. As {cutoff} varies, the ROC "
+            "plots the rate of detection {detection}, in {second}, against the rate of false "
+            "alarms {false_alarm}, in {first}.",
+            first=first,
+            second=second,
+            test=ratio_tests.the_test(writer, model, self._pair),
+            cutoff=CUTOFF,
+            detection=DETECTION,
+            false_alarm=FALSE_ALARM,
             key=True,
         )
         again = ratio_tests.is_introduced(self)
         if not ratio_tests.has_an_axis(self._two):
             if not again:
-                ratio_tests.show_log_ratio(writer, subject, self._pair, self._two)
+                ratio_tests.show_log_ratio(writer, model, self._pair, self._two)
             writer.say(
                 "In general neither rate has a closed form. They are found numerically, from the "
                 "distribution of the log-likelihood ratio, which is a quadratic form in normal "
@@ -72,23 +78,27 @@ class Roc(Question):
             theorems = {"auc": self._numerically(writer)}
         else:
             with ratio_tests.along_an_axis(
-                writer, subject, self._pair, self._two, again=again
+                writer, model, self._pair, self._two, again=again
             ) as tests:
                 theorems = self._along_an_axis(writer, tests)
-        model, put = rate_witnesses.instance(writer, self._two, theorems["auc"])
-        ratio, area = LogRatio(model), put(theorems["auc"].first)
+        numeric, put = rate_witnesses.instance(writer, self._two, theorems["auc"])
+        ratio, area = LogRatio(numeric), put(theorems["auc"].first)
         rate_witnesses.require_probability(writer, area, ratio.ordered())
         if not self._two.symbols:
             points = operating_points.curve(ratio)
             operating_points.confirm_area(points, evaluation.to_float(area))
-            labels = ("False alarms, ", FALSE_ALARM), ("Detections, ", DETECTION)
+            labels = (
+                sentence("False alarms, {rate}", rate=FALSE_ALARM),
+                sentence("Detections, {rate}", rate=DETECTION),
+            )
             writer.figure(CurvePlot(tuple(points), *labels, self._marks(ratio), diagonal=True))
         return [number_result(name, theorem) for name, theorem in theorems.items()]
 
     def _along_an_axis(self, writer: Writer, tests: AxisTests) -> dict[str, Theorem]:
+        """Show the two rates and the area. Return the area and any d′, by their results' names."""
         rates = tests.rate(FALSE_ALARM, 0, 1), tests.rate(DETECTION, 1, 1)
         writer.say("The two rates are", key=True)
-        self._forms.show(writer, *rates, key=True)
+        self.style.show(writer, *rates, key=True)
         if not isinstance(tests.axis, NormalAxis):
             return {"auc": self._power_law(writer, tests, *(rate.first for rate in rates))}
         first, second = (tests.axis.normals[k] for k in self._pair)
@@ -98,7 +108,7 @@ class Roc(Question):
             return {"auc": self._numerically(writer)}
         # The ratio of two centred normal variables has Cauchy's distribution.
         narrow, wide = (first, second)[:: tests.side]
-        slope = written_root(self.subject, tidy(wide.variance / narrow.variance))
+        slope = written_root(self.model, tidy(wide.variance / narrow.variance))
         area = Named(_AREA, w.times(w.Fraction(_TWO, w.Pi()), w.Arctan(slope)))
         self._say_what_the_area_is(writer)
         writer.say(
@@ -106,74 +116,80 @@ class Roc(Question):
             "which has Cauchy's distribution:",
             key=True,
         )
-        theorem = writer.definition(area, *results(self._forms, area))
-        self._forms.show(writer, theorem, key=True)
+        theorem = writer.definition(area, *self.style.results_of(area))
+        self.style.show(writer, theorem, key=True)
         return {"auc": theorem}
 
     def _power_law(
         self, writer: Writer, tests: AxisTests, false_alarm: w.Expr, detection: w.Expr
     ) -> Theorem:
-        """With Σ₂ = kΣ₁ both tails are exponentials, so one is the other to the power 1/k."""
-        forms, stretch = self._forms, projections.proportion(self._two)
+        """Show the curve and return its area, where Σ₂ = kΣ₁ makes one tail the other's power."""
+        style, stretch = self.style, projections.proportion(self._two)
         assert stretch is not None
-        power = forms.number(tidy(1 / stretch))
+        power = style.number(tidy(1 / stretch))
         if tests.side > 0:
             curve: w.Expr = w.Power(false_alarm, power)
         else:
             curve = w.minus(ONE, w.Power(w.minus(ONE, false_alarm), power))
-        writer.say("Eliminating ", tests.unknown, " gives the curve", key=True)
-        forms.show(writer, writer.equal(detection, curve), boxed=True)
+        writer.say("Eliminating {unknown} gives the curve", unknown=tests.unknown, key=True)
+        style.show(writer, writer.equal(detection, curve), boxed=True)
         value: w.Expr = w.Fraction(ONE, w.add(ONE, power))
         area = Named(_AREA, value if tests.side > 0 else w.minus(ONE, value))
         exact = tidy((stretch if tests.side > 0 else 1) / (1 + stretch))
         writer.say("Integrating it from 0 to 1 gives the area", key=True)
-        theorem = writer.definition(area, *forms.results(exact))
-        forms.show(writer, theorem, boxed=True)
+        theorem = writer.definition(area, *style.results(exact))
+        style.show(writer, theorem, boxed=True)
         return theorem
 
     def _shifted(
         self, writer: Writer, tests: AxisTests, false_alarm: w.Expr, detection: w.Expr
     ) -> dict[str, Theorem]:
-        """With one variance, the curve depends on the distance d′ between the means alone."""
-        forms, axis = self._forms, tests.axis
+        """Show the curve and return its area and d′, on which alone it depends for one variance."""
+        style, axis = self.style, tests.axis
         assert isinstance(axis, NormalAxis)
         low, high = [axis.normals[k] for k in self._pair][:: tests.side]
         gap, deviation = tidy(high.mean - low.mean), axis.deviation(self._pair[0])
-        apart = w.add(forms.number(high.mean), *[forms.number(-low.mean)] * (low.mean != 0))
-        apart = apart if gap.is_number else forms.number(gap)
+        apart = style.number(gap)
+        if gap.is_number and low.mean != 0:
+            apart = w.add(style.number(high.mean), style.number(-low.mean))
+        elif gap.is_number:
+            apart = style.number(high.mean)
         d_prime = Named(_D_PRIME, apart if deviation == ONE else w.Fraction(apart, deviation))
-        simplest = written_root(self.subject, tidy(gap**2 / low.variance))
-        steps = [d_prime.value, *[simplest] * evaluation.is_constant(d_prime)]
-        if self.parameters.dimension == 1 and not self.subject.borrows_names:
-            means = [forms.mean(k) for k in self._pair][:: -tests.side]
+        simplest = written_root(self.model, tidy(gap**2 / low.variance))
+        steps = [d_prime.value, simplest] if evaluation.is_constant(d_prime) else [d_prime.value]
+        if self.parameters.dimension == 1 and not self.model.borrows_names:
+            means = [self.model.shown_density(k).mean for k in self._pair][:: -tests.side]
             steps[0] = w.Fraction(w.minus(*means), Named(names.deviation(), deviation))
-        distance = writer.equal(d_prime, *steps, *results(forms, d_prime))
+        distance = writer.equal(d_prime, *steps, *style.results_of(d_prime))
         writer.say("The distance between the means, in standard deviations, is", key=True)
-        forms.show(writer, distance, key=True)
-        writer.say("Eliminating ", tests.unknown, " gives the curve", key=True)
+        style.show(writer, distance, key=True)
+        writer.say("Eliminating {unknown} gives the curve", unknown=tests.unknown, key=True)
         curve = w.NormalCdf(w.add(w.NormalQuantile(false_alarm), d_prime))
-        forms.show(writer, writer.equal(detection, curve), boxed=True)
+        style.show(writer, writer.equal(detection, curve), boxed=True)
         self._say_what_the_area_is(writer)
-        variable = Name(letter(self.subject, "uca"))
+        variable = Name(letter(self.model, "uca"))
         writer.say(
-            *("In standard deviations, the lead ", variable, " of the one over the other is "),
-            "normal, so",
+            "In standard deviations, the lead {lead} of the one over the other is normal, so",
+            lead=variable,
         )
         lead = w.Integral(variable, w.Density(variable, d_prime, _TWO), ZERO, w.Infinity())
         formula = w.NormalCdf(w.Fraction(d_prime, w.Sqrt(_TWO)))
-        area = writer.definition(Named(_AREA, lead), formula, *results(forms, formula))
-        forms.show(writer, area, boxed=True)
+        area = writer.definition(Named(_AREA, lead), formula, *style.results_of(formula))
+        style.show(writer, area, boxed=True)
         return {"auc": area, "d_prime": distance}
 
     def _say_what_the_area_is(self, writer: Writer) -> None:
-        first, second = map(self.subject.ref, self._pair)
+        first, second = map(self.model.ref, self._pair)
         writer.say(
-            *("The area under the curve is the probability that a point of ", second),
-            *(" has a larger ratio than an independent point of ", first, "."),
+            "The area under the curve is the probability that a point of {second} has a larger "
+            "ratio than an independent point of {first}.",
+            first=first,
+            second=second,
             key=True,
         )
 
     def _numerically(self, writer: Writer) -> Theorem:
+        """Show and return the area, where it has no closed form."""
         self._say_what_the_area_is(writer)
         writer.say(
             "The difference of the two logarithms is a quadratic form in normal variables, and "

@@ -10,6 +10,7 @@ from symboundary.document.results import (
     ResultKind,
     ValueResult,
 )
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError, listed
 from symboundary.exact import rational
@@ -19,7 +20,6 @@ from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Relation
 from symboundary.proof.prover import Verdict
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import Forms
 from symboundary.questions.base.question import Question
 from symboundary.questions.base.scores import (
     PointScores,
@@ -60,6 +60,7 @@ class Through(Question):
         self._roots = self._solve()
 
     def _solve(self) -> list[sp.Expr | SignChange]:
+        """The allowed values of the symbol at which the classes tie. None at all is refused."""
         if rational.is_zero(self._margin):
             raise SymboundaryError(
                 f"the point is on the boundary for every value of {self._symbol}"
@@ -73,35 +74,38 @@ class Through(Question):
         return roots
 
     def title(self) -> Text:
-        return "The boundary through ", self.given(given_point(self.scribe, self._point))
+        point = self.given(given_point(self.scribe, self._point))
+        return sentence("The boundary through {point}", point=point)
 
     def statement(self) -> Text:
-        first, second = map(self.subject.ref, self._pair)
-        return (
-            *(
-                "Find every value of ",
-                w.Parameter(self._symbol),
-                " for which the boundary between ",
-            ),
-            *(first, " and ", second, " passes through "),
-            *(self.given(given_point(self.scribe, self._point)), "."),
+        first, second = map(self.model.ref, self._pair)
+        return sentence(
+            "Find every value of {symbol} for which the boundary between {first} and {second} "
+            "passes through {point}.",
+            symbol=w.Parameter(self._symbol),
+            first=first,
+            second=second,
+            point=self.given(given_point(self.scribe, self._point)),
         )
 
     def work(self, writer: Writer) -> list[Result]:
         point = given_point(self.scribe, self._point)
-        densities = whole_densities(self.subject, point, self._pair)
+        densities = whole_densities(self.model, point, self._pair)
         if not has_inverses(self.earlier):
-            show_inverses(writer, self.subject)
-        scores = PointScores(self.subject, self.scribe, self._point, densities)
+            show_inverses(writer, self.model)
+        scores = PointScores(self.model, self.argument_style, self._point, densities)
         scores.write(writer, (self.given(point),))
         margin = self._equation(writer, scores)
         is_numerical = any(isinstance(root, SignChange) for root in self._roots)
-        if is_numerical:
-            writer.say("This equation is solved numerically. It", key=True)
-        else:
-            writer.say("Among the allowed values, it", key=True)
         count = "one solution" if len(self._roots) == 1 else f"{len(self._roots)} solutions"
-        writer.say(f"has {count}:", key=True)
+        writer.say(
+            "This equation is solved numerically. It has {count}:"
+            if is_numerical
+            else "Among the allowed values, it has {count}:",
+            count=count,
+            key=True,
+        )
+        writer.because("has {count}:", count=count)
         found = [self._solution(writer, margin, n) for n in range(len(self._roots))]
         writer.show(*found, boxed=True, packed=True, end=".")
         self._note_coincidence(writer, found)
@@ -114,47 +118,47 @@ class Through(Question):
         difference = w.minus(scores.discriminants[first], scores.discriminants[second])
         stakes = self.parameters.risk_difference(first, second)
         if self.parameters.loss is None:
-            writer.say("The point is on the boundary when they are equal, so that", key=True)
+            words = "The point is on the boundary when they are equal, so that"
         else:
             shift = w.Fraction(
-                *map(self.subject.weight_scribe.write, (stakes[first], -stakes[second]))
+                *map(self.model.weight_style.scribe.write, (stakes[first], -stakes[second]))
             )
             difference = w.add(difference, w.Log(shift))
-            writer.say(
+            words = (
                 "The losses add the logarithm of the ratio of what the two mistakes cost. So the "
-                "point is on the boundary when",
-                key=True,
+                "point is on the boundary when"
             )
         margin = self.scribe.write(self._margin)
-        writer.kernel.equal(difference, margin)
+        writer.say(words, witnesses=[writer.kernel.equal(difference, margin)], key=True)
         vanishes = Relation(margin, "=", ZERO)
         equation = writer.equivalent(Relation(difference, "=", ZERO), vanishes)
-        Forms(self.subject).show(writer, equation, key=True)
+        self.style.show(writer, equation, key=True)
         if sides := exponentiated(self._margin, self._symbol):
             with writer.optional("the equation without its logarithm"):
                 left, right = map(self.scribe.write, sides)
                 writer.say("Taking exponentials,")
                 undone = writer.equivalent(vanishes, Relation(left, "=", right))
-                Forms(self.subject).show(writer, undone)
+                self.style.show(writer, undone)
         return margin
 
     def _solution(self, writer: Writer, margin: Expr, position: int) -> Theorem:
+        """The value of one solution, witnessed by the equation at that value."""
         root, index = self._roots[position], position + 1 if len(self._roots) > 1 else ""
         # The underscore also keeps a symbol such as "prior" from being spelt as that role.
         name = w.Name(f"{self._symbol.name}_{index}")
         if isinstance(root, SignChange):
             equation = Relation(self._with_value(margin, name), "=", ZERO)
-            value, witness = writer.solve(name, equation, root.low, root.high)
-            forms = []
+            value, witness = writer.kernel.solve(name, equation, root.low, root.high)
+            ending = []
         else:
-            value, forms = w.Named(name, self.scribe.write(root)), Forms(self.subject).results(root)
+            value, ending = w.Named(name, self.scribe.write(root)), self.style.results(root)
             residue = self._with_value(margin, value)
             # The prover cannot undo every logarithm of a sum of exponentials; intervals can.
             if writer.prover.equal(residue, ZERO, search=False).verdict == Verdict.PROVED:
                 witness = writer.kernel.equal(residue, ZERO)
             else:
-                witness = writer.close(residue, ZERO, _DIGITS)
-        return writer.definition(value, *forms, witness=witness)
+                witness = writer.kernel.close(residue, ZERO, _DIGITS)
+        return writer.definition(value, *ending, witness=witness)
 
     def _prove_allowed(self, writer: Writer, solution: Theorem) -> list[Theorem]:
         """That the model's variances and priors are positive at this solution."""
@@ -166,7 +170,7 @@ class Through(Question):
         return w.substitute(formula, {w.Parameter(self._symbol): value})
 
     def _note_coincidence(self, writer: Writer, found: list[Theorem]) -> None:
-        """A value that makes the two classes alike is a solution for any point."""
+        """Say so of a solution that makes the two classes alike, and so holds for any point."""
         boundary = pair_quadrics.boundary(self.parameters, *self._pair)
         coefficients = [c for c, features in boundary.monomials() if features]
         for root, theorem in zip(self._roots, found, strict=True):
@@ -174,5 +178,7 @@ class Through(Question):
                 values = [c.xreplace({self._symbol: root}) for c in coefficients]
                 if all(sign(value) == 0 for value in values):
                     writer.say(
-                        "At ", theorem.only(0, 1), " the classes tie at every point.", key=True
+                        "At {value} the classes tie at every point.",
+                        value=theorem.only(0, 1),
+                        key=True,
                     )

@@ -10,6 +10,10 @@ import sympy as sp
 
 from symboundary import progress
 from symboundary.document.blocks import Text, listed
+from symboundary.document.number_style import (
+    LARGEST_MATRIX,
+    LONGEST_VECTOR,
+)
 from symboundary.document.quantities import ZERO, named
 from symboundary.document.results import (
     Result,
@@ -17,6 +21,7 @@ from symboundary.document.results import (
     ValueResult,
 )
 from symboundary.document.scribe import grid, monomial, signed
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact import matrices
@@ -38,7 +43,6 @@ from symboundary.expressions.written import Expr, Shape
 from symboundary.proof.kernel import Kernel
 from symboundary.proof.prover import Prover
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import LARGEST_MATRIX, LONGEST_VECTOR, Forms
 from symboundary.questions.base.letters import letter
 from symboundary.questions.base.question import Question
 from symboundary.questions.base.square_roots import positive_root
@@ -71,9 +75,9 @@ class Whitening(Question):
     takes_roots = True
 
     def prepare(self) -> None:
-        subject, self._forms, self._tasks = self.subject, Forms(self.subject), []
+        model, self._tasks = self.model, []
         self._size = self.parameters.dimension
-        for k in subject.classes[:1] if subject.shares_covariance else subject.classes:
+        for k in model.classes[:1] if model.shares_covariance else model.classes:
             matrix = self.parameters.classes[k].covariance.matrix
             exact = exact_spectrum(matrix, self.parameters.conditions)
             if exact is None and not all(entry.is_number for entry in chain(*matrix)):
@@ -81,7 +85,7 @@ class Whitening(Question):
                     "the eigenvalues of a covariance have no short form in its symbols; give them "
                     "values with --set"
                 )
-            label = None if subject.shares_covariance else subject.labels[k]
+            label = None if model.shares_covariance else model.labels[k]
             self._tasks.append(_Task(k, label, matrix, exact))
 
     def title(self) -> Text:
@@ -90,15 +94,16 @@ class Whitening(Question):
     def statement(self) -> Text:
         if self._size == 1:
             return ("Find the transform that gives each class the mean 0 and the variance 1.",)
-        which = "the covariance" if self.subject.shares_covariance else "each covariance"
-        return (
-            f"Find the eigenvalues and eigenvectors of {which}, and a transform that whitens it.",
+        which = "the covariance" if self.model.shares_covariance else "each covariance"
+        return sentence(
+            "Find the eigenvalues and eigenvectors of {which}, and a transform that whitens it.",
+            which=which,
         )
 
     def work(self, writer: Writer) -> list[Result]:
         whiten = self._standardise if self._size == 1 else self._whiten
         found = [whiten(writer, task) for task in progress.track(self._tasks, "whitening")]
-        each_class = found * len(self.subject.classes) if self.subject.shares_covariance else found
+        each_class = found * len(self.model.classes) if self.model.shares_covariance else found
         eigenvalues = [own.eigenvalues for own in each_class]
         witnesses = [witness for own in found for witness in own.witnesses]
         return [
@@ -109,34 +114,38 @@ class Whitening(Question):
 
     def _standardise(self, writer: Writer, task: _Task) -> _Whitened:
         """Show (x − μ)/σ for each class that has this variance."""
-        forms, variance = self._forms, task.matrix[0][0]
-        sharers = self.subject.classes if task.label is None else [task.index]
+        style, variance = self.style, task.matrix[0][0]
+        written = self.model.shown_density(task.index).covariance
+        sharers = self.model.classes if task.label is None else [task.index]
         if task is self._tasks[0]:
             writer.say("With one feature, subtract the mean and divide by the standard deviation.")
         for k in sharers:
-            deviation: w.Expr = w.Sqrt(forms.covariance(k))
-            if not self.subject.borrows_names:
+            deviation: w.Expr = w.Sqrt(written)
+            if not self.model.borrows_names:
                 deviation = w.Named(names.deviation(task.label), deviation)
-            standard = w.Fraction(w.minus(self.subject.point, forms.mean(k)), deviation)
+            standard = w.Fraction(
+                w.minus(self.model.point, self.model.shown_density(k).mean), deviation
+            )
             mean = self.parameters.classes[k].mean[0]
-            filled = w.add(self.subject.point, *([forms.number(-mean)] if mean != 0 else []))
+            filled = w.add(self.model.point, *([style.number(-mean)] if mean != 0 else []))
             if variance != 1:
                 filled = w.Fraction(
-                    filled, forms.number(positive_root(variance, self.parameters.conditions))
+                    filled, style.number(positive_root(variance, self.parameters.conditions))
                 )
-            writer.say("For ", self.subject.ref(k), " this gives", key=True)
-            name = named(letter(self.subject, "zuq"), standard, of_class=self.subject.labels[k])
-            forms.show(writer, writer.definition(name, filled), key=True)
-        eigenvalue = named("eigenvalue", forms.number(variance), of_class=task.label)
-        return _Whitened(
-            [writer.kernel.equal(eigenvalue, forms.covariance(task.index), eigenvalue.value)], []
-        )
+            writer.say("For {owner} this gives", owner=self.model.ref(k), key=True)
+            name = named(letter(self.model, "zuq"), standard, of_class=self.model.labels[k])
+            style.show(writer, writer.definition(name, filled), key=True)
+        eigenvalue = named("eigenvalue", style.number(variance), of_class=task.label)
+        return _Whitened([writer.kernel.equal(eigenvalue, written, eigenvalue.value)], [])
 
     def _whiten(self, writer: Writer, task: _Task) -> _Whitened:
         """Show the eigenvalues, the eigenvectors and the whitening matrix of one covariance."""
-        covariance, is_exact = self._forms.covariance(task.index), task.exact is not None
+        covariance = self.model.shown_density(task.index).covariance
+        is_exact = task.exact is not None
         if task.label is not None:
-            writer.say("Take ", self.subject.ref(task.index), ".", key=True, fresh=task.index > 0)
+            writer.say(
+                "Take {owner}.", owner=self.model.ref(task.index), key=True, fresh=task.index > 0
+            )
         spectrum = task.exact or numerical_spectrum(task.matrix)
         values = w.Named(
             w.Name("eigenvalues", Shape.MATRIX, task.label, positive=True),
@@ -148,7 +157,7 @@ class Whitening(Question):
         # These two make the columns eigenvectors. Where they hold only nearly, they bound the
         # relative error of every eigenvalue, by Ostrowski's theorem.
         is_proved = is_exact and (self._size <= LARGEST_EXACT or bool(self.parameters.symbols))
-        agree = writer.kernel.equal if is_proved else partial(writer.close, digits=DIGITS)
+        agree = writer.kernel.equal if is_proved else partial(writer.kernel.close, digits=DIGITS)
         orthonormal = agree(w.times(w.Transpose(axes), axes), w.Identity())
         scaled = (
             transform if is_proved else w.Named(transform.name, w.times(axes, _scaling(values)))
@@ -160,14 +169,23 @@ class Whitening(Question):
             # By its bare name, or the kernel would multiply the determinant out.
             bare = names.covariance(task.label)
             equation = Kernel(Prover()).suppose(_determinant(bare), "=", ZERO)
-            writer.say("The eigenvalues solve ", equation, ", and are found numerically.", key=True)
+            writer.say(
+                "The eigenvalues solve {equation}, and are found numerically.",
+                equation=equation,
+                key=True,
+            )
         with nullcontext() if is_exact else writer.unchecked():
             if self._size > LARGEST_MATRIX:
                 self._list_eigenvalues(writer, values, whitens)
             entries = partial(self._columns, spectrum, is_exact, whitened=True)
             self._tell_transform(writer, (axes, values, transform), entries, orthonormal)
-            image = w.times(w.Transpose(transform), self.subject.point)
-            writer.say("Then ", image, " has the covariance ", whitens, ".", key=True)
+            image = w.times(w.Transpose(transform), self.model.point)
+            writer.say(
+                "Then {image} has the covariance {identity}.",
+                image=image,
+                identity=whitens,
+                key=True,
+            )
         eigenvalues = [
             writer.kernel.definition(named("eigenvalue", value, Shape.SCALAR, task.label, str(j)))
             for j, value in enumerate(_diagonal_of(values), 1)
@@ -194,21 +212,21 @@ class Whitening(Question):
             key=True,
         )
         if is_shown:
-            self._forms.show(writer, *map(writer.definition, (axes, values)), packed=True, key=True)
+            self.style.show(writer, *map(writer.definition, (axes, values)), packed=True, key=True)
         writer.say("The whitening matrix is", key=True)
         lines = [entries()] if is_shown else []
-        self._forms.show(writer, writer.definition(transform, *lines), key=True)
+        self.style.show(writer, writer.definition(transform, *lines), key=True)
 
     def _list_eigenvalues(self, writer: Writer, values: w.Named, witness: Theorem) -> None:
         if self._size > LONGEST_VECTOR:
             writer.say("They are too many to print; the JSON output gives them.", key=True)
             return
-        each: list[Text] = [(writer.value(v, witness=witness),) for v in _diagonal_of(values)]
-        writer.say("They are {values}.", values=tuple(listed(each)), key=True)
+        each = (writer.kernel.value(value, witness=witness) for value in _diagonal_of(values))
+        writer.say("They are {values}.", values=listed(each), key=True)
 
     def _diagonal(self, values: Vector, is_exact: bool) -> Expr:
         matrix = matrices.diagonal(values)
-        return self._forms.matrix(matrix) if is_exact else self.scribe.matrix(matrix, True)
+        return self.style.matrix(matrix) if is_exact else self.scribe.matrix(matrix, True)
 
     def _columns(self, spectrum: Spectrum, is_exact: bool, *, whitened: bool = False) -> Expr:
         """The unit eigenvectors; if `whitened`, each over the root of its eigenvalue."""
@@ -219,7 +237,7 @@ class Whitening(Question):
             for vector, value in zip(vectors, spectrum.values, strict=True)
         ]
         constants = [square for pair in divisors for square in pair if square.is_number]
-        is_short = is_exact and all(s.is_Rational and self._forms.is_exact(s) for s in constants)
+        is_short = is_exact and all(s.is_Rational and self.style.is_exact(s) for s in constants)
         columns = (
             [self._over_roots(entry, squares, is_short) for entry in vector]
             for vector, squares in zip(vectors, divisors, strict=True)
@@ -243,6 +261,7 @@ class Whitening(Question):
         return signed(is_negative, w.Rounded(size) if is_constant and not is_short else size)
 
     def _tell_exactly(self, writer: Writer, task: _Task, spectrum: Spectrum) -> None:
+        """Show the characteristic polynomial, its roots and their eigenvectors."""
         if matrices.is_diagonal(task.matrix):
             writer.say(
                 "The covariance is diagonal, so its eigenvectors lie along the axes, and its "
@@ -250,12 +269,12 @@ class Whitening(Question):
                 key=True,
             )
             return
-        forms, unknown = self._forms, sp.Dummy()
-        covariance = forms.covariance(task.index)
+        style, unknown = self.style, sp.Dummy()
+        covariance = self.model.shown_density(task.index).covariance
         terms = sp.Poly(characteristic(task.matrix, unknown), unknown).terms()
         powers = (self.scribe.term(tidy(c), *monomial([_UNKNOWN] * n)) for (n,), c in terms)
         writer.say("The eigenvalues are the roots of", key=True)
-        forms.show(
+        style.show(
             writer, writer.equal(_determinant(covariance), w.add(*powers)), key=True, end=","
         )
         roots, vectors = [], []
@@ -264,12 +283,12 @@ class Whitening(Question):
             column = self.scribe.column(_neat(vector))
             along = named("eigenvector", column, Shape.COLUMN, task.label, str(j))
             witness = writer.kernel.equal(w.times(covariance, along), w.times(root, along))
-            roots.append(writer.definition(root, *forms.results(value), witness=witness))
+            roots.append(writer.definition(root, *style.results(value), witness=witness))
             vectors.append(writer.definition(along, witness=witness))
         writer.say("namely", key=True)
-        forms.show(writer, *roots, packed=True, key=True, end=",")
+        style.show(writer, *roots, packed=True, key=True, end=",")
         writer.say("and they have the orthogonal eigenvectors", key=True)
-        forms.show(writer, *vectors, packed=True, key=True)
+        style.show(writer, *vectors, packed=True, key=True)
 
 
 def _diagonal_of(matrix: w.Named) -> list[Expr]:

@@ -3,17 +3,19 @@
 import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
-from symboundary.expressions.written import Name
+from symboundary.expressions.written import Name, number
+
+ONE = number(1)
 
 
-def letter(subject: WorkedModel, choices: str, *others: sp.Expr) -> str:
+def letter(model: WorkedModel, choices: str, *others: sp.Expr) -> str:
     """The first of these letters that starts no symbol of the model, or of the other values."""
-    symbols = {*subject.parameters.symbols, *(s for value in others for s in value.free_symbols)}
+    symbols = {*model.parameters.symbols, *(s for value in others for s in value.free_symbols)}
     taken = {symbol.name.rstrip("_0123456789") for symbol in symbols}
     return next((choice for choice in choices if choice not in taken), choices[0])
 
 
-def threshold_names(subject: WorkedModel, count: int, *others: sp.Expr) -> list[Name]:
-    """t, or t₁, t₂ and so on."""
-    role = letter(subject, "tcu", *others)
+def threshold_names(model: WorkedModel, count: int, *others: sp.Expr) -> list[Name]:
+    """Names for so many thresholds: t, or t₁, t₂ and so on."""
+    role = letter(model, "tcu", *others)
     return [Name(f"{role}_{n + 1}" if count > 1 else role) for n in range(count)]

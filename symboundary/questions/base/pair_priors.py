@@ -10,32 +10,30 @@ from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Name, Named
 from symboundary.model.parameters import Parameters
-from symboundary.questions.base.forms import Forms
 from symboundary.questions.base.letters import letter
 
 
-def prior_among(subject: WorkedModel, index: int, model: Parameters, value: sp.Expr) -> Named:
-    """A class's prior in `model`. If that keeps only some of the classes, it has its own name."""
-    label, is_part = subject.labels[index], len(model.classes) < len(subject.labels)
-    name = Name(letter(subject, "qwa"), of_class=label) if is_part else names.prior(label)
-    return Named(name, Forms(subject, subject.weight_scribe).number(value))
+def prior_among(model: WorkedModel, index: int, parameters: Parameters, value: sp.Expr) -> Named:
+    """A class's prior among the classes of `parameters`; if they are fewer, by another name."""
+    label, is_part = model.labels[index], len(parameters.classes) < len(model.labels)
+    name = Name(letter(model, "qwa"), of_class=label) if is_part else names.prior(label)
+    return Named(name, model.weight_style.number(value))
 
 
-def priors_among(subject: WorkedModel, pair: Sequence[int], two: Parameters) -> list[Named]:
-    return [
-        prior_among(subject, k, two, own.prior) for k, own in zip(pair, two.classes, strict=True)
-    ]
+def priors_among(model: WorkedModel, pair: Sequence[int], two: Parameters) -> list[Named]:
+    """The priors of a pair of classes between themselves, whose own model is `two`."""
+    return [prior_among(model, k, two, own.prior) for k, own in zip(pair, two.classes, strict=True)]
 
 
 def rescale_priors(
-    writer: Writer, subject: WorkedModel, pair: Sequence[int], two: Parameters
+    writer: Writer, model: WorkedModel, pair: Sequence[int], two: Parameters
 ) -> None:
     """Where there are other classes, give the priors that these two have among themselves."""
-    if len(subject.parameters.classes) > 2:
-        total = w.add(*map(subject.prior, pair))
+    if len(model.parameters.classes) > 2:
+        total = w.add(*map(model.prior, pair))
         shares = [
-            writer.equal(share, w.Fraction(subject.prior(k), total), share.value)
-            for k, share in zip(pair, priors_among(subject, pair, two), strict=True)
+            writer.equal(share, w.Fraction(model.prior(k), total), share.value)
+            for k, share in zip(pair, priors_among(model, pair, two), strict=True)
         ]
         writer.say("Among the points of these two classes alone, the priors are", key=True)
-        Forms(subject).show(writer, *shares, key=True, packed=True)
+        model.style.show(writer, *shares, key=True, packed=True)

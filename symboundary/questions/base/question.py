@@ -1,4 +1,4 @@
-"""What every question provides: its statement, what it needs, its working and its values."""
+"""What every question provides: its statement, what it needs, its working and its results."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -8,7 +8,6 @@ import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
-from symboundary.document.decimal_scribe import DecimalScribe
 from symboundary.document.results import (
     Result,
 )
@@ -37,19 +36,21 @@ class Question(ABC):
     takes_roots: ClassVar[bool] = False
 
     def __init__(
-        self, subject: WorkedModel, argument: str, earlier: Mapping[str, "Question"]
+        self, model: WorkedModel, argument: str, earlier: Mapping[str, "Question"]
     ) -> None:
         """`argument` is what follows "=". `earlier` holds the questions answered so far."""
-        self.subject, self.parameters, self.scribe = subject, subject.parameters, subject.scribe
+        self.model, self.parameters, self.style = model, model.parameters, model.style
         self.argument, self.earlier = argument, earlier
         # What was typed as 1.5 is printed so, and not as 3/2.
-        if "." in argument:
-            self.scribe = DecimalScribe(self.parameters.variables)
+        self.argument_style = (
+            self.style.for_input(in_decimals=True) if "." in argument else self.style
+        )
+        self.scribe = self.argument_style.scribe
         self.prepare()
 
     @classmethod
-    def suits(cls, subject: WorkedModel) -> bool:
-        """For the default questions: whether to answer this one when nothing is asked."""
+    def suits(cls, model: WorkedModel) -> bool:
+        """Whether to answer this question, if it is among the usual ones, when nothing is asked."""
         return True
 
     def prepare(self) -> None:  # noqa: B027
@@ -76,13 +77,13 @@ class Question(ABC):
 
     def pair(self) -> tuple[int, int]:
         """The two classes that the question is about."""
-        if len(self.subject.pairs) > 1:
+        if len(self.model.pairs) > 1:
             first, second = (c.name for c in self.parameters.classes[:2])
             raise SymboundaryError(
                 f"it is about two classes, and the model has {len(self.parameters.classes)}; "
                 f"name two, as in --pair {first} {second}"
             )
-        return self.subject.pairs[0]
+        return self.model.pairs[0]
 
     def number(self) -> sp.Expr:
         """The argument as one exact value: 0.05, 1/20 or sqrt(2), or a formula in symbols."""
@@ -102,6 +103,7 @@ class Question(ABC):
         return entries
 
     def point(self) -> Vector:
+        """The argument as one exact value for each feature."""
         return tuple(map(self.value, self.entries()))
 
     def value(self, text: str) -> sp.Expr:

@@ -9,7 +9,6 @@ from symboundary.exact.matrices import Vector
 from symboundary.exact.readable import length, square_root
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
-from symboundary.questions.base.forms import Forms
 
 
 def positive_root(square: sp.Expr, conditions: Vector) -> sp.Expr:
@@ -26,16 +25,16 @@ def positive_root(square: sp.Expr, conditions: Vector) -> sp.Expr:
     return outside * square_root(inside)
 
 
-def written_root(subject: WorkedModel, square: sp.Expr) -> Expr:
-    """√6 and not 2.449, where the square can be read."""
-    forms = Forms(subject)
-    if not forms.is_neat(square):
-        return w.Rounded(w.Sqrt(subject.scribe.write(square)))
-    exact = positive_root(square, subject.parameters.conditions)
+def written_root(model: WorkedModel, square: sp.Expr) -> Expr:
+    """The square root as a page writes it: √6 and not 2.449, where the square can be read."""
+    style = model.style
+    if not style.is_neat(square):
+        return w.Rounded(w.Sqrt(model.scribe.write(square)))
+    exact = positive_root(square, model.parameters.conditions)
     # 2√2 and √3/4, but √(2/3) and not √6/3.
     is_simpler = square.is_Rational and square_root(sp.Integer(square.q)).is_Rational
-    if exact.is_Rational or (is_simpler and not subject.parameters.typed_in_decimals):
-        return forms.number(exact)
+    if exact.is_Rational or (is_simpler and not model.parameters.typed_in_decimals):
+        return style.number(exact)
     if length(exact) < length(square) + 1 and not exact.is_number:
-        return forms.number(exact)
-    return w.Sqrt(forms.number(square))
+        return style.number(exact)
+    return w.Sqrt(style.number(square))

@@ -8,18 +8,17 @@ import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text, listed
-from symboundary.document.scribe import Scribe
+from symboundary.document.number_style import NumberStyle
 from symboundary.document.writer import Writer
 from symboundary.expressions.written import Expr, Name
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import Forms
 
 # Standard deviations, past which a tail is below any rate that can be asked for.
 REACH = 40
 
 
 @dataclass(frozen=True)
-class End:
+class Endpoint:
     """An end of an interval as it is written, with its exact value if it has one."""
 
     written: Expr
@@ -29,7 +28,7 @@ class End:
 
 
 # An end of None is infinite.
-Interval = tuple[End | None, End | None]
+AxisInterval = tuple[Endpoint | None, Endpoint | None]
 
 
 @dataclass(frozen=True)
@@ -42,15 +41,21 @@ class Mass:
 
 
 class Axis(ABC):
-    """An `index` is the position of a class in the model."""
+    """A quantity on which a decision depends, with its distribution in each class.
+
+    An `index` is the position of a class in the model.
+    """
 
     # The words that lead to the probabilities.
     opening: Text = ("So",)
     is_positive = False
+    # That the ratios of the densities depend on it alone, and that it has this distribution.
+    witnesses: Sequence[Theorem] = ()
 
-    def __init__(self, subject: WorkedModel, variable: Name, scribe: Scribe | None = None) -> None:
-        self.variable, self._subject, self._scribe = variable, subject, scribe or subject.scribe
-        self._forms = Forms(subject, scribe)
+    def __init__(
+        self, model: WorkedModel, variable: Name, style: NumberStyle | None = None
+    ) -> None:
+        self.variable, self._model, self._style = variable, model, style or model.style
         self.statistic: Expr = variable
 
     @abstractmethod
@@ -66,30 +71,32 @@ class Axis(ABC):
         """A distance from this place, past which no class has any probability to speak of."""
 
     @abstractmethod
-    def probability(self, writer: Writer, index: int, intervals: Sequence[Interval]) -> Theorem:
+    def probability(self, writer: Writer, index: int, intervals: Sequence[AxisInterval]) -> Theorem:
         """The probability that it lies in the intervals, down to a form that keeps its digits."""
 
     @abstractmethod
-    def integral(self, index: int, intervals: Sequence[Interval]) -> Expr:
-        """That probability as it is defined."""
+    def integral(self, index: int, intervals: Sequence[AxisInterval]) -> Expr:
+        """The probability of the intervals as it is defined."""
 
     @abstractmethod
-    def formula(self, index: int, intervals: Sequence[Interval]) -> Expr:
-        """That probability in closed form, with nothing simplified."""
+    def formula(self, index: int, intervals: Sequence[AxisInterval]) -> Expr:
+        """The probability of the intervals in closed form, with nothing simplified."""
 
     @abstractmethod
-    def mass(self, writer: Writer, name: Name, index: int, intervals: Sequence[Interval]) -> Mass:
-        """That probability under this name, with its working."""
+    def mass(
+        self, writer: Writer, name: Name, index: int, intervals: Sequence[AxisInterval]
+    ) -> Mass:
+        """The probability of the intervals under this name, with its working."""
 
-    def where(self, writer: Writer, intervals: Sequence[Interval]) -> Text:
+    def where(self, writer: Writer, intervals: Sequence[AxisInterval]) -> Text:
         """The words for these intervals: x < 1 or 2 < x < 3."""
 
-        def words(low: End | None, high: End | None) -> Text:
+        def inequality(low: Endpoint | None, high: Endpoint | None) -> Theorem:
+            suppose = writer.kernel.suppose
             if low is not None and high is not None:
-                above = writer.suppose(low.written, "<", self.variable)
-                return (writer.suppose(above, "<", high.written),)
+                return suppose(suppose(low.written, "<", self.variable), "<", high.written)
             end = low or high
             assert end is not None
-            return (writer.suppose(self.variable, ">" if low else "<", end.written),)
+            return suppose(self.variable, ">" if low else "<", end.written)
 
-        return tuple(listed([words(*interval) for interval in intervals], "or"))
+        return listed((inequality(*interval) for interval in intervals), "or")

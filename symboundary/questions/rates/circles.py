@@ -13,12 +13,12 @@ from symboundary.exact.constants import to_float
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named
+from symboundary.model.discriminant import mahalanobis
 from symboundary.model.parameters import Parameters
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.letters import letter
-from symboundary.questions.rates.axis import REACH, Axis, Interval, Mass
+from symboundary.questions.base.letters import ONE, letter
+from symboundary.questions.rates.axis import REACH, Axis, AxisInterval, Mass
 from symboundary.questions.rates.statistics import likelihood
-from symboundary.questions.rates.written_numbers import ONE, results, term
 from symboundary.regions import projections
 
 
@@ -28,62 +28,67 @@ class SquaredDistance(Axis):
     is_positive = True
 
     def __init__(
-        self, writer: Writer, subject: WorkedModel, pair: tuple[int, int], two: Parameters
+        self, writer: Writer, model: WorkedModel, pair: tuple[int, int], two: Parameters
     ) -> None:
-        super().__init__(subject, Name(letter(subject, "qzv" if len(subject.labels) < 3 else "zv")))
-        forms, stretch, (first, second) = self._forms, projections.proportion(two), pair
+        super().__init__(model, Name(letter(model, "qzv" if len(model.labels) < 3 else "zv")))
+        style, stretch, (first, second) = self._style, projections.proportion(two), pair
         assert stretch is not None
         self.means = {first: sp.Integer(2), second: 2 * stretch}
-        offset = w.minus(subject.point, forms.mean(first))
-        distance = w.times(w.Transpose(offset), w.inverse(forms.covariance(first)), offset)
+        own, other = map(model.shown_density, pair)
+        distance = mahalanobis(own)
         self.statistic = statistic = Named(self.variable, distance)
-        scaled = writer.equal(
-            forms.covariance(second), term(subject, stretch, forms.covariance(first))
-        )
-        writer.kernel.equal(
-            w.minus(*(w.Log(forms.density(k)) for k in pair)),
-            w.minus(*(w.Log(self.density(k, distance)) for k in pair)),
-        )
+        scaled = writer.equal(other.covariance, style.term(stretch, own.covariance))
+        on_the_axis = w.minus(*(w.Log(self.density(k, distance)) for k in pair))
+        self.witnesses = [writer.kernel.equal(w.minus(w.Log(own), w.Log(other)), on_the_axis)]
         writer.say(
-            *("The means are equal and ", scaled, ", so the ratio of the densities depends only "),
-            "on the squared distance",
+            "The means are equal and {scaled}, so the ratio of the densities depends only on the "
+            "squared distance",
+            scaled=scaled,
+            witnesses=self.witnesses,
         )
-        forms.show(writer, writer.definition(statistic))
-        level = Name(letter(subject, "uca"))
+        style.show(writer, writer.definition(statistic))
+        level = Name(letter(model, "uca"))
         writer.say(
-            "With two features it has an exponential distribution, so that the probability of ",
-            *("exceeding ", level, " is ", self._tail(first, level), " in ", subject.ref(first)),
-            *(" and ", self._tail(second, level), " in ", subject.ref(second), "."),
+            "With two features it has an exponential distribution, so that the probability of "
+            "exceeding {level} is {first_tail} in {first} and {second_tail} in {second}.",
+            level=level,
+            first_tail=self._tail(first, level),
+            first=model.ref(first),
+            second_tail=self._tail(second, level),
+            second=model.ref(second),
         )
 
     def likelihood(self, index: int) -> Expr:
-        return likelihood(self._subject, index)
+        return likelihood(self._model, index)
 
     def reach(self, origin: sp.Expr) -> float:
         return REACH**2 * max(map(to_float, self.means.values()))
 
     def density(self, index: int, at: Expr) -> Expr:
-        return w.Fraction(self._tail(index, at), self._forms.number(self.means[index]))
+        return w.Fraction(self._tail(index, at), self._style.number(self.means[index]))
 
-    def probability(self, writer: Writer, index: int, intervals: Sequence[Interval]) -> Theorem:
+    def probability(self, writer: Writer, index: int, intervals: Sequence[AxisInterval]) -> Theorem:
         return writer.kernel.equal(self.formula(index, intervals))
 
-    def integral(self, index: int, intervals: Sequence[Interval]) -> Expr:
+    def integral(self, index: int, intervals: Sequence[AxisInterval]) -> Expr:
         return self.formula(index, intervals)
 
-    def formula(self, index: int, intervals: Sequence[Interval]) -> Expr:
+    def formula(self, index: int, intervals: Sequence[AxisInterval]) -> Expr:
         terms = []
         for low, high in intervals:
             terms.append(self._tail(index, low.written) if low else ONE)
             terms += [w.Neg(self._tail(index, high.written))] if high else []
         return w.add(*terms)
 
-    def mass(self, writer: Writer, name: Name, index: int, intervals: Sequence[Interval]) -> Mass:
+    def mass(
+        self, writer: Writer, name: Name, index: int, intervals: Sequence[AxisInterval]
+    ) -> Mass:
         formula = self.formula(index, intervals)
-        return Mass(writer.definition(Named(name, formula), *results(self._forms, formula)))
+        return Mass(writer.definition(Named(name, formula), *self._style.results_of(formula)))
 
     def _tail(self, index: int, at: Expr) -> Expr:
+        """The probability of exceeding this value in a class."""
         rate = tidy(1 / self.means[index])
         if rate.is_Rational and rate.p == 1 and rate.q > 1:
             return w.Exp(w.Neg(w.Fraction(at, w.number(rate.q))))
-        return w.Exp(term(self._subject, -rate, at))
+        return w.Exp(self._style.term(-rate, at))

@@ -7,8 +7,13 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.number_style import (
+    NumberStyle,
+    in_decimals,
+)
 from symboundary.document.quantities import ZERO
-from symboundary.document.scribe import Scribe, signed
+from symboundary.document.scribe import signed
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.exact.constants import sign, to_float
 from symboundary.exact.matrices import roots_in
@@ -19,9 +24,9 @@ from symboundary.expressions.written import Expr, Name, Named
 from symboundary.proof import evaluation
 from symboundary.proof.prover import Verdict
 from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.letters import ONE
 from symboundary.questions.base.square_roots import positive_root, written_root
-from symboundary.questions.rates.axis import REACH, Axis, End, Interval, Mass
-from symboundary.questions.rates.written_numbers import ONE, in_decimals
+from symboundary.questions.rates.axis import REACH, Axis, AxisInterval, Endpoint, Mass
 
 # Past this many standard deviations, Φ(b) − Φ(a) would be a difference of two numbers near 1.
 _FAR = w.number(4)
@@ -40,24 +45,30 @@ class Normal:
 
 
 class NormalAxis(Axis):
-    opening = "Standardising, with ", Name("Phi"), " for the standard normal distribution function,"
+    """x itself, a projection of it, or the log-odds."""
+
+    opening = sentence(
+        "Standardising, with {phi} for the standard normal distribution function,", phi=Name("Phi")
+    )
 
     def __init__(
         self,
-        subject: WorkedModel,
+        model: WorkedModel,
         variable: Name,
         normals: Mapping[int, Normal],
         *,
         brief: bool = False,
-        scribe: Scribe | None = None,
+        style: NumberStyle | None = None,
+        witnesses: Sequence[Theorem] = (),
     ) -> None:
         """`normals` goes by the position of the class. A `brief` working shows no integrals."""
-        super().__init__(subject, variable, scribe)
-        self.normals, self._brief = normals, brief
+        super().__init__(model, variable, style)
+        self.normals, self._brief, self.witnesses = normals, brief, witnesses
+        self._scribe = self._style.scribe
 
     def density(self, index: int, at: Expr) -> Expr:
         normal = self.normals[index]
-        return w.Density(at, self._forms.number(normal.mean), self._forms.number(normal.variance))
+        return w.Density(at, self._style.number(normal.mean), self._style.number(normal.variance))
 
     def likelihood(self, index: int) -> Expr:
         return self.normals[index].density
@@ -68,12 +79,12 @@ class NormalAxis(Axis):
             for normal in self.normals.values()
         )
 
-    def probability(self, writer: Writer, index: int, intervals: Sequence[Interval]) -> Theorem:
+    def probability(self, writer: Writer, index: int, intervals: Sequence[AxisInterval]) -> Theorem:
         is_whole = any(interval == (None, None) for interval in intervals)
         value = ONE if is_whole else _sum_of_tails(self._terms(index, intervals))
         return writer.kernel.equal(self.integral(index, intervals), value)
 
-    def integral(self, index: int, intervals: Sequence[Interval]) -> Expr:
+    def integral(self, index: int, intervals: Sequence[AxisInterval]) -> Expr:
         density, infinity = self.normals[index].density, w.Infinity()
         limits = (
             (low.written if low else w.Neg(infinity), high.written if high else infinity)
@@ -81,15 +92,17 @@ class NormalAxis(Axis):
         )
         return w.add(*(w.Integral(self.variable, density, *pair) for pair in limits))
 
-    def mass(self, writer: Writer, name: Name, index: int, intervals: Sequence[Interval]) -> Mass:
-        """The working from that integral, through Φ, to its decimals."""
+    def mass(
+        self, writer: Writer, name: Name, index: int, intervals: Sequence[AxisInterval]
+    ) -> Mass:
+        """The probability under this name, worked from its integral, through Φ, to its decimals."""
         named = Named(name, self.integral(index, intervals))
         if all(low is None and high is None for low, high in intervals):
             theorem = writer.equal(named, w.number(len(intervals)))
             return Mass(theorem, (), len(intervals))
         tails = [tail for interval in intervals for tail in self._tails(index, *interval)]
         terms = self._terms(index, intervals)
-        shown = [named.value] * (not self._brief)
+        shown = [] if self._brief else [named.value]
         theorem = writer.equal(named, *shown, self.formula(index, intervals))
         simplified = [self._simplified(index, end, side) for _, end, side in tails]
         if all(simplified) or (any(simplified) and not evaluation.is_constant(named)):
@@ -103,8 +116,8 @@ class NormalAxis(Axis):
             theorem = writer.equal(theorem, w.Rounded(_sum_of_tails(terms)))
         return Mass(theorem, terms)
 
-    def formula(self, index: int, intervals: Sequence[Interval]) -> Expr:
-        """That integral in Φ, with each end standardised and nothing simplified."""
+    def formula(self, index: int, intervals: Sequence[AxisInterval]) -> Expr:
+        """The probability of the intervals in Φ, with each end standardised, unsimplified."""
         terms: list[Expr] = []
         for low, high in intervals:
             if low and not high and low.value == 0:
@@ -114,17 +127,17 @@ class NormalAxis(Axis):
             terms += [w.Neg(w.NormalCdf(self.standardised(index, low)))] if low else []
         return w.add(*terms)
 
-    def standardised(self, index: int, end: End, side: int = 1) -> Expr:
+    def standardised(self, index: int, end: Endpoint, side: int = 1) -> Expr:
         """side · (end − mean) / deviation."""
         mean, deviation = self.normals[index].mean, self.deviation(index)
         if end.written == ZERO:
-            leaning = sign(mean, self._subject.parameters.conditions) or 1
-            side, top = -side * leaning, self._forms.neatly(leaning * mean)
+            leaning = sign(mean, self._model.parameters.conditions) or 1
+            side, top = -side * leaning, self._style.number(leaning * mean, neat=True)
         elif end.parts:
             shift, unknown = tidy(end.parts[0] - mean), end.parts[1]
-            top = w.add(*[self._forms.number(shift)] * (shift != 0), unknown)
+            top = w.add(self._style.number(shift), unknown) if shift != 0 else w.add(unknown)
         else:
-            top = w.add(end.written, *([self._forms.number(-mean)] if mean != 0 else []))
+            top = w.add(end.written, *([self._style.number(-mean)] if mean != 0 else []))
         if isinstance(top, w.Neg):
             side, top = -side, top.operand
         if deviation == ONE or top == ZERO:
@@ -132,12 +145,15 @@ class NormalAxis(Axis):
         return signed(side < 0, w.Fraction(top, deviation))
 
     def deviation(self, index: int) -> Expr:
+        """Its standard deviation in a class."""
         normal = self.normals[index]
         if normal.deviation is not None:
             return self._scribe.write(normal.deviation)
-        return written_root(self._subject, normal.variance)
+        return written_root(self._model, normal.variance)
 
-    def _tails(self, index: int, low: End | None, high: End | None) -> list[tuple[int, End, int]]:
+    def _tails(
+        self, index: int, low: Endpoint | None, high: Endpoint | None
+    ) -> list[tuple[int, Endpoint, int]]:
         """The interval as Σ weight · Φ(side · z(end)), in which no small number is 1 − Φ."""
         if low is None or high is None:
             return [(1, end, side) for end, side in ((low, -1), (high, 1)) if end]
@@ -146,7 +162,7 @@ class NormalAxis(Axis):
             return [(1, low, -1), (-1, high, -1)]
         return [(1, high, 1), (-1, low, 1)]
 
-    def _terms(self, index: int, intervals: Sequence[Interval]) -> tuple[tuple[int, Expr], ...]:
+    def _terms(self, index: int, intervals: Sequence[AxisInterval]) -> tuple[tuple[int, Expr], ...]:
         """The sign and the simplest argument of each Φ."""
         return tuple(
             (weight, self._simplified(index, end, side) or self.standardised(index, end, side))
@@ -154,10 +170,10 @@ class NormalAxis(Axis):
             for weight, end, side in self._tails(index, *interval)
         )
 
-    def _simplified(self, index: int, end: End, side: int) -> Expr | None:
-        """`standardised`, worked out exactly, where that is an improvement."""
+    def _simplified(self, index: int, end: Endpoint, side: int) -> Expr | None:
+        """The `standardised` end, worked out exactly; None where that is no improvement."""
         normal = self.normals[index]
-        if end.value is None or not self._forms.is_exact(end.value, normal.mean, normal.variance):
+        if end.value is None or not self._style.is_exact(end.value, normal.mean, normal.variance):
             return None
         if isinstance(end.written, Named) and roots_in(((end.value,),)):
             return None
@@ -165,7 +181,7 @@ class NormalAxis(Axis):
         if normal.deviation is not None:
             parts = sp.Add.make_args(gap)
             return self._scribe.write(sp.Add(*(part / normal.deviation for part in parts)))
-        deviation = positive_root(normal.variance, self._subject.parameters.conditions)
+        deviation = positive_root(normal.variance, self._model.parameters.conditions)
         if gap.is_Add and not deviation.is_Rational:
             is_worth_it = isinstance(end.written, Named) and is_short(gap, _LONGEST_ARGUMENT)
             written = w.Fraction(self._scribe.write(gap), self.deviation(index))
@@ -176,7 +192,7 @@ class NormalAxis(Axis):
 
 
 def _alike(writer: Writer, terms: Sequence[tuple[int, Expr]]) -> list[tuple[int, Expr]]:
-    """With equal arguments written in the same way, so that they are counted together."""
+    """The terms with equal arguments written in the same way, so that they are counted together."""
     first: dict[float, Expr] = {}
     found = []
     for side, z in terms:
@@ -188,5 +204,8 @@ def _alike(writer: Writer, terms: Sequence[tuple[int, Expr]]) -> list[tuple[int,
 
 def _sum_of_tails(terms: Sequence[tuple[int, Expr]]) -> Expr:
     """Σ sign · Φ(argument), with equal terms counted."""
-    counted = ((side, z, [w.number(n)] * (n > 1)) for (side, z), n in Counter(terms).items())
-    return w.add(*(signed(side < 0, w.times(*n, w.NormalCdf(z))) for side, z, n in counted))
+    parts = []
+    for (side, z), count in Counter(terms).items():
+        tail = w.NormalCdf(z)
+        parts.append(signed(side < 0, w.times(w.number(count), tail) if count > 1 else tail))
+    return w.add(*parts)

@@ -41,7 +41,7 @@ class _Uncertain:
 
     @property
     def words(self) -> Text:
-        """0.0540 ± 0.0004."""
+        """The words "0.0540 ± 0.0004"."""
         return sentence("{value} ± {reach}", value=self.value, reach=self.reach)
 
 
@@ -57,24 +57,27 @@ def _uncertain(writer: Writer, estimate: Approximation, found: Theorem) -> _Unce
     )
     near = writer.kernel.compare(w.Abs(w.minus(found.first, value)), "<=", reach)
     return _Uncertain(
-        writer.value(value, witness=near), writer.value(reach, witness=near), (found, near)
+        writer.kernel.value(value, witness=near),
+        writer.kernel.value(reach, witness=near),
+        (found, near),
     )
 
 
 class NumericalRates:
     """The working of `error` where there is no closed form."""
 
-    def __init__(self, writer: Writer, subject: WorkedModel) -> None:
-        self._writer, self._subject, self._parameters = writer, subject, subject.parameters
-        self._matrix = matrix = confusion_matrix.confusion(subject.parameters)
+    def __init__(self, writer: Writer, model: WorkedModel) -> None:
+        self._writer, self._model, self._parameters = writer, model, model.parameters
+        self._matrix = matrix = confusion_matrix.confusion(model.parameters)
         self._integrals = [
-            [rate_witnesses.region_mass(writer, subject, k, a, rate) for a, rate in enumerate(row)]
+            [rate_witnesses.region_mass(writer, model, k, a, rate) for a, rate in enumerate(row)]
             for k, row in enumerate(matrix.rates)
         ]
         numbers = [[rate.value for rate in row] for row in matrix.rates]
-        self._second_totals = second_opinion.totals(subject.parameters, numbers)
+        self._second_totals = second_opinion.totals(model.parameters, numbers)
 
     def work(self) -> list[Result]:
+        """Show the rates and the totals, with uncertainties if they are wide, and return them."""
         self._say_how()
         rates = (rate for row in self._matrix.rates for rate in row)
         if all(rate.error <= _SHARP * rate.value + evaluation.NEGLIGIBLE / 10 for rate in rates):
@@ -82,12 +85,14 @@ class NumericalRates:
         return self._roughly()
 
     def _say_how(self) -> None:
-        subject, points = self._subject, self._matrix.points
+        model, points = self._model, self._matrix.points
         if points is not None:
             self._writer.say(
                 "In general the error rates have no closed form, so they are estimated by applying "
-                f"the rule to {points:,} random points from each class, with a fixed seed. Each "
-                f"uncertainty is at least {sampling.STANDARD_ERRORS} standard errors.",
+                "the rule to {points} random points from each class, with a fixed seed. Each "
+                "uncertainty is at least {multiple} standard errors.",
+                points=f"{points:,}",
+                multiple=str(sampling.STANDARD_ERRORS),
                 key=True,
                 fresh=True,
             )
@@ -95,14 +100,17 @@ class NumericalRates:
         method = (
             "They are found numerically, from the distribution of the log-likelihood ratio, which "
             "is a quadratic form in normal variables."
-            if len(subject.labels) == 2
+            if len(model.labels) == 2
             else "They are found numerically: exactly along parallel lines, and by quadrature "
             "across them."
         )
         self._writer.say(
-            *("Let ", Name("region", of_class=subject.labels[0]), " be the region in which the "),
-            *("rule decides ", subject.ref(0), ", and likewise for each other decision. In "),
-            f"general the integrals of the densities over them have no closed form. {method}",
+            "Let {region} be the region in which the rule decides {first}, and likewise for each "
+            "other decision. In general the integrals of the densities over them have no closed "
+            "form. {method}",
+            region=Name("region", of_class=model.labels[0]),
+            first=model.ref(0),
+            method=method,
             key=True,
             fresh=True,
         )
@@ -113,11 +121,12 @@ class NumericalRates:
         return Mass(self._writer.equal(Named(name, total), *shown, w.Rounded(total)))
 
     def _sharply(self) -> list[Result]:
-        writer, outcomes = self._writer, totals.Outcomes(self._subject, self._mass)
-        outcomes.describe(writer, "This gives")
+        """Show the rates and the totals as plain decimals, all of whose digits are known."""
+        writer, outcomes = self._writer, totals.Outcomes(self._model, self._mass)
+        outcomes.describe(writer, ("This gives",))
         rates = [[writer.equal(*integral.parts) for integral in row] for row in self._integrals]
         if len(rates[0]) > 2:
-            totals.tabulate(writer, self._subject, [[(r.result,) for r in row] for row in rates])
+            totals.tabulate(writer, self._model, [[(r.result,) for r in row] for row in rates])
         sums = outcomes.totals(writer)
         for key, weights in totals.weights(self._parameters).items():
             # The page has only the digits that the errors leave, which may be one fewer.
@@ -135,7 +144,7 @@ class NumericalRates:
             [_uncertain(writer, *cell) for cell in zip(*rows, strict=True)]
             for rows in zip(self._matrix.rates, self._integrals, strict=True)
         ]
-        totals.tabulate(writer, self._subject, [[rate.words for rate in row] for row in rates])
+        totals.tabulate(writer, self._model, [[rate.words for rate in row] for row in rates])
         square = [row[: len(rates)] for row in rates]
         found: list[Result] = [
             ValueResult(

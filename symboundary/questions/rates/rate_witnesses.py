@@ -26,8 +26,8 @@ UNSEEN = 1e-15
 
 
 def found(writer: Writer, name: Name, estimate: Approximation) -> Theorem:
-    """name ≈ its digits, as many as are known."""
-    return writer.estimate(name, estimate.value, estimate.error, check=estimate.check)
+    """The theorem name ≈ the estimate, to as many digits as are known."""
+    return writer.kernel.estimate(name, estimate.value, estimate.error, check=estimate.check)
 
 
 def require_equal(
@@ -41,36 +41,34 @@ def require_equal(
 
 
 def require_probability(writer: Writer, constant: Expr, second: Approximation | float) -> None:
-    """The same for a written probability or risk."""
+    """Refute a written probability or risk that a second evaluation does not bear out."""
     require_equal(writer, evaluation.to_float(constant), second, UNSEEN)
 
 
 def between(writer: Writer, name: Name, first: float, second: float) -> Theorem:
-    """name ≈ a root that has been enclosed by these two."""
+    """The theorem name ≈ a root, which these two numbers enclose."""
     ends = sp.Rational(first), sp.Rational(second)
     reach = abs(ends[0] - ends[1]) / 2 + sp.Rational(math.ulp(first))
-    return writer.estimate(name, sum(ends) / 2, reach, check=first)
+    return writer.kernel.estimate(name, sum(ends) / 2, reach, check=first)
 
 
 def region_mass(
-    writer: Writer, subject: WorkedModel, truth: int, decision: int, estimate: Approximation
+    writer: Writer, model: WorkedModel, truth: int, decision: int, estimate: Approximation
 ) -> Theorem:
     """The integral of a class's density over the region of a decision ≈ its digits."""
-    label = (*subject.labels, REJECT)[decision]
-    name = Name("region_mass", of_class=subject.labels[truth], feature=label)
+    label = (*model.labels, REJECT)[decision]
+    name = Name("region_mass", of_class=model.labels[truth], feature=label)
     return found(writer, name, estimate)
 
 
 @contextmanager
-def supposing(
-    writer: Writer, subject: WorkedModel, orderings: Sequence[Ordering]
-) -> Iterator[None]:
+def supposing(writer: Writer, model: WorkedModel, orderings: Sequence[Ordering]) -> Iterator[None]:
     """Say what is supposed of the symbols, and let the kernel use it."""
-    write = subject.scribe.write
+    write = model.scribe.write
     suppositions = [
-        writer.suppose(write(b), ">", write(a))
+        writer.kernel.suppose(write(b), ">", write(a))
         if a.is_number
-        else writer.suppose(write(a), "<", write(b))
+        else writer.kernel.suppose(write(a), "<", write(b))
         for a, b in orderings
     ]
     # One that follows from those before it goes without saying.
@@ -79,31 +77,28 @@ def supposing(
         prover = writer.prover.assuming(*(r for earlier in needed for r in earlier.relations))
         if prover.holds(supposition.relations[0], search=False).verdict != Verdict.PROVED:
             needed.append(supposition)
-    suppositions = needed
     with ExitStack() as stack:
-        if suppositions:
-            writer.say(
-                "Suppose that ", *listed([(s,) for s in suppositions]), ".", key=True, fresh=True
-            )
-        for supposition in suppositions:
+        if needed:
+            writer.say("Suppose that {orders}.", orders=listed(needed), key=True, fresh=True)
+        for supposition in needed:
             stack.enter_context(writer.assuming(supposition))
         yield
 
 
 def instance(
-    writer: Writer, model: Parameters, *theorems: Theorem
+    writer: Writer, parameters: Parameters, *theorems: Theorem
 ) -> tuple[Parameters, Callable[[Expr], Expr]]:
     """The model with values for its symbols at which the theorems hold, and a function that puts
     those values into an expression. That is where a formula meets its second evaluation."""
     parts = [part for theorem in theorems for part in theorem.parts]
     leaves = {node for part in parts for node in w.walk(part) if isinstance(node, w.Parameter)}
-    leaves |= set(map(w.Parameter, model.symbols))
+    leaves |= set(map(w.Parameter, parameters.symbols))
     if not leaves:
-        return model, lambda expression: expression
+        return parameters, lambda expression: expression
     conditions = dict.fromkeys(c for theorem in theorems for c in theorem.conditions)
     sample = next(Prover(1, writer.prover.positive, conditions).samples(*leaves), None)
     if sample is None:
         raise Unproved("no values of the symbols were found at which to confirm the result")
     values: dict[Expr, Expr] = {leaf: w.Number(sample.scalar(leaf)) for leaf in leaves}
-    chosen = {symbol.name: sample.scalar(w.Parameter(symbol)) for symbol in model.symbols}
-    return substitute(model, chosen), lambda expression: w.substitute(expression, values)
+    chosen = {symbol.name: sample.scalar(w.Parameter(symbol)) for symbol in parameters.symbols}
+    return substitute(parameters, chosen), lambda expression: w.substitute(expression, values)

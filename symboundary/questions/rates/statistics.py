@@ -1,13 +1,17 @@
 """The one normal quantity on which a decision depends: x, the log-odds, or a projection."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import sympy as sp
 
 from symboundary.derivation.worked import linear_weights
 from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.number_style import (
+    LARGEST_IN_A_PRODUCT,
+    NumberStyle,
+)
 from symboundary.document.quantities import ZERO, named
-from symboundary.document.scribe import Scribe
 from symboundary.document.writer import Writer
 from symboundary.exact import matrices
 from symboundary.exact.matrices import Vector
@@ -16,10 +20,10 @@ from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.shapes import shape_of
 from symboundary.expressions.written import Expr, Name, Named, Shape
+from symboundary.model.discriminant import log_joint
 from symboundary.model.parameters import Parameters
 from symboundary.proof import cited
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import LARGEST_IN_A_PRODUCT, Forms
 from symboundary.questions.base.letters import letter
 from symboundary.questions.base.square_roots import positive_root
 from symboundary.questions.base.whole_multiples import primitive
@@ -27,174 +31,211 @@ from symboundary.questions.rates.normal_axis import Normal, NormalAxis
 from symboundary.regions import pair_quadrics, projections, thresholds
 
 
-def likelihood(subject: WorkedModel, index: int) -> Named:
-    return named("likelihood", Forms(subject).density(index), of_class=subject.labels[index])
+def likelihood(model: WorkedModel, index: int) -> Named:
+    """A class's density under its name, p(x | ωᵢ)."""
+    return named("likelihood", model.shown_density(index), of_class=model.labels[index])
 
 
-def direction(model: Parameters) -> Vector | None:
+def direction(parameters: Parameters) -> Vector | None:
     """The v for which the ratios of the densities depend on vᵀx alone; None if there is none."""
-    if model.dimension == 1:
+    if parameters.dimension == 1:
         return (sp.S.One,)
-    rows = projections.directions(model, most=1)
+    rows = projections.directions(parameters, most=1)
     if not rows:
-        return None if rows is None else (sp.S.One, *(sp.S.Zero,) * (model.dimension - 1))
-    if len(model.classes) == 2 and model.assumption.is_shared:
-        return projections.weight(model, 1, 0)
+        return None if rows is None else (sp.S.One, *(sp.S.Zero,) * (parameters.dimension - 1))
+    if len(parameters.classes) == 2 and parameters.assumption.is_shared:
+        return projections.weight(parameters, 1, 0)
     return primitive(rows[0]) if all(is_short(entry, 6) for entry in rows[0]) else rows[0]
 
 
 def feature(
-    subject: WorkedModel, classes: Sequence[int], scribe: Scribe | None = None
+    model: WorkedModel, classes: Sequence[int], style: NumberStyle | None = None
 ) -> NormalAxis:
-    """x itself, in one dimension."""
-    owners = {k: subject.parameters.classes[k] for k in classes}
+    """The axis of x itself, in one dimension."""
+    owners = {k: model.parameters.classes[k] for k in classes}
     normals = {
-        k: Normal(likelihood(subject, k), own.mean[0], own.covariance.matrix[0][0])
+        k: Normal(likelihood(model, k), own.mean[0], own.covariance.matrix[0][0])
         for k, own in owners.items()
     }
-    assert isinstance(subject.point, Name)
-    return NormalAxis(subject, subject.point, normals, scribe=scribe)
+    assert isinstance(model.point, Name)
+    return NormalAxis(model, model.point, normals, style=style)
 
 
 def projection(
-    writer: Writer, subject: WorkedModel, classes: Sequence[int], along: Vector
+    writer: Writer, model: WorkedModel, classes: Sequence[int], along: Vector
 ) -> NormalAxis:
-    """Introduces z = vᵀx for the `direction` of these classes. In one dimension that is x."""
-    if subject.parameters.dimension == 1:
-        return feature(subject, classes)
+    """Introduce z = vᵀx for the `direction` of these classes. In one dimension that is x."""
+    if model.parameters.dimension == 1:
+        return feature(model, classes)
     # Not y, which some notations keep for the class.
-    forms, variable = Forms(subject), Name(letter(subject, "zuq"))
-    vector = named(letter(subject, "vuq"), forms.column(along), Shape.COLUMN)
-    projected = w.times(w.Transpose(vector), subject.point)
-    normals, moments = _normals(writer, subject, classes, variable, (vector, along), None)
-    densities = {k: w.substitute(normals[k].density, {variable: projected}) for k in classes}
-    for k in classes[1:]:
-        ratio = w.minus(*(w.Log(forms.density(j)) for j in (k, classes[0])))
-        writer.kernel.equal(ratio, w.minus(w.Log(densities[k]), w.Log(densities[classes[0]])))
+    style, variable = model.style, Name(letter(model, "zuq"))
+    vector = named(letter(model, "vuq"), style.column(along), Shape.COLUMN)
+    projected = w.times(w.Transpose(vector), model.point)
+    laws = _laws(writer, model, classes, variable, (vector, along), None)
+    densities = {k: w.substitute(laws.normals[k].density, {variable: projected}) for k in classes}
+    same_ratios = [
+        writer.kernel.equal(
+            w.minus(*(w.Log(model.shown_density(j)) for j in (k, classes[0]))),
+            w.minus(*(w.Log(densities[j]) for j in (k, classes[0]))),
+        )
+        for k in classes[1:]
+    ]
     writer.say(
-        "The likelihood ratio depends on "
+        "The likelihood ratio depends on {x} only through {z}, with"
         if len(classes) == 2
-        else "Each likelihood ratio depends on ",
-        *(subject.point, " only through ", writer.definition(Named(variable, projected)), ", with"),
+        else "Each likelihood ratio depends on {x} only through {z}, with",
+        x=model.point,
+        z=writer.definition(Named(variable, projected)),
+        witnesses=same_ratios,
         key=True,
     )
-    first, second, *others = (subject.parameters.classes[k] for k in classes)
+    first, second, *others = (model.parameters.classes[k] for k in classes)
     if first.covariance == second.covariance and first.mean != second.mean and not others:
-        definition = _weight(writer, subject, vector, classes[::-1])
+        definition = _weight(writer, model, vector, classes[::-1])
     else:
         definition = writer.definition(vector)
-    forms.show(writer, definition, key=True)
-    writer.say("It is linear in ", subject.point, ", so it is normal in each class, with")
-    forms.show(writer, *moments, packed=True)
-    return NormalAxis(subject, variable, normals)
+    style.show(writer, definition, key=True)
+    writer.say(
+        "It is linear in {x}, so it is normal in each class, with",
+        x=model.point,
+        witnesses=laws.witnesses,
+    )
+    style.show(writer, *laws.variances, *laws.means, packed=True)
+    return NormalAxis(model, variable, laws.normals, witnesses=[*same_ratios, *laws.witnesses])
 
 
-def log_odds(writer: Writer, subject: WorkedModel, *, after_boundary: bool) -> NormalAxis:
-    """Introduces h = g₁ − g₂, losses included, for two classes with one covariance."""
-    parameters, forms, variable = subject.parameters, Forms(subject), Name("h")
+def log_odds(writer: Writer, model: WorkedModel, *, after_boundary: bool) -> NormalAxis:
+    """Introduce h = g₁ − g₂, losses included, for two classes with one covariance."""
+    parameters, style, variable = model.parameters, model.style, Name("h")
     along = projections.weight(parameters, 0, 1)
     shape = Shape.COLUMN if parameters.dimension > 1 else Shape.SCALAR
-    vector = named("weight", forms.column(along), shape)
+    vector = named("weight", style.column(along), shape)
     plain = named(
-        "bias", forms.number(pair_quadrics.boundary(parameters.without_loss(), 0, 1).constant)
+        "bias", style.number(pair_quadrics.boundary(parameters.without_loss(), 0, 1).constant)
     )
     stakes = tidy(parameters.stake(0) / parameters.stake(1))
-    bias = w.add(plain, *[w.Log(subject.weight_scribe.write(stakes))] * (stakes != 1))
-    affine = w.add(w.times(_row(vector), subject.point), bias)
+    bias = plain if stakes == 1 else w.add(plain, w.Log(model.weight_style.scribe.write(stakes)))
+    affine = w.add(w.times(_row(vector), model.point), bias)
     scores = (
-        w.add(w.Log(forms.density(k)), w.Log(subject.scribe.write(parameters.weight(k))))
-        for k in (0, 1)
+        log_joint(model.shown_density(k), model.scribe.write(parameters.weight(k))) for k in (0, 1)
     )
-    writer.kernel.equal(affine, w.minus(*scores))
-    what = "log-odds" if stakes == 1 else "log-odds, shifted by the losses,"
-    opening = f"The {what} ", writer.definition(Named(variable, affine)), " are linear in "
-    if after_boundary and linear_weights.suffices(subject):
-        writer.say(*opening, subject.point, ",", fresh=True)
-    else:
-        writer.say(*opening, subject.point, ", with", fresh=True)
-        forms.show(writer, *_coefficients(writer, subject, vector, plain), end=",")
+    is_linear = writer.kernel.equal(affine, w.minus(*scores))
+    has_coefficients = after_boundary and linear_weights.suffices(model)
+    writer.say(
+        "The log-odds {h} are linear in {x}{end}"
+        if stakes == 1
+        else "The log-odds, shifted by the losses, {h} are linear in {x}{end}",
+        h=writer.definition(Named(variable, affine)),
+        x=model.point,
+        end="," if has_coefficients else ", with",
+        witnesses=[is_linear],
+        fresh=True,
+    )
+    if not has_coefficients:
+        style.show(writer, *_coefficients(writer, model, vector, plain), end=",")
     constant = pair_quadrics.boundary(parameters, 0, 1).constant
-    normals, (spread, *means) = _normals(
-        writer, subject, (0, 1), variable, (vector, along), (bias, constant)
-    )
-    step = w.minus(forms.mean(0), forms.mean(1))
-    writer.kernel.equal(spread, w.times(_row(step), _weight_formula(forms, 0, 1)))
+    laws = _laws(writer, model, (0, 1), variable, (vector, along), (bias, constant))
+    normals, means, (spread,) = laws.normals, laws.means, laws.variances
+    step = w.minus(*_means(model, (0, 1)))
+    is_distance = writer.kernel.equal(spread, w.times(_row(step), _weight_formula(model, (0, 1))))
     distance = Named(Name("Delta"), w.Sqrt(spread.first))
-    variance = normals[0].variance
-    if variance.free_symbols and matrices.roots_in(
-        ((positive_root(variance, parameters.conditions),),)
-    ):
-        # A root of symbols would make the formulas hard to read, so they are written in Δ.
-        delta, shift = subject.scribe.symbol(distance), thresholds.log_weights(parameters)
+    if _has_a_root_of_symbols(normals[0].variance, parameters.conditions):
+        # That would make the formulas hard to read, so they are written in Δ.
+        delta, shift = model.scribe.symbol(distance), thresholds.log_weights(parameters)
         for k, side in enumerate((1, -1)):
             mean = side * delta**2 / 2 + shift
-            means[k] = writer.equal(means[k].first, forms.number(mean))
+            means[k] = writer.equal(means[k].first, style.number(mean))
             normals[k] = Normal(normals[k].density, mean, delta**2, delta)
     writer.say(
         "so they are normal in each class. Their variance is the squared Mahalanobis distance "
-        "between the means,"
+        "between the means,",
+        witnesses=[*laws.witnesses, is_distance],
     )
-    forms.show(writer, writer.equal(w.square(distance), *spread.parts), end=",")
+    style.show(writer, writer.equal(w.square(distance), *spread.parts), end=",")
     writer.say("and their means are")
-    forms.show(writer, *means, packed=True)
-    return NormalAxis(subject, variable, normals, brief=True)
+    style.show(writer, *means, packed=True)
+    return NormalAxis(model, variable, normals, brief=True, witnesses=[is_linear, *laws.witnesses])
 
 
-def _coefficients(
-    writer: Writer, subject: WorkedModel, vector: Named, bias: Named
-) -> list[Theorem]:
+def _has_a_root_of_symbols(variance: sp.Expr, conditions: Vector) -> bool:
+    """Whether the deviation of a variance in symbols keeps a square root."""
+    if not variance.free_symbols:
+        return False
+    return bool(matrices.roots_in(((positive_root(variance, conditions),),)))
+
+
+def _coefficients(writer: Writer, model: WorkedModel, vector: Named, bias: Named) -> list[Theorem]:
     """w and b, for a page that has found the boundary without them."""
-    forms = Forms(subject)
-    middle = w.times(w.number(1, 2), _row(vector), w.add(forms.mean(0), forms.mean(1)))
-    odds = [w.Log(w.Fraction(subject.prior(0), subject.prior(1)))] * (not subject.has_equal_priors)
+    middle = w.times(w.number(1, 2), _row(vector), w.add(*_means(model, (0, 1))))
+    odds = [] if model.has_equal_priors else [w.Log(w.Fraction(model.prior(0), model.prior(1)))]
     return [
-        _weight(writer, subject, vector, (0, 1)),
+        _weight(writer, model, vector, (0, 1)),
         writer.equal(bias, w.add(w.Neg(middle), *odds), bias.value),
     ]
 
 
-def _weight(writer: Writer, subject: WorkedModel, vector: Named, pair: Sequence[int]) -> Theorem:
-    is_listed = subject.parameters.dimension <= 2 * LARGEST_IN_A_PRODUCT
-    return writer.equal(vector, _weight_formula(Forms(subject), *pair), *[vector.value] * is_listed)
+def _weight(writer: Writer, model: WorkedModel, vector: Named, pair: Sequence[int]) -> Theorem:
+    """The chain from the vector, through Σ⁻¹(μ₁ − μ₂), to its entries if they are few."""
+    entries = [vector.value] if model.parameters.dimension <= 2 * LARGEST_IN_A_PRODUCT else []
+    return writer.equal(vector, _weight_formula(model, pair), *entries)
 
 
-def _normals(
+@dataclass
+class _Laws:
+    """A linear function's law in each class, and the working of its means and variances."""
+
+    normals: dict[int, Normal] = field(default_factory=dict)
+    variances: list[Theorem] = field(default_factory=list)
+    means: list[Theorem] = field(default_factory=list)
+    witnesses: list[Theorem] = field(default_factory=list)
+
+
+def _laws(
     writer: Writer,
-    subject: WorkedModel,
+    model: WorkedModel,
     classes: Sequence[int],
     variable: Name,
     weight: tuple[Named, Vector],
     bias: tuple[Expr, sp.Expr] | None,
-) -> tuple[dict[int, Normal], list[Theorem]]:
-    """The law of weightᵀx + bias in each class, and the working of its variances, then means."""
-    forms, (vector, along) = Forms(subject), weight
+) -> _Laws:
+    """The law of weightᵀx + bias in each class. Each of the two is given written and exact."""
+    style, (vector, along) = model.style, weight
     offset, constant = bias or (ZERO, sp.S.Zero)
-    is_small = 1 < len(along) <= LARGEST_IN_A_PRODUCT and not forms.is_rounded
-    normals, variances, means = {}, {}, []
+    is_small = 1 < len(along) <= LARGEST_IN_A_PRODUCT and not style.is_rounded
+    laws, variances = _Laws(), {}
     for k in classes:
-        own = subject.parameters.classes[k]
+        own = model.parameters.classes[k]
         mean = tidy(matrices.dot(along, own.mean) + constant)
-        law = cited.linear_function(Name("p"), variable, vector, offset, forms.density(k))
+        law = cited.linear_function(Name("p"), variable, vector, offset, model.shown_density(k))
         density = law.parts[-1]
         assert isinstance(density, w.Density)
+        laws.witnesses.append(law)
         if own.covariance not in variances:
-            variance = tidy(matrices.dot(along, matrices.apply(own.covariance.matrix, along)))
-            spread = [w.times(forms.row(along), forms.matrix(own.covariance.matrix), vector.value)]
-            steps = *spread * is_small, *forms.results(variance)
-            first = (
-                density.covariance if along[1:] else w.times(w.square(vector), forms.covariance(k))
+            matrix, first = own.covariance.matrix, density.covariance
+            variances[own.covariance] = tidy(matrices.dot(along, matrices.apply(matrix, along)))
+            if len(along) == 1:
+                first = w.times(w.square(vector), model.shown_density(k).covariance)
+                laws.witnesses.append(writer.kernel.equal(density.covariance, first))
+            steps = (
+                [w.times(style.row(along), style.matrix(matrix), vector.value)] if is_small else []
             )
-            writer.kernel.equal(density.covariance, first)
-            variances[own.covariance] = variance, writer.equal(first, *steps)
-        variance = variances[own.covariance][0]
-        means.append(writer.equal(density.mean, *forms.results(mean)))
-        worked = w.Density(variable, forms.number(mean), forms.number(variance))
-        normals[k] = Normal(worked, mean, variance)
-    return normals, [*(t for _, t in variances.values()), *means]
+            laws.variances.append(
+                writer.equal(first, *steps, *style.results(variances[own.covariance]))
+            )
+        variance = variances[own.covariance]
+        laws.means.append(writer.equal(density.mean, *style.results(mean)))
+        worked = w.Density(variable, style.number(mean), style.number(variance))
+        laws.normals[k] = Normal(worked, mean, variance)
+    return laws
 
 
-def _weight_formula(forms: Forms, first: int, second: int) -> Expr:
-    step, covariance = w.minus(forms.mean(first), forms.mean(second)), forms.covariance(first)
+def _means(model: WorkedModel, pair: Sequence[int]) -> list[Expr]:
+    return [model.shown_density(k).mean for k in pair]
+
+
+def _weight_formula(model: WorkedModel, pair: Sequence[int]) -> Expr:
+    """Σ⁻¹(μ₁ − μ₂); for one feature, (μ₁ − μ₂)/σ²."""
+    step, covariance = w.minus(*_means(model, pair)), model.shown_density(pair[0]).covariance
     is_scalar = shape_of(step) == Shape.SCALAR
     return w.Fraction(step, covariance) if is_scalar else w.times(w.inverse(covariance), step)
 

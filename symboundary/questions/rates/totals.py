@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
-from symboundary.document.blocks import Span, Text
+from symboundary.document.blocks import Text
 from symboundary.document.results import (
     Result,
     ResultKind,
@@ -14,6 +14,7 @@ from symboundary.document.results import (
     number_result,
 )
 from symboundary.document.scribe import has_decimals
+from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.exact.constants import to_float
 from symboundary.exact.tidy import tidy
@@ -22,10 +23,8 @@ from symboundary.expressions.written import Expr, Name, Named
 from symboundary.model.parameters import Parameters
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.forms import Forms
 from symboundary.questions.base.pair_priors import prior_among
 from symboundary.questions.rates.axis import Mass
-from symboundary.questions.rates.written_numbers import results
 
 OPENINGS = {
     "error": "Weighting by the priors, the probability of error is",
@@ -37,11 +36,12 @@ _MOST_LINES, _MOST_TERMS, _MOST_TAILS = 12, 8, 3
 _LARGEST_TABLE = 12
 
 
-def tabulate(writer: Writer, subject: WorkedModel, cells: Sequence[Sequence[Text]]) -> None:
-    """The confusion matrix, unless it is too large for a page."""
+def tabulate(writer: Writer, model: WorkedModel, cells: Sequence[Sequence[Text]]) -> None:
+    """Show the confusion matrix, unless it is too large for a page."""
     if len(cells) <= _LARGEST_TABLE:
-        names: list[Text] = [(subject.ref(k),) for k in range(len(cells))]
-        header: list[Text] = [("True class",), *(("Decide ", *n) for n in names), ("Reject",)]
+        names: list[Text] = [(model.ref(k),) for k in range(len(cells))]
+        deciding = (sentence("Decide {chosen}", chosen=name) for name in names)
+        header: list[Text] = [("True class",), *deciding, ("Reject",)]
         writer.say("The confusion matrix has the probability of each decision in each class:")
         rows = ([name, *row] for name, row in zip(names, cells, strict=True))
         writer.table(header[: len(cells[0]) + 1], rows)
@@ -83,49 +83,51 @@ class Outcomes:
 
     def __init__(
         self,
-        subject: WorkedModel,
+        model: WorkedModel,
         mass: Callable[[Name, int, Sequence[int]], Mass],
-        model: Parameters | None = None,
+        parameters: Parameters | None = None,
         classes: Sequence[int] = (),
     ) -> None:
         """`mass` gives the named probability of some decisions in a class.
 
-        `model` may keep only some `classes` of the subject's. Positions are those in `model`.
+        `parameters` may keep only some `classes` of the model's. Positions are those in it.
         """
-        self._subject, self._forms = subject, Forms(subject, subject.weight_scribe)
-        self._model = model = model or subject.parameters
-        labels = [subject.labels[k] for k in classes] or list(subject.labels)
+        self._style = model.weight_style
+        self._parameters = parameters = parameters or model.parameters
+        labels = [model.labels[k] for k in classes] or list(model.labels)
         self._outcomes = []
-        for k, own in enumerate(model.classes):
+        for k, own in enumerate(parameters.classes):
             wrong = [a for a in range(len(labels)) if a != k]
             groups = {
                 Name("decided", of_class=labels[k], feature=labels[a]): [a] for a in (k, *wrong)
             }
-            if len({model.losses[a][k] for a in wrong}) == 1:
+            if len({parameters.losses[a][k] for a in wrong}) == 1:
                 groups = dict(list(groups.items())[:1]) | {Name("miss", of_class=labels[k]): wrong}
-            if model.reject is not None:
+            if parameters.reject is not None:
                 groups[Name("rejection", of_class=labels[k])] = [len(labels)]
-            named = prior_among(subject, classes[k] if classes else k, model, own.prior)
+            named = prior_among(model, classes[k] if classes else k, parameters, own.prior)
             for name, decisions in groups.items():
-                counts = factors(model, k, decisions[0])
+                counts = factors(parameters, k, decisions[0])
                 if any(count != 0 for count in counts.values()):
                     self._outcomes.append(
                         _Outcome(named, own.prior, counts, mass(name, k, decisions))
                     )
 
-    def describe(self, writer: Writer, *opening: Span) -> None:
+    def describe(self, writer: Writer, opening: Text) -> None:
         """Show the probability of each, unless they are too many."""
         if len(self._outcomes) <= _MOST_LINES:
-            writer.say(*opening)
-            self._forms.show(writer, *(outcome.mass.theorem for outcome in self._outcomes))
+            writer.say(opening)
+            self._style.show(writer, *(outcome.mass.theorem for outcome in self._outcomes))
 
     def totals(self, writer: Writer) -> dict[str, Theorem]:
-        return {key: self._total(writer, key) for key in factors(self._model, 0, 0)}
+        """The chain of each total that the model has: "error", "rejected" and "risk"."""
+        return {key: self._total(writer, key) for key in factors(self._parameters, 0, 0)}
 
     def conclude(self, writer: Writer, totals: dict[str, Theorem]) -> None:
+        """Show each total in a box."""
         for key, theorem in totals.items():
             writer.say(OPENINGS[key], key=True)
-            self._forms.show(writer, theorem, boxed=True)
+            self._style.show(writer, theorem, boxed=True)
 
     def results(
         self,
@@ -145,14 +147,13 @@ class Outcomes:
         return [ValueResult("confusion", ResultKind.MATRIX, square, witnesses=witnesses), *found]
 
     def _total(self, writer: Writer, key: str) -> Theorem:
-        forms, scribe = self._forms, self._subject.weight_scribe
+        style, scribe = self._style, self._style.scribe
         counted = [o for o in self._outcomes if o.factors[key] != 0]
         defined = w.add(
             *(scribe.term(o.factors[key], o.prior, o.mass.theorem.first) for o in counted)
         )
-        theorem = writer.equal(
-            Named(Name(key), defined), *[defined] * (len(counted) <= _MOST_TERMS)
-        )
+        shown = [defined] if len(counted) <= _MOST_TERMS else []
+        theorem = writer.equal(Named(Name(key), defined), *shown)
         counted = [o for o in counted if o.mass.terms != () or o.mass.constant]
         shares = [tidy(o.share * o.factors[key]) for o in counted]
         exact = self._collected(shares, [o.mass for o in counted])
@@ -163,7 +164,7 @@ class Outcomes:
         is_single = exact is not None and len(w.terms_of(exact)) == 1
         values = [o.mass.theorem.parts[-1] for o in counted]
         total = w.add(*map(self._weighted, shares, values))
-        ending = results(forms, total)
+        ending = style.results_of(total)
         if len(counted) <= _MOST_TERMS and not is_single and has_decimals(ending[0]):
             theorem = writer.equal(theorem, total)
         return writer.equal(theorem, *ending)
@@ -178,11 +179,11 @@ class Outcomes:
             for side, z in mass.terms:
                 tails[z] = tails.get(z, 0) + side * share
         terms = [self._weighted(tidy(k), w.NormalCdf(z)) for z, k in tails.items() if tidy(k) != 0]
-        formula = w.add(*[self._forms.number(tidy(constant))] * (tidy(constant) != 0), *terms)
+        constant = tidy(constant)
+        formula = w.add(self._style.number(constant), *terms) if constant != 0 else w.add(*terms)
         is_named = any(isinstance(node, Named) for node in w.walk(formula))
         is_clumsy = len(terms) > _MOST_TAILS or has_decimals(formula) or is_named
         return None if is_clumsy and evaluation.is_constant(formula) else formula
 
     def _weighted(self, weight: sp.Expr, value: Expr) -> Expr:
-        scribe = self._subject.weight_scribe
-        return (scribe.term if self._forms.is_exact(weight) else scribe.rounded)(weight, value)
+        return self._style.term(weight, value)
