@@ -21,7 +21,7 @@ def check(
     assumption: Assumption | None = None,
     parameters: Parameters | None = None,
 ) -> Findings:
-    items = statements.items(document.passages)
+    items = statements.items(document.parts)
     found = findings(claims(passages(items, assumption, parameters)))
     steps = [
         report.step(

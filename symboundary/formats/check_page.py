@@ -97,7 +97,7 @@ def _summary(report: Findings) -> str:
 def _body(report: Findings, anchors: dict[CheckedStep, str], whole: bool) -> Iterator[str]:
     document = report._document
     entries = in_order((*report.steps, *report._notes), document)
-    parts = document.passages if document else ()
+    parts = document.parts if document else ()
     homes = _homes(entries, [part for part in parts if isinstance(part, SourceFormula)])
     for entry in homes.get(None, []):
         if whole or entry.verdict in (WRONG, UNDECIDED):

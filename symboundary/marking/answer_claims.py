@@ -297,7 +297,7 @@ def _operands(chain: _Chain) -> tuple[list[list[t.Node | None]], list[int]]:
             runs[-1].append(side)
         else:
             runs.append([side])
-            directions.append(1 if s.INEQUALITIES[sign].startswith(">") else -1)
+            directions.append(s.INEQUALITIES[sign])
     return runs, directions
 
 

@@ -9,12 +9,12 @@ from typing import TypeAlias
 
 import sympy as sp
 
+from symboundary.checking import effort
 from symboundary.checking.rounding import tolerance
 from symboundary.marking import typed
 from symboundary.marking.typed_decimals import TypedDecimal, magnitude
 from symboundary.model.parameters import Parameters
 from symboundary.reading import syntax as t
-from symboundary.reading import work_limits
 from symboundary.reading.spellings import GREEK
 from symboundary.reading.work_limits import Unreadable
 
@@ -207,12 +207,10 @@ class Reader:
         digits = max(
             (abs(n.p).bit_length() + n.q.bit_length() for n in base.atoms(sp.Rational)), default=1
         )
-        if (size := magnitude(exponent)) > work_limits.MAX_EXPONENT or size * digits > _MAX_BITS:
+        if (size := magnitude(exponent)) > effort.MAX_EXPONENT or size * digits > _MAX_BITS:
             raise Unreadable("a power in it is too large to work out")
         power = base**exponent
-        if any(
-            magnitude(part.exp) > work_limits.MAX_EXPONENT for part in power.atoms(sp.Pow, sp.exp)
-        ):
+        if any(magnitude(part.exp) > effort.MAX_EXPONENT for part in power.atoms(sp.Pow, sp.exp)):
             raise Unreadable("a power in it is too large to work out")
         return power
 
@@ -223,8 +221,7 @@ def _key_of(name: str) -> str:
 
 
 def _number(digits: str) -> sp.Expr:
-    if len(digits) > work_limits.MAX_DIGITS:
-        raise Unreadable(f"a number may have at most {work_limits.MAX_DIGITS:,} digits")
+    effort.limit_digits(digits)
     value = Fraction(Decimal(digits))
     slack = tolerance(digits)
     return TypedDecimal.of(value, max(slack, value * _FLOAT_NOISE)) if slack else sp.Rational(value)

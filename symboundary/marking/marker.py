@@ -21,9 +21,10 @@ from symboundary.marking.answer_claims import AnswerClaim
 from symboundary.marking.answer_trial import SLIP, AnswerVerdict, Target, Trial, described
 from symboundary.marking.typed_decimals import PRECISION, TypedDecimal, Undefined
 from symboundary.model.parameters import Parameters
-from symboundary.reading import work_limits
 from symboundary.reading.work_limits import Unreadable
 from symboundary.regions import pair_quadrics
+
+_MAX_CHARACTERS = 100_000
 
 
 class Marker:
@@ -45,9 +46,8 @@ class Marker:
 
     def mark(self, text: str) -> Findings:
         """An answer is right if it is under some reading, and wrong only if it is under all."""
-        if len(text) > work_limits.MAX_ANSWER_CHARACTERS:
-            limit = f"{work_limits.MAX_ANSWER_CHARACTERS:,}"
-            raise SymboundaryError(f"an answer may have at most {limit} characters")
+        if len(text) > _MAX_CHARACTERS:
+            raise SymboundaryError(f"an answer may have at most {_MAX_CHARACTERS:,} characters")
         if not text.strip():
             raise SymboundaryError("the answer is empty; give one such as 'x2 = 3 - x1'")
         if typed.says_no_boundary(text):

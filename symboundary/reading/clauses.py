@@ -15,8 +15,17 @@ from symboundary.reading.formula_rows import (
     rows,
     wants,
 )
-from symboundary.reading.marks import CELL, GAP, ROW, Mark, MarkKind, depth_change, marks_of
-from symboundary.reading.segments import Passage, SourceDirective, SourceFormula, SourceHeading
+from symboundary.reading.marks import (
+    CELL,
+    GAP,
+    ROW,
+    Mark,
+    MarkKind,
+    depth_change,
+    marks_of,
+    sign_ahead,
+)
+from symboundary.reading.segments import SourceDirective, SourceFormula, SourceHeading, SourcePart
 
 _JOINER = re.compile(r"\W*(or|and)\W*")
 # How many marks ahead a relation is looked for.
@@ -26,6 +35,8 @@ _INDICES = set("ijkl")
 
 @dataclass(eq=False)
 class Clause:
+    """A run of marks that says one thing, with the prose `before` it. It may span rows."""
+
     formula: SourceFormula
     before: str
     joiner: str = ""
@@ -47,6 +58,12 @@ class Clause:
     def doubt_last_side(self) -> None:
         self.marks[-1:] = map(doubts.doubted, self.marks[-1:])
 
+    def note_gap(self, rest: list[Mark]) -> None:
+        """Doubt an operand that follows a gap, since factors are not usually so far apart."""
+        if self.marks and self.depth <= 0 and _starts_operand(rest):
+            unscripted = [m for m in self.marks[-3:] if m.kind is not MarkKind.SCRIPT]
+            self.in_doubt |= not any(map(wants, unscripted[-1:]))
+
     @property
     def is_condition(self) -> bool:
         """Whether it only says what something ranges over, as k = 1 and x ∈ ℝ do."""
@@ -56,14 +73,16 @@ class Clause:
 
     @property
     def wants_operand(self) -> bool:
+        """Whether it ends in a sign or a function, so that more must follow."""
         last = next((m for m in reversed(self.marks) if m.sign not in (GAP, ROW)), None)
         return last is not None and wants(last)
 
 
-def clauses(passages: Iterable[Passage]) -> list[Clause | SourceDirective | SourceHeading]:
+def clauses(parts: Iterable[SourcePart]) -> list[Clause | SourceDirective | SourceHeading]:
+    """The clauses of each formula, among the headings and directives."""
     grouper = _Grouper()
-    for passage in passages:
-        grouper.add(passage)
+    for part in parts:
+        grouper.add(part)
     return grouper.parts
 
 
@@ -80,23 +99,23 @@ class _Grouper:
         # The rows are aligned at a relation, so that one with an empty left side hangs under it.
         self._is_aligned = False
 
-    def add(self, passage: Passage) -> None:
-        if isinstance(passage, SourceHeading):
-            passage, self._prose = replace(passage, before=self._prose + passage.before), ""
-        if not isinstance(passage, SourceFormula):
-            self.parts.append(passage)
+    def add(self, part: SourcePart) -> None:
+        if isinstance(part, SourceHeading):
+            part, self._prose = replace(part, before=self._prose + part.before), ""
+        if not isinstance(part, SourceFormula):
+            self.parts.append(part)
             return
-        self._formula = passage
-        self._prose += passage.before
+        self._formula = part
+        self._prose += part.before
         count, self._is_aligned = len(self.parts), False
-        for row in rows(marks_of(passage.tokens)):
+        for row in rows(marks_of(part.tokens)):
             self._row(row)
-        new = [part for part in self.parts[count:] if isinstance(part, Clause)]
-        if new and doubts.is_cut_at_start(passage):
+        new = [made for made in self.parts[count:] if isinstance(made, Clause)]
+        if new and doubts.is_cut_at_start(part):
             new[0].marks[0] = doubts.doubted(new[0].marks[0])
-        if new and doubts.is_cut_at_end(passage):
+        if new and doubts.is_cut_at_end(part):
             new[-1].doubt_last_side()
-        if new and not passage.display and not any(clause.related for clause in new):
+        if new and not part.display and not any(clause.related for clause in new):
             # A mere mention is part of the prose.
             said = " ".join("".join(map(_spoken, clause.marks)) for clause in new)
             self._prose = f"{new[0].before}§{said}§"
@@ -108,42 +127,54 @@ class _Grouper:
         return clause
 
     def _carried_on(self, row: list[Mark]) -> Clause | None:
-        """The clause to which the start of this row belongs."""
-        indented = GAP in (mark.sign for mark in row[:2])
+        """The clause to which the start of this row belongs; None if it starts a new one."""
         marks = [mark for mark in row if mark.sign not in (GAP, CELL)]
         first, formula = marks[0].sign, self._formula
         last = self._main if formula.display and self._main else self._latest
-        if last is None or first in s.CONNECTIVES or first == "≫" or self._joiner:
+        if last is None or first in (*s.CONNECTIVES, "≫") or self._joiner:
             return None
         if first in s.RELATIONS:
-            clause = last
-            if last.formula is not formula and last.related:
-                clause = self._open()
-                clause.continues = last
-            clause.in_doubt = last is self._unsure
-            return clause
-        near = last.formula is formula or (formula.display and not formula.before.strip())
+            return self._chain_after(last)
         if first == "+" and formula.display:
             return last
-        if not near or (last is not self._main and last.formula is not formula):
+        is_next_display = formula.display and not formula.before.strip() and last is self._main
+        if last.formula is not formula and not is_next_display:
             return None
-        if last.wants_operand and last.marks[-1].sign != "…":
-            return last
+        is_indented = GAP in (mark.sign for mark in row[:2])
         hangs = self._is_aligned and row[0].sign == CELL and first != "…"
+        return last if self._goes_on_with_side(last, marks, is_indented, hangs) else None
+
+    def _chain_after(self, last: Clause) -> Clause:
+        """The clause for a row that opens with a relation: `last`, or one that continues it."""
+        clause = last
+        if last.formula is not self._formula and last.related:
+            clause = self._open()
+            clause.continues = last
+        clause.in_doubt = last is self._unsure
+        return clause
+
+    def _goes_on_with_side(
+        self, last: Clause, marks: list[Mark], is_indented: bool, hangs: bool
+    ) -> bool:
+        """Whether a row carries on the last side of a clause. One that `hangs` has no left side."""
+        first, is_set_in = marks[0], is_indented or hangs
+        if last.wants_operand and last.marks[-1].sign != "…":
+            return True
         if has_relation(marks) and last.related:
-            closes = sum(map(depth_change, marks)) < 0
-            is_term = first in s.OPERATORS and (first != "-" or indented or hangs)
-            return last if closes or is_term else None
-        if first in s.OPERATORS or last.depth > 0:
-            return last
-        if last.formula is not formula or marks[0].kind is MarkKind.WORD or has_relation(marks):
-            return None
-        if not indented and (hangs or first in s.BRACKETS or marks[0].kind is MarkKind.FUNCTION):
-            # It may be a further factor.
+            closes_a_bracket = sum(map(depth_change, marks)) < 0
+            is_term = first.sign in s.OPERATORS and (first.sign != "-" or is_set_in)
+            return closes_a_bracket or is_term
+        if first.sign in s.OPERATORS or last.depth > 0:
+            return True
+        if last.formula is not self._formula or first.kind is MarkKind.WORD or has_relation(marks):
+            return False
+        may_be_a_factor = hangs or first.sign in s.BRACKETS or first.kind is MarkKind.FUNCTION
+        if may_be_a_factor and not is_indented:
             last.doubt_last_side()
-        return last if indented or hangs else None
+        return is_set_in
 
     def _row(self, row: list[Mark]) -> None:
+        """Add a row to the clause that it carries on, and to any new ones."""
         clause = self._carried_on(row)
         self._is_aligned |= any(
             CELL in pair and not s.RELATIONS.isdisjoint(pair)
@@ -162,7 +193,7 @@ class _Grouper:
         self._choose_main(self._clauses_of(row, clause), is_carried=clause is not None)
 
     def _clauses_of(self, row: list[Mark], clause: Clause | None) -> list[tuple[Clause, str]]:
-        """Each with the words and arrows that lead to it in the row."""
+        """The clauses in a row, each with the words and arrows that lead to it there."""
         found = [(clause, "")] if clause else []
         said, is_cut = "", False
         for place, mark in enumerate(row):
@@ -170,12 +201,7 @@ class _Grouper:
             if mark.sign == GAP and found and is_note(rest):
                 break
             if _separates(mark, clause, rest):
-                is_set_off = mark.kind is MarkKind.WORD and row[place - 1].sign == GAP
-                last = clause.marks[-1] if clause and clause.marks else None
-                is_list = clause and clause.related and clause.is_condition
-                cuts = not is_list and doubts.cuts(last, mark, rest)
-                if clause and cuts and (not is_set_off or _goes_on(rest)):
-                    clause.doubt_last_side()
+                cuts = _doubt_if_cut(clause, mark, rest, follows_gap=row[place - 1].sign == GAP)
                 is_cut = cuts or (is_cut and mark.kind is MarkKind.WORD and not is_stop_word(mark))
                 clause, said = None, self._said(mark, said, is_first=not found)
             elif mark.sign != GAP:
@@ -185,10 +211,8 @@ class _Grouper:
                     found.append((clause, said))
                 dot = mark.sign == "." and clause.depth <= 0
                 clause.add(Mark(MarkKind.SIGN, "·", mark.span) if dot else mark)
-            elif clause and clause.marks and clause.depth <= 0 and _starts_operand(rest):
-                # Factors are not usually so far apart.
-                unscripted = [m for m in clause.marks[-3:] if m.kind is not MarkKind.SCRIPT]
-                clause.in_doubt |= not any(map(wants, unscripted[-1:]))
+            elif clause:
+                clause.note_gap(rest)
         return found
 
     def _said(self, separator: Mark, said: str, is_first: bool) -> str:
@@ -204,7 +228,7 @@ class _Grouper:
         return said
 
     def _choose_main(self, found: list[tuple[Clause, str]], is_carried: bool) -> None:
-        """The next row goes on from the row's chain, and not from a remark or a fragment."""
+        """Note what the next row goes on from: the row's chain, and no remark or fragment."""
         if not found:
             return
         main, is_sure = found[0][0], True
@@ -223,31 +247,52 @@ class _Grouper:
         self._main = main if self._formula.display else self._main
 
 
+def _doubt_if_cut(
+    clause: Clause | None, separator: Mark, rest: list[Mark], follows_gap: bool
+) -> bool:
+    """Whether the separator may cut a side in two. If so, the part before it is doubted."""
+    last = clause.marks[-1] if clause and clause.marks else None
+    is_list = clause and clause.related and clause.is_condition
+    cuts = not is_list and doubts.cuts(last, separator, rest)
+    is_set_off = follows_gap and separator.kind is MarkKind.WORD
+    if clause and cuts and (not is_set_off or sign_ahead(rest) in s.OPERATORS):
+        clause.doubt_last_side()
+    return cuts
+
+
 def _separates(mark: Mark, clause: Clause | None, rest: list[Mark]) -> bool:
-    following = next((m for m in rest if m.sign != GAP), None)
-    wanted = clause is not None and clause.wants_operand
+    """Whether the mark ends the clause, and is no part of it or of the next."""
+    is_last = all(later.sign == GAP for later in rest)
     if mark.kind is MarkKind.WORD:
-        if clause and clause.depth > 0:
-            return following is None and not wanted
-        name = wanted or (clause is None and _heads(mark, rest)) or _takes_what_follows(mark, rest)
-        return is_stop_word(mark) or not name or mark.text.strip()[-1] == ":"
+        return _is_prose(mark, clause, rest, is_last)
     if mark.sign in s.CONNECTIVES:
         return True
     if clause and clause.depth > 0:
-        return following is None and mark.sign in (",", ".", ";")
+        return is_last and mark.sign in (",", ".", ";")
     if mark.sign == "≫":
         return clause is None or clause.related
     if mark.sign == ".":
         return not rest or rest[0].kind is MarkKind.WORD or rest[0].sign not in ("", "(", "|")
-    if mark.sign == GAP and clause and not wanted and following:
-        opens = following.sign not in OPERAND_WANTED - {"-", *s.BRACKETS}
+    if mark.sign == GAP and clause and not clause.wants_operand and not is_last:
+        opens = sign_ahead(rest) not in OPERAND_WANTED - {"-", *s.BRACKETS}
         return opens and clause.related and has_relation(rest)
     return mark.sign in (",", ";", ":")
 
 
+def _is_prose(word: Mark, clause: Clause | None, rest: list[Mark], is_last: bool) -> bool:
+    """Whether a word is prose, and not the name of an operand."""
+    is_wanted = clause is not None and clause.wants_operand
+    if clause and clause.depth > 0:
+        return is_last and not is_wanted
+    is_name = (
+        is_wanted or (clause is None and _heads(word, rest)) or _takes_what_follows(word, rest)
+    )
+    return is_stop_word(word) or not is_name or word.text.strip()[-1] == ":"
+
+
 def _heads(word: Mark, rest: list[Mark]) -> bool:
     """Whether a word at the start is an operand, to judge by the sign after it."""
-    sign = next((mark.sign for mark in rest if mark.sign != GAP), "")
+    sign = sign_ahead(rest)
     if sign in s.BRACKETS:
         return rest[0].sign not in ("(", GAP) and word.text.isascii()
     return sign in OPERAND_WANTED and (word.text.isascii() or sign != "-")
@@ -270,9 +315,6 @@ def _starts_operand(marks: list[Mark]) -> bool:
     return bool(marks) and marks[0].kind is not MarkKind.WORD and marks[0].sign in ("", *s.BRACKETS)
 
 
-def _goes_on(marks: list[Mark]) -> bool:
-    return next((mark.sign for mark in marks if mark.sign != GAP), "") in s.OPERATORS
-
-
 def _spoken(mark: Mark) -> str:
+    """The text of a mark and of all its parts."""
     return mark.text + "".join(_spoken(inner) for part in mark.parts for inner in part)

@@ -128,6 +128,7 @@ def topics(prose: str) -> list[str]:
 
 
 def greatest_wins(said: frozenset[str]) -> bool:
+    """Whether the topics that were raised say that the greatest score wins, and not the least."""
     return GREATEST in said and LEAST not in said
 
 

@@ -44,6 +44,7 @@ def cuts(last: Mark | None, separator: Mark, rest: list[Mark]) -> bool:
 
 
 def _word_cuts(last: Mark | None, word: Mark, rest: list[Mark]) -> bool:
+    """Whether a word may be an operand or an operator, and so no end of a side."""
     following = rest[0] if rest and rest[0].sign not in (GAP, ",", ".", ";", ":") else None
     is_name = words_in_maths.may_be_a_name(word.text)
     if last is None:
@@ -64,16 +65,18 @@ def _up_to_a_stop(marks: list[Mark]) -> list[Mark]:
 
 
 def is_cut_at_start(formula: SourceFormula) -> bool:
+    """Whether an operator in the prose leads to an inline formula, as in `$a$ + $b = c$`."""
     source, start = formula.span.source, formula.span.start
     return not formula.display and bool(_LED_TO.search(source.text, max(start - 9, 0), start))
 
 
 def is_cut_at_end(formula: SourceFormula) -> bool:
+    """Whether an operator in the prose follows an inline formula, as in `$a = b$ + $c$`."""
     return not formula.display and bool(_LEADS_ON.match(formula.span.source.text, formula.span.end))
 
 
 def glued(runs: Sequence[list[Mark]]) -> set[int]:
-    """The sides of a chain that may belong to two statements with nothing between them."""
+    """The places of a chain's sides that may belong to two statements with nothing between them."""
     found: set[int] = set()
     for place, run in enumerate(runs[1:-1], 1):
         marks = [mark for mark in run if mark.sign not in (ROW, GAP)]
@@ -94,7 +97,7 @@ def _has_unknown_joint(marks: list[Mark]) -> bool:
 
 
 def _ends_with_a_name(marks: list[Mark], first: list[Mark], following: list[Mark]) -> bool:
-    """As the middle of `μ₁ = 0 μ₂ = 3` does."""
+    """Whether a side ends with the start of another statement, as in `μ₁ = 0 μ₂ = 3`."""
     start = _name_start(marks)
     if not start or wants(marks[start - 1]):
         return False
@@ -109,7 +112,7 @@ def _ends_with_a_name(marks: list[Mark], first: list[Mark], following: list[Mark
 
 
 def _outline(name: list[Mark]) -> list[tuple[str, str]]:
-    """It is the same for μ₁ and μ₂."""
+    """The letters and accents of a name without its scripts' contents: one for μ₁ and μ₂."""
     return [(mark.text, mark.accent) for mark in name]
 
 

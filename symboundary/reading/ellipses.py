@@ -9,13 +9,14 @@ INDEX = "ȷ"
 
 
 def _renamed(node: t.Node, old: str, new: str) -> t.Node:
+    """The formula with one subscript in place of another."""
     if isinstance(node, t.Symbol):
         return replace(node, indices=tuple(new if j == old else j for j in node.indices))
     return t.map_children(node, lambda child: _renamed(child, old, new))
 
 
 def general_term(items: Sequence[t.Node]) -> t.Node | None:
-    """Only if each item before the dots is that term for the features 1, 2 and so on."""
+    """The aⱼ of a₁, …, a_d. None unless the items before the dots are a₁, a₂ and so on."""
     if len(items) < 3 or not isinstance(items[-2], t.Dots):
         return None
     for last in dict.fromkeys(i for symbol in t.symbols(items[-1]) for i in symbol.indices):
@@ -26,19 +27,20 @@ def general_term(items: Sequence[t.Node]) -> t.Node | None:
 
 
 def of_terms(node: t.SignedTerms) -> list[tuple[str, t.Node]]:
-    """a₁ + … + a_d as a sum over the features."""
+    """The signed terms, with a₁ + … + a_d as one sum over the features."""
     terms = t.terms_of(node)
     dots = next((k for k, (_, term) in enumerate(terms[:-1]) if isinstance(term, t.Dots)), 0)
     for start in range(max(0, dots - 3), dots):
         run = terms[start : dots + 2]
         general = general_term([term for _, term in run])
         if general and len({sign for sign, term in run if not isinstance(term, t.Dots)}) == 1:
-            factors = t.Function("∑", (INDEX,), t.Symbol("d")), t.Bracket("(", (general,))
-            return [*terms[:start], (run[0][0], t.Factors(("", ""), factors)), *terms[dots + 2 :]]
+            total = t.product(t.Function("∑", (INDEX,), t.Symbol("d")), t.bracketed(general))
+            return [*terms[:start], (run[0][0], total), *terms[dots + 2 :]]
     return terms
 
 
 def of_table(node: t.Cells) -> t.Node | None:
+    """A column, a row or a diagonal matrix with dots in it, by its general entry; or None."""
     entries, width = node.entries, node.width
     if not any(isinstance(entry, t.Dots) for entry in entries):
         return None
@@ -46,19 +48,19 @@ def of_table(node: t.Cells) -> t.Node | None:
         column = (general := general_term(entries)) and t.Form("column", (general,))
         return t.Form("transpose", (column,)) if column and width > 1 else column
     rest = [entry for k, entry in enumerate(entries) if k % (width + 1)]
-    if all(entry in (t.Numeral("0"), t.Dots()) for entry in rest):
+    if all(entry in (t.ZERO, t.Dots()) for entry in rest):
         return (general := general_term(entries[:: width + 1])) and t.Form("diagonal", (general,))
     return None
 
 
 def of_factors(node: t.Factors) -> t.Node:
-    """a₁ ⋯ a_d as a product over the features."""
+    """The product, with a₁ ⋯ a_d as one product over the features."""
     factors = node.factors
     dots = next((k for k, factor in enumerate(factors[:-1]) if isinstance(factor, t.Dots)), 0)
     for start in range(max(0, dots - 3), dots):
         if general := general_term(factors[start : dots + 2]):
             big = t.Function("∏", (INDEX,), t.Symbol("d")), general
-            whole = t.Bracket("", (t.Factors(("", ""), big),))
+            whole = t.Bracket("", (t.product(*big),))
             joins = node.joins[: start + 1] + node.joins[dots + 2 :]
             return t.Factors(joins, (*factors[:start], whole, *factors[dots + 2 :]))
     return node

@@ -14,6 +14,7 @@ OPERAND_WANTED = s.OPERATORS | s.RELATIONS | set(s.BRACKETS)
 
 
 def rows(marks: Marks) -> Iterator[list[Mark]]:
+    """The rows that show something, each without its number and its margin."""
     for whole in _split(marks):
         row = _without_set(_without_margin(_without_number(whole)))
         if any(mark.sign not in (GAP, CELL, ".", ",") for mark in row):
@@ -21,17 +22,15 @@ def rows(marks: Marks) -> Iterator[list[Mark]]:
 
 
 def _split(marks: Marks) -> Iterator[list[Mark]]:
-    """A row's first & only aligns it, as does one beside a relation. Any other is a gap."""
+    """The rows as typed, and one for each case. A row's first & aligns it; any other is a gap."""
     row: list[Mark] = []
     for mark in marks:
         if mark.text == "cases":
             shown = [known for known in row if known.sign not in (CELL, GAP)]
-            is_function = shown and shown[-1].sign in s.EQUALITIES
-            yield (
-                []
-                if is_function and not has_relation(shown[:-1])
-                else shown[: -1 if is_function else None]
-            )
+            if shown and shown[-1].sign in s.EQUALITIES:
+                # The f(x) of `f(x) = cases` says nothing on its own.
+                shown = shown[:-1] if has_relation(shown[:-1]) else []
+            yield shown
             yield from map(_case, split_at(mark.parts[0], ROW))
             row = []
         elif mark.sign == ROW:
@@ -44,7 +43,7 @@ def _split(marks: Marks) -> Iterator[list[Mark]]:
 
 
 def _case(row: Marks) -> list[Mark]:
-    """Of `ω₁ & if x < 2`, the condition, with the value as the outcome of its relation."""
+    """The condition of `ω₁ & if x < 2`, with the value as the outcome of its relation."""
     value = split_at(row, CELL, ",", GAP)[0]
     if not value or has_relation(list(value)):
         return [mark for mark in row if mark.sign != CELL]
@@ -57,7 +56,7 @@ def _case(row: Marks) -> list[Mark]:
 
 
 def _without_set(row: list[Mark]) -> list[Mark]:
-    """Of B = {x : g(x) = 0}, the condition."""
+    """The condition of B = {x : g(x) = 0}; any other row as it is."""
     depths = list(accumulate(map(depth_change, row)))
     for place, (brace, x, bar) in enumerate(zip(row, row[1:], row[2:], strict=False)):
         if brace.sign == "{" and x.text in ("x", "X") and bar.sign in (":", "|"):
@@ -70,8 +69,9 @@ def _as_gap(mark: Mark) -> Mark:
     return Mark(MarkKind.SIGN, GAP, mark.span) if mark.sign == CELL else mark
 
 
-def has_relation(marks: list[Mark], depth: int = 0) -> bool:
-    """Whether one comes before the next gap, comma or word."""
+def has_relation(marks: list[Mark]) -> bool:
+    """Whether a relation stands outside brackets, before the next comma, arrow or stop word."""
+    depth = 0
     for mark in marks:
         depth += depth_change(mark)
         if depth <= 0 and mark.sign in s.RELATIONS:
@@ -82,6 +82,7 @@ def has_relation(marks: list[Mark], depth: int = 0) -> bool:
 
 
 def is_stop_word(mark: Mark) -> bool:
+    """Whether it is a word such as "if" or "where", which is never a name."""
     return mark.kind is MarkKind.WORD and bool(words_in_maths.ALWAYS_PROSE.match(mark.text))
 
 
@@ -99,7 +100,7 @@ def is_note(marks: list[Mark]) -> bool:
 
 
 def _without_number(row: list[Mark]) -> list[Mark]:
-    """Without an equation number that is typed at its end, as in `, (3)` or `\\ (3.7)`."""
+    """The row without an equation number that is typed at its end, as in `, (3)`."""
     shown = [k for k, mark in enumerate(row) if mark.sign not in (GAP, CELL, ".", ",")]
     if len(shown) < 4 or not _EQUATION_NUMBER.fullmatch(_typed(row[shown[-3] : shown[-1] + 1])):
         return row
@@ -115,22 +116,30 @@ def _without_number(row: list[Mark]) -> list[Mark]:
 
 
 def _without_margin(row: list[Mark]) -> list[Mark]:
-    """A lone bar sets off what is done next, as in `| ×2`, or values, as in `| σ = 1`."""
+    """The row without a note after a lone bar, as in `| ×2`. Values, as in `| σ = 1`, are kept."""
     depths = accumulate(map(depth_change, row))
     outer = [k for k, depth in enumerate(depths) if depth <= 0]
     for place in outer:
-        bar, rest = row[place], [mark for mark in row[place + 1 :] if mark.sign not in (GAP, CELL)]
-        if bar.sign not in ("|", "‖", "/") or not rest or not place:
+        if not place or row[place].sign not in ("|", "‖", "/"):
             continue
-        alike = [k for k in outer if row[k].sign == bar.sign]
-        lone = rest[0].sign in (*s.OPERATORS, ":") if bar.sign == "/" else len(alike) % 2 == 1
-        apart = row[place - 1].sign in (GAP, CELL) or bar.spaced or rest[0].sign in ("×", "·", ":")
-        closes = bar.sign != "/" and alike.index(place) % 2
-        if lone and apart and not closes and any(m.sign in s.RELATIONS for m in row[:place]):
-            values = [run for run in split_at(tuple(rest), ",") if has_relation(list(run))]
-            where = Mark(MarkKind.WORD, " where ", bar.span)
+        note = tuple(mark for mark in row[place + 1 :] if mark.sign not in (GAP, CELL))
+        if note and _opens_margin(row, place, outer, note[0]):
+            values = [run for run in split_at(note, ",") if has_relation(list(run))]
+            where = Mark(MarkKind.WORD, " where ", row[place].span)
             return row[:place] + [mark for run in values for mark in (where, *run)]
     return row
+
+
+def _opens_margin(row: list[Mark], place: int, outer: list[int], following: Mark) -> bool:
+    """Whether the bar or slash at `place` sets off a note. `outer` are the unbracketed places."""
+    bar = row[place]
+    if bar.sign == "/":
+        is_lone = following.sign in (*s.OPERATORS, ":")
+    else:
+        alike = [k for k in outer if row[k].sign == bar.sign]
+        is_lone = len(alike) % 2 == 1 and alike.index(place) % 2 == 0
+    is_apart = row[place - 1].sign in (GAP, CELL) or bar.spaced or following.sign in ("×", "·", ":")
+    return is_lone and is_apart and any(mark.sign in s.RELATIONS for mark in row[:place])
 
 
 def _typed(marks: list[Mark]) -> str:
@@ -138,4 +147,5 @@ def _typed(marks: list[Mark]) -> str:
 
 
 def wants(mark: Mark) -> bool:
+    """Whether an operand must follow the mark."""
     return mark.sign in OPERAND_WANTED or mark.kind is MarkKind.FUNCTION

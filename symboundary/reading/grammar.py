@@ -31,11 +31,12 @@ _MAX_BACKTRACKS = 200
 
 
 def parse(marks: Marks) -> t.Node:
+    """The syntax tree of one side. It raises `Unreadable`, naming the mark that does not fit."""
     return _Parser(marks, 0, [_MAX_BACKTRACKS]).whole()
 
 
 def of_latex(latex: str) -> t.Node:
-    """An expression that the checker itself supplies."""
+    """The syntax tree of an expression that the checker itself supplies."""
     return parse(marks_of(supplied(latex, NOWHERE)))
 
 
@@ -44,11 +45,12 @@ def _shown(mark: Mark) -> str:
 
 
 def _flat(marks: Marks) -> str:
+    """The text of the marks and of their parts, without gaps."""
     return "".join(m.text + "".join(map(_flat, m.parts)) for m in marks if m.sign != GAP)
 
 
 def _indices(marks: Marks) -> tuple[str, ...]:
-    """μ_{kj}, μ_{k,j} and μ_{j|k} have two indices; μ_{12} has, too, and μ_{cat} has one."""
+    """The indices in a subscript: two in μ_{kj}, μ_{k,j}, μ_{j|k} and μ_{12}; one in μ_{y=1}."""
     found: list[str] = []
     for part in split_at(marks, ",", "|", ";"):
         text = _flat(part).strip("()")
@@ -59,6 +61,21 @@ def _indices(marks: Marks) -> tuple[str, ...]:
         else:
             found += re.findall(r"\w'*", text)
     return tuple(found)
+
+
+def _with_raised_label(symbol: t.Symbol, script: Marks) -> tuple[t.Symbol, Marks] | None:
+    """The symbol with the star or label that starts its superscript, and the rest of that."""
+    text = _flat(script)
+    if text[:1] == "*":
+        return replace(symbol, accent=symbol.accent + "*"), script[1:]
+    if symbol.letter == "e":
+        return None
+    if text in ("+", "-", "±") or (len(script) == 1 and script[0].kind is MarkKind.WORD):
+        return replace(symbol, indices=(*symbol.indices, text.strip())), ()
+    if label := re.match(r"\((\w|[+-]1?)\)", text):
+        rest = script[[mark.sign for mark in script].index(")") + 1 :]
+        return replace(symbol, indices=(label[1], *symbol.indices)), rest
+    return None
 
 
 def _spaced_entries(marks: Marks) -> list[Marks]:
@@ -76,7 +93,7 @@ def _spaced_entries(marks: Marks) -> list[Marks]:
 
 
 def _mended(marks: Marks) -> Marks:
-    """Without one bracket too many or an unknown command at the end; or with a missing bracket."""
+    """The marks with one stray bracket dropped or closed, and no unknown command at the end."""
     if marks[1:] and marks[-1].sign.startswith("\\") and marks[-1].sign not in s.OTHER_TOPICS:
         marks = marks[:-1]
     depths = list(accumulate(map(depth_change, marks)))
@@ -86,13 +103,15 @@ def _mended(marks: Marks) -> Marks:
 
 
 def _is_doubtful(mark: Mark) -> bool:
-    """A script is judged with what it stands on, and no symbol tells of a guessed sum or half."""
+    """Whether the mark makes its side a guess. A guessed letter says so itself, as a symbol."""
     if mark.kind is MarkKind.SCRIPT and any(inner.doubtful for inner in mark.parts[0]):
         return True
     return mark.doubtful or (mark.guessed and mark.text in ("∑", "∏", "fraction"))
 
 
 class _Parser:
+    """Recursive descent: a sum of products of factors, each a primary with its scripts."""
+
     def __init__(self, marks: Marks, depth: int, backtracks: list[int]) -> None:
         self._marks = tuple(mark for mark in marks if mark.sign not in (ROW, CELL, GAP))
         self._at, self._depth, self._backtracks = 0, depth, backtracks
@@ -100,6 +119,7 @@ class _Parser:
         self._fences: list[str] = []
 
     def whole(self) -> t.Node:
+        """The tree of all the marks, inside the form "guessed" if it may be misread."""
         typed, self._marks = self._marks, _mended(self._marks)
         node = self._sum()
         if self._at < len(self._marks):
@@ -158,11 +178,11 @@ class _Parser:
         return self._placed(t.SignedTerms(tuple(signs), tuple(terms), tuple(places)), first)
 
     def _placed(self, node: t.Node, first: int) -> t.Node:
-        """With the span of the marks that have been taken since the `first`."""
+        """The node with the span of the marks that have been taken since the `first`."""
         return replace(node, span=self._marks[first].span.to(self._marks[self._at - 1].span))
 
     def _opens_with_sign(self) -> bool:
-        """A brace over `- b` holds a term, although nothing stands between it and the last."""
+        """Whether a brace over `- b` comes next, which is a term with its sign inside."""
         mark = self._next()
         return bool(mark and mark.text == "labelled" and _flat(mark.parts[0][:1]) in ("+", "-"))
 
@@ -218,6 +238,7 @@ class _Parser:
         return node
 
     def _lowered(self, node: t.Node, script: Marks) -> t.Node:
+        """The node with a subscript."""
         if node == t.Symbol("Σ") and any(mark.sign in ("=", "∈") for mark in script[1:2]):
             node = t.Function("∑") if script[0].text not in "yY" else node
         if isinstance(node, t.Function):
@@ -237,6 +258,7 @@ class _Parser:
         return t.Indexed(node, _indices(script))
 
     def _raised(self, node: t.Node, script: Marks) -> t.Node:
+        """The node with a superscript: a power, a transpose, a label or the limit of a sum."""
         text = _flat(script)
         if isinstance(node, t.Function):
             if node.name != "∑" or text not in ("-1", "-1/2"):
@@ -248,16 +270,9 @@ class _Parser:
             return t.Form("transpose", (node,))
         if text[:1] == "-" and text[1:] in _TRANSPOSES:
             return t.Raised(t.Form("transpose", (node,)), t.MINUS_ONE)
-        if isinstance(node, t.Symbol) and (node.letter != "e" or text[:1] == "*"):
-            if text[:1] == "*":
-                node = replace(node, accent=node.accent + "*")
-                return self._raised(node, script[1:]) if script[1:] else node
-            if text in ("+", "-", "±") or (len(script) == 1 and script[0].kind is MarkKind.WORD):
-                return replace(node, indices=(*node.indices, text.strip()))
-            if label := re.match(r"\((\w|[+-]1?)\)", text):
-                node = replace(node, indices=(label[1], *node.indices))
-                rest = script[[mark.sign for mark in script].index(")") + 1 :]
-                return self._raised(node, rest) if rest else node
+        if isinstance(node, t.Symbol) and (labelled := _with_raised_label(node, script)):
+            node, rest = labelled
+            return self._raised(node, rest) if rest else node
         return t.Raised(node, self._inner(script))
 
     def _primary(self) -> t.Node:
@@ -277,7 +292,7 @@ class _Parser:
         if mark.kind is MarkKind.FUNCTION or mark.sign in ("∑", "∏"):
             return t.Function(mark.text)
         if mark.kind is MarkKind.GRID:
-            entries = (self._inner(entry) if entry else t.Numeral("0") for entry in mark.parts)
+            entries = (self._inner(entry) if entry else t.ZERO for entry in mark.parts)
             return t.Cells(int(mark.text), tuple(entries))
         if mark.kind is MarkKind.CONSTRUCT:
             return self._construct(mark)
@@ -308,6 +323,7 @@ class _Parser:
         return t.Form(mark.text, tuple(parts))
 
     def _fenced(self, fence: str) -> t.Node:
+        """What stands between bars. Two bars in a row are tried as a norm first."""
         if fence == "|" == self._sign() and self._backtracks[0] > 0:
             start, fences = self._at, list(self._fences)
             try:
@@ -349,8 +365,9 @@ class _Parser:
         return t.Bracket(opener.text, items, len(head) if tail else 0)
 
     def _item(self, marks: Marks) -> t.Node:
+        """One item in a bracket: an event such as y = 1, an inequality, or an expression."""
         if len(sides := split_at(marks, *s.INEQUALITIES)) == 2:
-            greater = s.INEQUALITIES[marks[len(sides[0])].sign].startswith(">")
+            greater = s.INEQUALITIES[marks[len(sides[0])].sign] > 0
             return t.Form("exceeds", tuple(map(self._inner, sides if greater else sides[::-1])))
         sides = split_at(marks, "=", "∈")
         if len(sides) == 2:

@@ -35,11 +35,12 @@ _SCRIPT_MACRO = re.compile(
 
 
 def tokens_of(source: Source) -> list[Token]:
+    """The tokens of all its text, without code, pictures and comments."""
     return balanced(tokenise(_text_of(source), source))
 
 
 def definitions_in(source: Source) -> list[Token]:
-    """The lines that define a macro or read a file. This is far quicker than reading it all."""
+    """The tokens of the lines that define a macro or read a file: far quicker than all."""
     text, tokens, done = _text_of(source) + "\n", [], 0
     while found := _DEFINITION.search(text, done):
         done = found.end()
@@ -50,7 +51,7 @@ def definitions_in(source: Source) -> list[Token]:
 
 
 def script_definitions_in(source: Source) -> list[Token]:
-    """The macros in a site's settings for MathJax or KaTeX."""
+    """The macros in a site's settings for MathJax or KaTeX, as LaTeX definitions."""
     table = re.search(r"""(?i)\bmacros["']?\s*[:=]\s*\{""", source.text)
     tokens, entry = [], table
     while entry and (entry := _SCRIPT_MACRO.match(source.text, entry.end())):
@@ -62,6 +63,7 @@ def script_definitions_in(source: Source) -> list[Token]:
 
 
 def _text_of(source: Source) -> str:
+    """The source with blanks for what is no text."""
     return _NOT_TEXT.sub(lambda found: found["kept"] or blanked(found), source.text)
 
 

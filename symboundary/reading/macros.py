@@ -31,7 +31,7 @@ class _Macro:
 
 
 def expand(tokens: list[Token], preamble: list[Token]) -> list[Token]:
-    """`preamble` gives macros, and no text."""
+    """The tokens with each macro expanded and no definition left. `preamble` gives only macros."""
     macros = dict(_standard())
     _Expander(preamble, macros).run()
     return _Expander(tokens, macros).run()
@@ -76,30 +76,17 @@ class _Expander:
         return result
 
     def _call(self, token: Token, macro: _Macro) -> None:
+        """Take a macro's arguments, and put its expansion back on the stream."""
         stream = self._stream
         while self._open and self._open[-1] > len(stream):
             self._open.pop()
-        if macro.sized and not stream.accept("*"):
-            stream.option()
-        given: list[list[Token] | None] = []
-        for position, end in enumerate(macro.ends):
-            if position == 0 and macro.default is not None:
-                given.append(stream.option())
-            else:
-                given.append(stream.until(end) if end else stream.argument())
+        given = self._arguments(macro)
         if token.text == r"\only" and self._is_replaced(given[0] or []):
             return
         call = token.span.to(stream.span)
         default = in_place_of(call._replace(cut_start=True), macro.default or [])
         arguments = [default if argument is None else argument for argument in given]
-        result: list[Token] = []
-        body = Stream(in_place_of(call, macro.body))
-        while body and len(result) <= self._budget:
-            part = body.take()
-            if part.text == "#" and body.peek() in list("123456789")[: len(arguments)]:
-                result += arguments[int(body.take().text) - 1]
-            else:
-                result.append(body.take() if part.text == body.peek() == "#" else part)
+        result = self._filled(Stream(in_place_of(call, macro.body)), arguments)
         self._open.append(len(stream))
         self._budget -= len(result) + 1
         if len(self._open) > work_limits.MAX_MACRO_DEPTH or self._budget < 0:
@@ -110,12 +97,37 @@ class _Expander:
             )
         stream.put_back(result)
 
+    def _arguments(self, macro: _Macro) -> list[list[Token] | None]:
+        """The arguments that come next; None for an optional one that is left out."""
+        stream = self._stream
+        if macro.sized and not stream.accept("*"):
+            stream.option()
+        given: list[list[Token] | None] = []
+        for position, end in enumerate(macro.ends):
+            if position == 0 and macro.default is not None:
+                given.append(stream.option())
+            else:
+                given.append(stream.until(end) if end else stream.argument())
+        return given
+
+    def _filled(self, body: Stream, arguments: list[list[Token]]) -> list[Token]:
+        """The body with its arguments for #1, #2 and so on. It stops once it is over the budget."""
+        result: list[Token] = []
+        while body and len(result) <= self._budget:
+            part = body.take()
+            if part.text == "#" and body.peek() in list("123456789")[: len(arguments)]:
+                result += arguments[int(body.take().text) - 1]
+            else:
+                result.append(body.take() if part.text == body.peek() == "#" else part)
+        return result
+
     def _is_replaced(self, shown: list[Token]) -> bool:
-        """Of the parts of a formula that slides show in turn, the last one counts."""
+        """Whether a later slide shows something else in place of this part of a formula."""
         whole = any(token.text in ("$", r"\[", r"\(", r"\begin") for token in shown)
         return not whole and self._stream.coming(4).lstrip().startswith(r"\only<")
 
     def _environment(self, token: Token) -> list[Token]:
+        """Expand an environment if it is the author's. What stays of its command is returned."""
         stream = self._stream
         name = stream.argument()
         typed = [token, *supplied("{", token.span), *name, *supplied("}", stream.span)]
@@ -125,6 +137,7 @@ class _Expander:
         return typed if outline.is_unit(joined(name)) else []
 
     def _matrix(self, token: Token) -> None:
+        r"""Put a matrix environment in the place of the physics package's \mqty."""
         stream = self._stream
         opener = stream.take().text
         entries, name = stream.until(_MATRIX_BRACKETS[opener]), "v" if opener == "|" else "p"
@@ -136,6 +149,7 @@ class _Expander:
         return joined(self._stream.argument()).strip()
 
     def _keep(self, name: str, macro: _Macro) -> None:
+        """Define a macro, unless the checker's own reading of that name is the better one."""
         body = _in_maths(macro.body)
         if name in _KEPT or name.partition(" ")[2].rstrip("*") in outline.DISPLAYS:
             return
@@ -182,7 +196,7 @@ class _Expander:
             self._keep(name, _Macro(stream.until("}"), tuple(p[1:] for p in parameters)))
 
     def _expanded_def(self) -> None:
-        r"""\edef may use the old meaning of its own name."""
+        r"""Read an \edef, which may use the old meaning of its own name."""
         name = self._stream.coming(1)
         old = self._macros.get(name, _Macro([]))
         self._def()

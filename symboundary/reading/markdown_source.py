@@ -102,16 +102,19 @@ def tokens_of(source: Source, start: int = 0, end: int | None = None) -> list[To
 
 
 def _definitions_only(front_matter: re.Match[str]) -> str:
+    """The front matter with blanks for each line that has no command in it."""
     return re.sub(r"(?m)^(?!.*\\[A-Za-z]).*", blanked, front_matter[0])
 
 
 def _level(piece: re.Match[str]) -> int:
+    """The level of the heading that the piece opens; 0 if it opens none."""
     if piece["rule"]:
         return 1 if piece["rule"] == "=" else 2
     return len(piece["hashes"] or "") or int(piece["rank"] or 0)
 
 
 def _markup(piece: re.Match[str], span: Span) -> list[Token]:
+    """The tokens for a piece that is neither maths nor a heading."""
     if (comment := piece["comment"]) is not None:
         said = re.fullmatch(r"symboundary ?:(.*)", " ".join(comment.split()), re.IGNORECASE)
         return [Token(DIRECTIVE + said[1], span)] if said else []
@@ -158,14 +161,14 @@ def _maths(piece: re.Match[str], jekyll: bool) -> str:
 
 
 def _unescaped(maths: str, characters: str) -> str:
-    """Without the backslash before each of these."""
+    """The maths without the backslash before each of these characters."""
     # The blanks go in front, since one after a backslash would part it from its command.
     escapes = re.compile(rf"((?:\\[{characters}])+)|\\\\")
     return escapes.sub(lambda m: m[1][1::2].rjust(len(m[1]), BLANK) if m[1] else m[0], maths)
 
 
 def _without_code(text: str) -> str:
-    """With spaces for blocks of code, and dollars for the fences of a block of maths."""
+    """The text with spaces for blocks of code, and dollars for the fences of a block of maths."""
     if not re.search(r"```|~~~|^(?: {4}|\t)", text, re.MULTILINE):
         return text
     from markdown_it import MarkdownIt  # slow to import

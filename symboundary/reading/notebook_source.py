@@ -19,6 +19,7 @@ class _Placed(str):
 
 
 def looks_like_one(text: str) -> bool:
+    """Whether the text starts as the JSON of a notebook does."""
     return bool(re.match(r'\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"\s*:', text))
 
 
@@ -65,6 +66,8 @@ def _markdown(cell: dict[str, Any]) -> list[str]:
 
 
 def _decoded(text: str) -> Any:
+    """The JSON, in which each string knows its offset."""
+
     def placed(whole: str, start: int, strict: bool) -> tuple[str, int]:
         string, end = json.decoder.scanstring(whole, start, strict)  # type: ignore[attr-defined]
         result = _Placed(string)

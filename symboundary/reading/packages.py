@@ -74,6 +74,7 @@ def guess(name: str) -> str | None:
 
 
 def _dressed(name: re.Match[str]) -> str:
+    r"""The LaTeX of a name such as \hmuk, whose accent and index are spelt out."""
     latex = spellings.GREEK.get(name["letter"], name["letter"])
     if name["bold"]:
         latex = rf"\mathbf{{{latex}}}"
@@ -81,4 +82,4 @@ def _dressed(name: re.Match[str]) -> str:
         latex = rf"\{'hat' if accent == 'h' else accent}{{{latex}}}"
     if index := name["index"]:
         latex += "_" + _INDICES.get(index, index)
-    return latex + "^{-1}" * bool(name["inverse"])
+    return latex + "^{-1}" if name["inverse"] else latex

@@ -26,7 +26,7 @@ _HEADER_FILE = re.compile(
 
 
 def read_text(path: str | os.PathLike[str], limit: int = work_limits.MAX_CHARACTERS) -> str:
-    """Maths is ASCII in every encoding that authors use, so other bytes need not be right."""
+    """The text of a file. Bytes that are not UTF-8 are replaced, since maths is ASCII."""
     try:
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             text = file.read(limit + 1)
@@ -81,7 +81,7 @@ class Project:
         return tokens
 
     def with_includes(self, tokens: list[Token], text: bool = True, depth: int = 0) -> list[Token]:
-        """With each file in the place of its command; only its definitions, unless `text`."""
+        """The tokens with each included file put in; only its definitions, unless `text`."""
         result: list[Token] = []
         stream = Stream(tokens)
         while stream and not self._has_met_path:
@@ -107,6 +107,7 @@ class Project:
         return result
 
     def _note_wrapper(self, name: str, at: Span) -> None:
+        """Remember that the command being defined here includes the file `name`."""
         if commands := _COMMAND.findall(at.source.text, 0, at.start):
             self._wrappers[commands[-1][0]] = int(commands[-1][1]), name
 
@@ -122,6 +123,7 @@ class Project:
         return tokens
 
     def _included(self, name: str, suffix: str, at: Span, whole: bool) -> Source | None:
+        """The file to include; None if it was read before, or cannot be read."""
         path = _located(name, suffix, self._home, Path(at.file or "").parent)
         if path is None:
             if whole:
@@ -144,7 +146,7 @@ class Project:
         return Source(text, str(path))
 
     def _from_root(self, root: Path, is_named: bool) -> list[Token] | None:
-        """None if this is not the root."""
+        """The definitions that the root makes before the chapter; None if it is not the root."""
         walk = _Root(root, self._path)
         source = walk._read(root)
         if source is None or not (is_named or _IS_ROOT.search(source.text)):
@@ -169,6 +171,7 @@ class _Root(Project):
 
 
 def _names(command: str, stream: Stream) -> list[str]:
+    """The names of the files that a command includes, taken from the stream."""
     stream.accept("*")
     stream.option()
     stream.skip_spaces()
@@ -184,7 +187,7 @@ def _names(command: str, stream: Stream) -> list[str]:
 
 
 def _located(name: str, suffix: str, *folders: Path) -> Path | None:
-    """Only a regular file of TeX is ever read, wherever a name or a link leads."""
+    """The file that a name means. Only a regular file of TeX counts, wherever a link leads."""
     name = name.strip(' "')
     for path in (folder / (name + ending) for folder in folders for ending in (suffix, "")):
         if os.path.isfile(path) and os.path.realpath(path).lower().endswith(_SUFFIXES):

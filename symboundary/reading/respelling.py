@@ -6,19 +6,17 @@ from symboundary.reading import syntax as t
 _COMMANDS = {letter: "\\" + name for name, letter in spellings.GREEK.items()}
 
 
-def _letter(text: str) -> str:
-    return _COMMANDS.get(text, text)
-
-
 def symbol(letter: str, *indices: str | None, accent: str = "") -> str:
-    text = _letter(letter) if len(letter) == 1 else rf"\text{{{letter}}}"
+    """The LaTeX of a letter or a word, with its subscripts and its accent."""
+    text = _COMMANDS.get(letter, letter) if len(letter) == 1 else rf"\text{{{letter}}}"
     if plain := accent.rstrip("*'"):
         text = rf"\{plain}{{{text}}}"
     if given := [index for index in indices if index]:
         lower = ("" if all(len(index) == 1 for index in given) else ",").join(given)
         text += f"_{lower}" if len(lower) == 1 else f"_{{{lower}}}"
-    return text + "^*" * accent.endswith("*") + "'" * accent.endswith("'")
+    return text + {"*": "^*", "'": "'"}.get(accent[-1:], "")
 
 
 def of(node: t.Symbol) -> str:
+    """The LaTeX of a parsed symbol."""
     return symbol(node.letter, *node.indices, accent=node.accent)

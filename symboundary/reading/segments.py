@@ -38,7 +38,7 @@ class _Placed:
 
 @dataclass(frozen=True)
 class SourceFormula(_Placed):
-    """`before` is the prose since the formula or heading before, `after` that up to the next.
+    """The tokens of one formula, with the prose since the last one and that up to the next.
 
     `problem` says why it cannot be trusted, if a brace or the formula itself is never closed.
     """
@@ -77,11 +77,11 @@ class Fault(_Placed):
     hides_maths: bool = True
 
 
-Passage = SourceFormula | SourceHeading | SourceDirective
+SourcePart = SourceFormula | SourceHeading | SourceDirective
 
 
-def split(tokens: list[Token]) -> Iterator[Passage | Fault]:
-    """Of a preamble, only the directives and faults count."""
+def split(tokens: list[Token]) -> Iterator[SourcePart | Fault]:
+    """The formulas, headings, directives and faults. A preamble gives only the last two."""
     start = next(
         (
             place
@@ -104,7 +104,7 @@ class _Splitter:
         # For each list that is open, whether it is numbered.
         self._lists: list[bool] = []
 
-    def run(self) -> Iterator[Passage | Fault]:
+    def run(self) -> Iterator[SourcePart | Fault]:
         stream = self._stream
         while stream:
             token = stream.take()
@@ -124,7 +124,7 @@ class _Splitter:
                 self._prose.append(" " if text == "~" else text)
                 self._at_line_start = self._at_line_start and text == " "
 
-    def _command(self, token: Token) -> Iterator[Passage | Fault]:
+    def _command(self, token: Token) -> Iterator[SourcePart | Fault]:
         stream, name = self._stream, token.text
         if name in _CLOSERS:
             yield from self._maths(token, _CLOSERS[name], display=name == r"\[")
@@ -156,7 +156,7 @@ class _Splitter:
         else:
             self._prose.append(name[1] if name[1] in "%$&#_" else " ")
 
-    def _environment(self, token: Token) -> Iterator[Passage | Fault]:
+    def _environment(self, token: Token) -> Iterator[SourcePart | Fault]:
         stream = self._stream
         name = joined(stream.argument())
         self._tables += name.startswith("tabular")
@@ -190,8 +190,8 @@ class _Splitter:
         self._prose, self._at_line_start = ["\n"], False
         return heading
 
-    def _maths(self, opener: Token, closer: str, display: bool) -> Iterator[Passage | Fault]:
-        """A directive or prose between two rows of a display takes effect there."""
+    def _maths(self, opener: Token, closer: str, display: bool) -> Iterator[SourcePart | Fault]:
+        """The formula that opens here, in parts if a directive or prose stands between its rows."""
         tokens, closed = self._until(closer, display)
         span = opener.span.to(self._stream.span)
         problem = "" if closed else _UNCLOSED_MATHS
@@ -227,11 +227,7 @@ class _Splitter:
         tokens: list[Token] = []
         depth = text_depth = environments = 0
         ending = rf"\end{{{closer}}}"
-        while stream and stream.peek() not in _BEYOND_MATHS:
-            if stream.peek() == PARAGRAPH and (
-                not (display or environments) or _SENTENCE.match(stream.coming(40), len(PARAGRAPH))
-            ):
-                break
+        while not self._is_beyond_maths(allows_blank_line=display or bool(environments)):
             token = stream.take()
             environments += (token.text == r"\begin") - (token.text == r"\end")
             if token.text == "{":
@@ -249,3 +245,10 @@ class _Splitter:
             if token.text == "}" and joined(tokens[-len(closer) - 3 :]) == ending:
                 return tokens, True
         return tokens, False
+
+    def _is_beyond_maths(self, allows_blank_line: bool) -> bool:
+        """Whether what comes next cannot be part of a formula."""
+        stream, coming = self._stream, self._stream.peek()
+        if coming != PARAGRAPH:
+            return not stream or coming in _BEYOND_MATHS
+        return not allows_blank_line or bool(_SENTENCE.match(stream.coming(40), len(PARAGRAPH)))

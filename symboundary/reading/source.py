@@ -40,6 +40,7 @@ class Source:
 
 
 def _in_force(numbers: Sequence[tuple[int, int]], offset: int) -> int | None:
+    """The number of the last entry that begins at or before the offset."""
     place = bisect_right(numbers, offset, key=lambda entry: entry[0])
     return numbers[place - 1][1] if place else None
 
@@ -80,6 +81,7 @@ class Span(NamedTuple):
 
     @property
     def after(self) -> "Span":
+        """The place at which to insert something behind."""
         return Span(self.source, self.end, self.end, self.cut_end, self.cut_end)
 
     def to(self, other: "Span") -> "Span":
@@ -91,7 +93,7 @@ class Span(NamedTuple):
         return Span(self.source, start, end, cut_start, not whole_end)
 
     def balanced(self) -> "Span":
-        r"""With the rest of any group that it cuts through, as x_k} + 1 does in \hat{x_k} + 1."""
+        r"""The span with the rest of any group that it cuts, as x_k} + 1 does in \hat{x_k} + 1."""
         text, start, end = self.source.text, self.start, self.end
         closers, openers = _unmatched(self.text)
         if closers:

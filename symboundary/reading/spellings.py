@@ -2,12 +2,11 @@
 
 import unicodedata
 
-
-def _commands(names: str) -> set[str]:
-    return {"\\" + name for name in names.split()}
+from symboundary.reading.tokens import commands
 
 
 def _meanings(table: dict[str, str]) -> dict[str, str]:
+    """The meaning of each typed form, from a table of the forms of each meaning."""
     return {typed: meaning for meaning, forms in table.items() for typed in forms.split()}
 
 
@@ -76,7 +75,8 @@ SIGNS = _meanings(
 DIGRAPHS = {":=": ":=", "=:": "=:", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "=>": "⇒"}
 DIGRAPHS |= {"≤>": "⇔", "..": "…", "….": "…", "··": "…", "…·": "…"}
 EQUALITIES = {"=", ":=", "=:", "≈", "∝"}
-INEQUALITIES = {"<": "<", ">": ">", "≤": "<=", "≥": ">=", "≷": ">", "≶": "<"}
+# With the direction of each: 1 where the left side is the greater.
+INEQUALITIES = {"<": -1, ">": 1, "≤": -1, "≥": 1, "≷": 1, "≶": -1}
 # These say something that is no step, such as x ∈ ℝᵈ.
 REMARKS = {"≠", "∼", "∈", "≫"}
 RELATIONS = EQUALITIES | set(INEQUALITIES) | REMARKS
@@ -109,23 +109,23 @@ FUNCTIONS = _meanings(
 SPOKEN = {r"\forall": "for all", r"\because": "because", r"\lor": "or", r"\vee": "or"}
 SPOKEN |= {r"\land": "and", r"\wedge": "and", "∀": "for all", r"\&": "and"}
 
-OTHER_TOPICS = {"∞", "!", "∫", "∂", "∇", r"\#"} | _commands(
+OTHER_TOPICS = {"∞", "!", "∫", "∂", "∇", r"\#"} | commands(
     "int iint oint partial nabla lim sup inf cap cup bigcap bigcup sin cos tan dot ddot otimes "
     "triangledown pdv dv grad circ lceil lfloor"
 )
 
-BOLD = _commands("mathbf boldsymbol bm pmb vec bold symbf mathbfit overrightarrow underline vb")
-UPRIGHT = _commands("mathrm operatorname mathit mathsf mathtt mathnormal mathop symup")
-UPRIGHT |= _commands("operatornamewithlimits")
-TEXT = _commands("text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox emph")
+BOLD = commands("mathbf boldsymbol bm pmb vec bold symbf mathbfit overrightarrow underline vb")
+UPRIGHT = commands("mathrm operatorname mathit mathsf mathtt mathnormal mathop symup")
+UPRIGHT |= commands("operatornamewithlimits")
+TEXT = commands("text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox emph")
 # The argument is maths, and is all that counts.
-WRAPPERS = _commands(
+WRAPPERS = commands(
     "mathcal mathscr mathbb mathds mathbbm mathfrak Bbb boxed Aboxed fbox ensuremath smash "
     "mathrel mathbin mathord mathopen mathclose mathclap mathllap mathrlap lefteqn substack "
     "shoveleft shoveright MoveEqLeft alert"
 )
 # The first argument is a colour, a class or a box, and the second is maths.
-DECORATORS = _commands("textcolor colorbox class htmlClass style")
+DECORATORS = commands("textcolor colorbox class htmlClass style")
 ACCENTS = _meanings(
     {
         "hat": "\\hat \\widehat \u0302",
@@ -133,22 +133,22 @@ ACCENTS = _meanings(
         "tilde": "\\tilde \\widetilde \u0303",
     }
 )
-FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac")
-STRIKES = _commands("cancel bcancel xcancel sout")
-KERNS = _commands("kern mkern hskip mskip")
-GAPS = _commands("quad qquad hfill")
+FRACTIONS = commands("frac dfrac tfrac cfrac nicefrac sfrac")
+STRIKES = commands("cancel bcancel xcancel sout")
+KERNS = commands("kern mkern hskip mskip")
+GAPS = commands("quad qquad hfill")
 SIZES = {
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
-} | _commands("left right middle mleft mright")
-SPACES = {"~", "\\ "} | _commands(", ; : enspace space")
-INVISIBLE = {"~", "$", "\\ ", "\u200b", "\u2061", "\u2062"} | _commands(
+} | commands("left right middle mleft mright")
+SPACES = {"~", "\\ "} | commands(", ; : enspace space")
+INVISIBLE = {"~", "$", "\\ ", "\u200b", "\u2061", "\u2062"} | commands(
     ", ; : ! > / displaystyle textstyle scriptstyle limits nolimits nonumber notag rm bf it cal sf "
     "allowbreak displaybreak thinspace medspace thickspace enspace negthinspace space qedhere par "
     "hline strut mathstrut small large Large LARGE normalsize footnotesize boldmath relax xspace "
     "pause qed square blacksquare checkmark protect nobreak"
 )
-INVISIBLE_WITH_ARGUMENT = _commands("label tag color vphantom vspace require eqref ref footnote")
-GAPS_WITH_ARGUMENT = _commands("hspace phantom hphantom mspace")
+INVISIBLE_WITH_ARGUMENT = commands("label tag color vphantom vspace require eqref ref footnote")
+GAPS_WITH_ARGUMENT = commands("hspace phantom hphantom mspace")
 # Commands of the physics and commath packages, by their brackets.
 FENCES = {r"\norm": "‖", r"\abs": "|"}
 MATRICES = {"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "psmallmatrix"}

@@ -8,7 +8,7 @@ from symboundary.reading import doubts, grammar
 from symboundary.reading import spellings as s
 from symboundary.reading.clauses import Clause, clauses
 from symboundary.reading.marks import GAP, ROW, Mark, MarkKind, depth_change, span_of
-from symboundary.reading.segments import Passage, SourceDirective, SourceFormula, SourceHeading
+from symboundary.reading.segments import SourceDirective, SourceFormula, SourceHeading, SourcePart
 from symboundary.reading.source import NOWHERE, Span
 from symboundary.reading.syntax import Dots, Node
 from symboundary.reading.work_limits import Unreadable
@@ -16,7 +16,7 @@ from symboundary.reading.work_limits import Unreadable
 
 @dataclass(frozen=True, eq=False)
 class Side:
-    """`node` is None where the side cannot be read, and `problem` then says why."""
+    """One side of a relation, parsed. `node` is None if it cannot be read; `problem` says why."""
 
     node: Node | None
     span: Span
@@ -31,6 +31,8 @@ class Side:
 
 @dataclass(eq=False)
 class ParsedStatement:
+    """A chain of sides with the relations between them, and the prose around it."""
+
     sides: list[Side]
     relations: list[str]
     display: bool
@@ -53,10 +55,19 @@ class ParsedStatement:
 Item = ParsedStatement | SourceDirective | SourceHeading
 
 
-def items(passages: Iterable[Passage]) -> list[Item]:
+def items(parts: Iterable[SourcePart]) -> list[Item]:
+    r"""The reading pass: a document's statements, among its headings and directives.
+
+    >>> from symboundary.reading.whole_document import of_text
+    >>> (statement,) = items(of_text(r"We expand: $$2(x - 1) = 2x - 2 \leq 0$$").parts)
+    >>> statement.before, [side.span.text for side in statement.sides], statement.relations
+    ('We expand: ', ['2(x - 1)', '2x - 2', '0'], ['=', '≤'])
+    >>> statement.sides[2].node
+    Numeral(digits='0')
+    """
     made: dict[Clause | None, ParsedStatement] = {}
     found: list[Item] = []
-    for part in clauses(passages):
+    for part in clauses(parts):
         if not isinstance(part, Clause):
             found.append(part)
         elif part.related or (part.formula.display and not part.aside):
@@ -66,22 +77,7 @@ def items(passages: Iterable[Passage]) -> list[Item]:
 
 
 def _statement(clause: Clause, continues: ParsedStatement | None) -> ParsedStatement:
-    runs: list[list[Mark]] = [[]]
-    relations: list[Mark] = []
-    depth = 0
-    distributed = {"|", "∼"} <= {mark.sign for mark in clause.marks}
-    for before, mark in zip([None, *clause.marks], clause.marks, strict=False):
-        depth += depth_change(mark)
-        starts_row = before is None or before.sign == ROW
-        event = distributed and not relations and mark.sign == "="
-        if mark.sign in s.RELATIONS and (depth <= 0 or starts_row) and not event:
-            depth = 0
-            # A relation is often repeated on both sides of a line break.
-            if runs[-1] or not relations:
-                relations.append(mark)
-                runs.append([])
-        elif runs[-1] or mark.sign not in (ROW, GAP):
-            runs[-1].append(mark)
+    runs, relations = _split_at_relations(clause.marks)
     for place in doubts.glued(runs):
         runs[place] = list(map(doubts.doubted, runs[place]))
     places = [clause.marks[0].span.before] + [mark.span.after for mark in relations]
@@ -105,7 +101,29 @@ def _statement(clause: Clause, continues: ParsedStatement | None) -> ParsedState
     )
 
 
+def _split_at_relations(marks: list[Mark]) -> tuple[list[list[Mark]], list[Mark]]:
+    """The marks of each side, and the relations between the sides."""
+    runs: list[list[Mark]] = [[]]
+    relations: list[Mark] = []
+    depth = 0
+    is_distribution = {"|", "∼"} <= {mark.sign for mark in marks}
+    for before, mark in zip([None, *marks], marks, strict=False):
+        depth += depth_change(mark)
+        starts_row = before is None or before.sign == ROW
+        is_in_event = is_distribution and not relations and mark.sign == "="
+        if mark.sign in s.RELATIONS and (depth <= 0 or starts_row) and not is_in_event:
+            depth = 0
+            # A relation is often repeated on both sides of a line break.
+            if runs[-1] or not relations:
+                relations.append(mark)
+                runs.append([])
+        elif runs[-1] or mark.sign not in (ROW, GAP):
+            runs[-1].append(mark)
+    return runs, relations
+
+
 def _side(marks: list[Mark], place: Span, formula: SourceFormula) -> Side:
+    """The parsed side. `place` is where it would stand, if it has no marks."""
     shown = [mark for mark in marks if mark.sign not in (ROW, GAP)]
     span = span_of(shown) if shown else place
     if formula.problem:
@@ -129,6 +147,7 @@ def _is_other_topic(mark: Mark) -> bool:
 
 
 def _outcome(relation: Mark) -> Node | None:
+    """What stands above an inequality, such as the class that is chosen where it holds."""
     with suppress(Unreadable):
         if relation.sign in s.INEQUALITIES and relation.parts and relation.parts[0]:
             return grammar.parse(relation.parts[0])

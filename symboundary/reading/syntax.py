@@ -10,6 +10,8 @@ from symboundary.reading.source import NOWHERE, Span
 
 @dataclass(frozen=True)
 class Node:
+    """A part of a formula. Two are equal if they are written alike, wherever they stand."""
+
     span: Span = field(default=NOWHERE, compare=False, repr=False, kw_only=True)
 
 
@@ -37,7 +39,7 @@ class Dots(Node):
 
 @dataclass(frozen=True)
 class SignedTerms(Node):
-    """Each term with its sign: +, -, ± or ∓."""
+    """A sum: each term with its sign, which is +, -, ± or ∓."""
 
     signs: tuple[str, ...]
     terms: tuple[Node, ...]
@@ -47,7 +49,7 @@ class SignedTerms(Node):
 
 @dataclass(frozen=True)
 class Factors(Node):
-    """Each factor with what stands before it: nothing, ·, ×, * or /."""
+    """A product: each factor with what stands before it, which is nothing, ·, ×, * or /."""
 
     joins: tuple[str, ...]
     factors: tuple[Node, ...]
@@ -106,6 +108,8 @@ class Form(Node):
 
 @dataclass(frozen=True)
 class Cells(Node):
+    """A matrix or a vector, with its entries row by row."""
+
     width: int
     entries: tuple[Node, ...]
 
@@ -118,10 +122,11 @@ class Sides(Node):
     right: Node
 
 
-MINUS_ONE = SignedTerms(("-",), (Numeral("1"),))
+ZERO, ONE, TWO = Numeral("0"), Numeral("1"), Numeral("2")
+MINUS_ONE = SignedTerms(("-",), (ONE,))
 HALVES = (
-    Form("fraction", (Numeral("1"), Numeral("2"))),
-    Factors(("", "/"), (Numeral("1"), Numeral("2"))),
+    Form("fraction", (ONE, TWO)),
+    Factors(("", "/"), (ONE, TWO)),
     *map(Numeral, ("0.5", ".5", "0.50")),
 )
 # The fields in which each kind of node has its children.
@@ -132,6 +137,20 @@ _LISTS = {
     Form: "parts",
     Cells: "entries",
 }
+
+
+def product(*factors: Node) -> Factors:
+    """The factors side by side, with no sign between them."""
+    return Factors(("",) * len(factors), factors)
+
+
+def bracketed(node: Node) -> Bracket:
+    return Bracket("(", (node,))
+
+
+def negated(node: Node) -> Bracket:
+    """(−node), with its brackets."""
+    return bracketed(SignedTerms(("-",), (node,)))
 
 
 def children(node: Node) -> tuple[Node, ...]:
@@ -148,6 +167,7 @@ def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
 
 
 def walk(node: Node) -> Iterator[Node]:
+    """The node and all its parts, in reading order."""
     pending = [node]
     while pending:
         yield (current := pending.pop())
@@ -155,7 +175,7 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 def parents(root: Node) -> dict[int, Node]:
-    """By the id of each part."""
+    """The node that each part stands in, by the id of the part."""
     return {id(child): node for node in walk(root) for child in children(node)}
 
 
@@ -171,6 +191,7 @@ def exponents(node: Node) -> Iterator[Node]:
 
 
 def unindexed(node: Node) -> Node:
+    """The formula without the subscripts of its symbols."""
     return replace(node, indices=()) if isinstance(node, Symbol) else map_children(node, unindexed)
 
 
@@ -182,14 +203,23 @@ def is_form(node: Node, *names: str) -> bool:
     return isinstance(node, Form) and node.name in names
 
 
+def is_function(node: Node, *names: str) -> bool:
+    return isinstance(node, Function) and node.name in names
+
+
+def is_inverse(node: Node) -> bool:
+    return isinstance(node, Raised) and node.exponent == MINUS_ONE
+
+
 def bare(node: Node) -> Node:
-    """Without the brackets around it."""
+    """The node without the brackets around it."""
     while isinstance(node, Bracket) and len(node.items) == 1:
         node = node.items[0]
     return node
 
 
 def terms_of(node: Node) -> list[tuple[str, Node]]:
+    """Each term with its sign. What is no sum is its own only term."""
     return (
         list(zip(node.signs, node.terms, strict=True))
         if isinstance(node, SignedTerms)
@@ -209,6 +239,7 @@ def core(node: Node) -> Node:
 
 
 def with_core(node: Node, new: Node) -> Node:
+    """The same powers and transposes, taken of `new`."""
     if isinstance(node, Raised):
         return Raised(with_core(node.base, new), node.exponent)
     if isinstance(node, Form) and node.name == "transpose":
@@ -223,8 +254,9 @@ def has_decimals(node: Node) -> bool:
 def is_reciprocal(node: Node) -> bool:
     """Whether it is 1 over something."""
     is_ratio = is_form(node, "fraction") or (isinstance(node, Factors) and "/" in node.joins)
-    return is_ratio and children(node)[0] == Numeral("1")
+    return is_ratio and children(node)[0] == ONE
 
 
 def is_tuple(node: Node) -> bool:
+    """Whether it is a list in brackets, other than an inner product ⟨a, b⟩."""
     return isinstance(node, Bracket) and len(node.items) > 1 and node.opener != "⟨"

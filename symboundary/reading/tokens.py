@@ -24,6 +24,8 @@ _ACCENTED = re.compile("[A-Za-z][\u0302-\u0304]")
 
 
 class Token(NamedTuple):
+    """A character or a command, and where it was typed."""
+
     text: str
     span: Span
     # It comes from a guess at a macro that the document does not define.
@@ -35,7 +37,7 @@ class Token(NamedTuple):
 
 
 def tokenise(text: str, source: Source, offset: int = 0) -> list[Token]:
-    """`text` lies at `offset` in the source, and may have characters blanked.
+    """The tokens of `text`, which lies at `offset` in the source and may have blanks.
 
     Comments are dropped, a blank line is a paragraph, and other white space is one space.
     """
@@ -60,6 +62,7 @@ def supplied(latex: str, span: Span = NOWHERE) -> list[Token]:
 
 
 def in_place_of(span: Span, tokens: list[Token]) -> list[Token]:
+    """The tokens, each with the given span, which is cut where another token adjoins."""
     last = len(tokens) - 1
     return [
         Token(
@@ -74,15 +77,17 @@ def in_place_of(span: Span, tokens: list[Token]) -> list[Token]:
 
 
 def commands(names: str) -> set[str]:
+    """The names, which spaces part, each with its backslash."""
     return {"\\" + name for name in names.split()}
 
 
 def blanked(found: re.Match[str]) -> str:
+    """As many blanks as the match has characters."""
     return BLANK * len(found[0])
 
 
 def balanced(tokens: list[Token]) -> list[Token]:
-    """With UNCLOSED for each brace that is never closed, which would swallow all that follows."""
+    """The tokens with UNCLOSED for each brace that is never closed, and would swallow the rest."""
     opened: list[int] = []
     for place, token in enumerate(tokens):
         if token.text == "{":
@@ -129,7 +134,7 @@ def from_unicode(tokens: list[Token]) -> list[Token]:
             result.pop()
         elif sign:
             texts = [sign, "{", *texts]
-        result += [token._replace(text=part) for part in texts + ["}"] * bool(sign)]
+        result += [token._replace(text=part) for part in ([*texts, "}"] if sign else texts)]
         script = sign
     return result
 
@@ -203,4 +208,5 @@ class Stream:
         return []
 
     def option(self) -> list[Token] | None:
+        """An optional argument without its square brackets; None if none comes next."""
         return self.until("]") if self.accept("[") else None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symboundary.errors import SymboundaryError, located
+from symboundary.files import PathLike
 from symboundary.reading import (
     latex_source,
     macros,
@@ -16,7 +17,7 @@ from symboundary.reading import (
     work_limits,
 )
 from symboundary.reading.project import Project, read_text
-from symboundary.reading.segments import Fault, Passage, SourceDirective, split
+from symboundary.reading.segments import Fault, SourceDirective, SourcePart, split
 from symboundary.reading.source import Source
 from symboundary.reading.tokens import PARAGRAPH, Token, supplied
 
@@ -29,21 +30,22 @@ _FORMATS = {
 _SIGNS_OF_LATEX = re.compile(r"\\(documentclass|(sub)*section|item|begin\{document\})|^ *%", re.M)
 _SIGNS_OF_MARKDOWN = re.compile(r"^(```|~~~|#+ |<!--)", re.M)
 
-PathLike = str | os.PathLike[str]
-
 
 @dataclass(frozen=True)
 class SourceDocument:
-    """`faults` are the places that could not be read. What is switched off is left out."""
+    """A document's formulas, headings and directives, without what is switched off.
+
+    `faults` are the places that could not be read.
+    """
 
     source: Source
-    passages: tuple[Passage, ...]
+    parts: tuple[SourcePart, ...]
     faults: tuple[Fault, ...]
 
     @property
     def files(self) -> list[str | None]:
         """Its own file and those that it includes, in their order."""
-        return list(dict.fromkeys((self.source.name, *(part.span.file for part in self.passages))))
+        return list(dict.fromkeys((self.source.name, *(part.span.file for part in self.parts))))
 
 
 def of_text(
@@ -53,14 +55,14 @@ def of_text(
     name: str | None = None,
     preamble: Iterable[PathLike] = (),
 ) -> SourceDocument:
-    """Where the format is not given, the text decides. No file but `preamble` is opened."""
+    """The document in a text. Without a format, the text decides. Only `preamble` is opened."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     source, tokens = _tokens(text, name, format or _format_of(text))
     return _document(source, macros.expand(tokens, _definitions(preamble)), [])
 
 
 def of_file(name: PathLike, preamble: Iterable[PathLike] = ()) -> SourceDocument:
-    """With the files that it includes, and the macros of the root file that includes it."""
+    """The document in a file, with those that it includes, and the macros of its root file."""
     path, given = Path(name), _definitions(preamble)
     format = _FORMATS.get(path.suffix.lower())
     limit = (
@@ -103,6 +105,7 @@ def _tokens(text: str, name: str | None, format: str) -> tuple[Source, list[Toke
 
 
 def _within(text: str, limit: int) -> str:
+    """The text, unless it is over the limit."""
     if len(text) > limit:
         raise SymboundaryError(f"the text is over the limit of {limit:,} characters; split it")
     return text
@@ -119,11 +122,12 @@ def _definitions(files: Iterable[PathLike]) -> list[Token]:
 
 def _document(source: Source, tokens: list[Token], faults: list[Fault]) -> SourceDocument:
     found = list(_switched_on(split(tokens)))
-    passages = tuple(part for part in found if not isinstance(part, Fault))
-    return SourceDocument(source, passages, (*faults, *(p for p in found if isinstance(p, Fault))))
+    parts = tuple(part for part in found if not isinstance(part, Fault))
+    return SourceDocument(source, parts, (*faults, *(p for p in found if isinstance(p, Fault))))
 
 
-def _switched_on(found: Iterator[Passage | Fault]) -> Iterator[Passage | Fault]:
+def _switched_on(found: Iterator[SourcePart | Fault]) -> Iterator[SourcePart | Fault]:
+    """The parts, but for those between the directives `off` and `on`."""
     on = True
     for part in found:
         if not isinstance(part, SourceDirective):

@@ -39,7 +39,7 @@ def _is_latin(letter: str) -> bool:
 
 
 def run_from(first: Token, stream: Stream) -> list[Token]:
-    """With the letters of the same script that follow. A Greek one stands alone."""
+    """The letter and those of its script that follow, taken from the stream. Greek stands alone."""
     tokens, latin = [first], _is_latin(first.text)
     while (latin or not is_symbol(first.text)) and len(letter := stream.peek()) == 1:
         if not letter.isalpha() or _is_latin(letter) != latin or (is_symbol(letter) and not latin):
@@ -56,5 +56,5 @@ def is_prose(run: list[Token], stream: Stream) -> bool:
 
 
 def may_be_a_name(word: str) -> bool:
-    """As `Var` and `prior` may. Prose is in another script, or comes with its own spaces."""
+    """Whether a word may name an operand, as `Var` and `prior` may: it is plain ASCII letters."""
     return word.isascii() and word.isalpha() and not ALWAYS_PROSE.match(word)

@@ -1,4 +1,4 @@
-"""What the checker refuses, so that no input can make it hang."""
+"""What the reading of a document refuses, so that no input can make it hang."""
 
 from symboundary.errors import SymboundaryError
 
@@ -10,23 +10,11 @@ MAX_INCLUDE_DEPTH = 30
 # A chapter's root file is looked for among so many files, up to so many folders above it.
 MAX_ROOT_CANDIDATES = 200
 MAX_ROOT_DISTANCE = 4
-MAX_ANSWER_CHARACTERS = 100_000
 MAX_MACRO_DEPTH = 30
 # Macros may add this many tokens to a document, and ten more for each of its own.
 MAX_MACRO_TOKENS = 100_000
 MAX_NESTING = 30
-MAX_FORMULA_NODES = 20_000
-MAX_NAMES_WRITTEN_OUT = 300
 MAX_FACTORS = 200
-MAX_DIMENSION = 100
-# x₁₇ makes a claim one about 17 features, each with a symbolic covariance.
-MAX_NUMBERED_FEATURE = 16
-MAX_DIGITS = 20_000
-MAX_EXPONENT = 1000
-# For one comparison: the readings tried, the edits tried, and the numbers given another value.
-MAX_READINGS = 16
-MAX_REPAIRS = 400
-MAX_FITTED = 12
 
 
 class Unreadable(Exception):
@@ -34,6 +22,7 @@ class Unreadable(Exception):
 
 
 def too_deep(line: int) -> SymboundaryError:
+    """The error for a formula that is nested beyond `MAX_NESTING`."""
     return SymboundaryError(
         f"line {line}: a formula is nested more than {MAX_NESTING} deep; name a part of it"
     )

@@ -19,7 +19,7 @@ def flat(marks):
 
 def formulas(read):
     """What each formula shows, by its line."""
-    found = (part for part in read.passages if isinstance(part, SourceFormula))
+    found = (part for part in read.parts if isinstance(part, SourceFormula))
     return [(part.line, flat(marks_of(part.tokens))) for part in found]
 
 
@@ -95,7 +95,7 @@ def test_latex(typed, plain):
 
 def test_a_mark_knows_what_was_typed():
     text = "\\def\\h{\\frac12}\\def\\two{a+b}\n$\\h\\left(\\hat{\\mathbf{x}}^{-1}\\two$"
-    (formula,) = whole_document.of_text(text, whole_document.LATEX).passages
+    (formula,) = whole_document.of_text(text, whole_document.LATEX).parts
     spans = [(mark.span.text, mark.span.is_whole) for mark in marks_of(formula.tokens)]
     whole = [r"\h", r"\left(", r"\hat{\mathbf{x}}", "^{-1}"]
     assert spans == [*((text, True) for text in whole), *[(r"\two", False)] * 3]
@@ -117,7 +117,7 @@ def test_a_mark_knows_what_was_typed():
     ],
 )
 def test_headings(text, outline):
-    passages = whole_document.of_text(text).passages
+    passages = whole_document.of_text(text).parts
     assert [(p.level, p.title) for p in passages if isinstance(p, SourceHeading)] == outline
 
 
@@ -142,9 +142,7 @@ def test_a_notebook_has_the_lines_of_its_file_and_names_its_cell(tmp_path):
 def test_an_old_notebook():
     cells = [{"cell_type": "heading", "level": 2, "source": ["Title"]}]
     cells += [{"cell_type": "code", "input": ["%%latex\n", "$a$"]}]
-    heading, formula = whole_document.of_text(
-        json.dumps({"worksheets": [{"cells": cells}]})
-    ).passages
+    heading, formula = whole_document.of_text(json.dumps({"worksheets": [{"cells": cells}]})).parts
     assert (heading.title, flat(marks_of(formula.tokens))) == ("Title", "a")
 
 
@@ -201,7 +199,7 @@ def test_only_regular_tex_files_of_a_fair_size_are_read(tmp_path):
     (tmp_path / "link.tex").symlink_to(tmp_path / "notes.txt")
     os.mkfifo(tmp_path / "pipe.tex")
     read = whole_document.of_file(tmp_path / "a.tex")
-    assert (read.passages, len(read.faults)) == ((), len(names))
+    assert (read.parts, len(read.faults)) == ((), len(names))
 
 
 def test_a_text_opens_no_file(tmp_path, monkeypatch):
@@ -254,7 +252,7 @@ def test_what_is_never_closed_hides_nothing_else(fault, words):
 def test_what_is_switched_off_has_no_faults():
     read = whole_document.of_text("% symboundary: off\n\\[ {\n\\section{A}\n% symboundary: on")
     assert read.faults == ()
-    assert all(isinstance(part, SourceDirective) for part in read.passages)
+    assert all(isinstance(part, SourceDirective) for part in read.parts)
 
 
 def test_a_chapter_that_a_command_includes_or_a_comment_names_has_its_root(tmp_path):

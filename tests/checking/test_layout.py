@@ -12,7 +12,7 @@ STEP = r"(x-\mu)^2 = x^2 - @x\mu + \mu^2"
 
 
 def parsed(text):
-    found = statements.items(whole_document.of_text(text).passages)
+    found = statements.items(whole_document.of_text(text).parts)
     return [item for item in found if isinstance(item, statements.ParsedStatement)]
 
 

@@ -23,7 +23,7 @@ TEXT = r"""\def\m{\mu}\def\lost{a - b}
 def made(edit=None, **more):
     """A report that proves the first row, and blames the second for the mark that is edited."""
     read = whole_document.of_text(TEXT, whole_document.LATEX, name="a.tex")
-    marks = marks_of(read.passages[0].tokens)
+    marks = marks_of(read.parts[0].tokens)
     starts = [k + 1 for k, mark in enumerate(marks) if mark.sign == "="]
     second = marks[starts[1] :]
     edits = [edit({mark.text: mark.span for mark in reversed(second)})] if edit else []
@@ -66,7 +66,7 @@ def test_a_repair_is_the_source_edited_but_never_a_macro(edit, repair):
 
 def test_a_slip_in_another_formula_is_repaired_there():
     read = whole_document.of_text("$$g = w x$$\nwhere $w = a + b$.", whole_document.LATEX)
-    claim, definition = (marks_of(part.tokens) for part in read.passages)
+    claim, definition = (marks_of(part.tokens) for part in read.parts)
     plus = next(mark.span for mark in definition if mark.sign == "+")
     entry = r.step(span_of(claim), r.WRONG, "", edits=[(plus, "-")], repaired=span_of(definition))
     assert entry.repair == "w = a - b"
@@ -75,7 +75,7 @@ def test_a_slip_in_another_formula_is_repaired_there():
 
 def test_a_wrong_formula_without_a_repair_is_shown_whole():
     read = whole_document.of_text("$$g = " + "a + " * 40 + "b\n  + c$$", whole_document.LATEX)
-    entry = r.step(span_of(marks_of(read.passages[0].tokens)), r.WRONG, "no")
+    entry = r.step(span_of(marks_of(read.parts[0].tokens)), r.WRONG, "no")
     lines = str(Report((entry,))).split("\n")
     assert lines[1].endswith("a + b")
     assert lines[3:5] == ["    2 | + c$$", "      | ^^^"]

@@ -31,7 +31,8 @@ class Stated:
 
 
 def direction(sign: str) -> int:
-    return {">": 1, "<": -1}.get(s.INEQUALITIES.get(sign, "=")[0], 0)
+    """1 where the left side is the greater, −1 where it is the smaller, and 0 for an equation."""
+    return s.INEQUALITIES.get(sign, 0)
 
 
 def _difference(left: t.Node, right: t.Node) -> t.Node:

@@ -165,7 +165,7 @@ def _with_order(
     symbols = t.symbols(left) + t.symbols(right)
     if not symbols or any(map(v.is_point, symbols)) or len(symbols) > 4:
         return env
-    greater = s.INEQUALITIES[statement.relations[0]].startswith(">")
+    greater = s.INEQUALITIES[statement.relations[0]] > 0
     order = (left, right) if greater else (right, left)
     kept = (other for other in env.orders[-3:] if set(other) != set(order))
     return replace(env, orders=(*kept, order))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from symboundary.checking import effort
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Definition
 from symboundary.checking.translation.context import Bindings, Notes, OtherTopic
@@ -10,7 +11,6 @@ from symboundary.checking.translation.gaussian_model import FEATURE, shape
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Shape
 from symboundary.reading import syntax as t
-from symboundary.reading import work_limits
 from symboundary.reading.work_limits import Unreadable
 
 if TYPE_CHECKING:
@@ -68,8 +68,8 @@ class Definitions:
         notes, translator = self._notes, self._translator
         notes.definitions.append(definition)
         notes.is_guessed |= definition.guessed
-        if len(notes.definitions) > work_limits.MAX_NAMES_WRITTEN_OUT:
-            raise Unreadable(f"it has more than {work_limits.MAX_NAMES_WRITTEN_OUT} uses of names")
+        if len(notes.definitions) > effort.MAX_NAMES_WRITTEN_OUT:
+            raise Unreadable(f"it has more than {effort.MAX_NAMES_WRITTEN_OUT} uses of names")
         # The last exact form is the likeliest to be meant.
         exact = min(reversed(definition.forms), key=t.has_decimals)
         forms = list(dict.fromkeys((exact, definition.forms[0], definition.forms[-1])))

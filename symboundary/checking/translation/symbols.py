@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from symboundary.checking import effort
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Key, Value
 from symboundary.checking.translation.context import AS_ROWS, Bindings, Notes, OtherTopic
@@ -11,7 +12,7 @@ from symboundary.checking.translation.gaussian_model import GaussianQuantities
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Shape
-from symboundary.reading import respelling, work_limits
+from symboundary.reading import respelling
 from symboundary.reading import syntax as t
 
 if TYPE_CHECKING:
@@ -80,8 +81,8 @@ class Symbols:
 
     def x(self, scope: Bindings, feature: str | None = None) -> Expr:
         if feature and feature.isdecimal():
-            if int(feature) > work_limits.MAX_NUMBERED_FEATURE:
-                raise OtherTopic(f"it has more than {work_limits.MAX_NUMBERED_FEATURE} features")
+            if int(feature) > effort.MAX_NUMBERED_FEATURE:
+                raise OtherTopic(f"it has more than {effort.MAX_NUMBERED_FEATURE} features")
             self._notes.features.add(feature)
         if scope.point is None:
             self._notes.has_x = True

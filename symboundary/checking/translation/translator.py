@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import sympy as sp
 
-from symboundary.checking import rounding
+from symboundary.checking import effort, rounding
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Environment, Given
 from symboundary.checking.translation import named_functions
@@ -19,7 +19,7 @@ from symboundary.checking.translation.usage import usage_of
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Shape
 from symboundary.proof.evaluation import Interval
-from symboundary.reading import ellipses, work_limits
+from symboundary.reading import ellipses
 from symboundary.reading import syntax as t
 from symboundary.reading.work_limits import Unreadable
 
@@ -63,8 +63,8 @@ class Translator:
 
     def expression(self, node: t.Node, scope: Bindings) -> Expr:
         if (id(node), scope) not in self._done:
-            if len(self._done) > work_limits.MAX_FORMULA_NODES:
-                raise Unreadable(f"it has more than {work_limits.MAX_FORMULA_NODES:,} parts")
+            if len(self._done) > effort.MAX_FORMULA_NODES:
+                raise Unreadable(f"it has more than {effort.MAX_FORMULA_NODES:,} parts")
             self._done[id(node), scope] = node, self._translate(node, scope)
         return self._done[id(node), scope][1]
 
@@ -103,8 +103,7 @@ class Translator:
         raise OtherTopic("it is not plain algebra")
 
     def _number(self, digits: str, scope: Bindings) -> Expr:
-        if len(digits) > work_limits.MAX_DIGITS:
-            raise Unreadable(f"a number may have at most {work_limits.MAX_DIGITS:,} digits")
+        effort.limit_digits(digits)
         value = sp.Rational(*Fraction(digits).as_integer_ratio())
         self.notes.has_decimals |= "." in digits
         if "." in digits and not scope.is_exact and self._is_rounded and self._is_rounded(digits):
@@ -262,8 +261,8 @@ class Translator:
         if base == t.Symbol("e"):
             self.notes.has_exponential = True
             return w.Exp(power)
-        if isinstance(power, w.Number) and power.value > work_limits.MAX_EXPONENT:
-            raise Unreadable(f"an exponent may be at most {work_limits.MAX_EXPONENT:,}")
+        if isinstance(power, w.Number) and power.value > effort.MAX_EXPONENT:
+            raise Unreadable(f"an exponent may be at most {effort.MAX_EXPONENT:,}")
         if exponent == t.MINUS_ONE and isinstance(base, Call):
             return self._calls.inverse_of(base, scope)
         value = self.expression(base, scope)
@@ -293,8 +292,8 @@ class Translator:
             return self.expression(general, scope)
         entries = [self.expression(entry, scope) for entry in node.entries]
         rows = tuple(tuple(entries[k : k + node.width]) for k in range(0, len(entries), node.width))
-        if max(len(rows), node.width) > work_limits.MAX_DIMENSION:
-            raise Unreadable(f"at most {work_limits.MAX_DIMENSION} features can be written out")
+        if max(len(rows), node.width) > effort.MAX_DIMENSION:
+            raise Unreadable(f"at most {effort.MAX_DIMENSION} features can be written out")
         self.notes.has_vectors = True
         self.notes.sizes.add(max(len(rows), node.width))
         return w.Grid(rows)

@@ -2,6 +2,7 @@
 
 from itertools import chain, combinations, islice
 
+from symboundary.checking import effort
 from symboundary.checking.claims.claim import Agreement, Check, Evidence, Formula
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.report import WRONG
@@ -12,7 +13,7 @@ from symboundary.checking.verdicts.finding import Finding
 from symboundary.checking.verdicts.trials import Reading
 from symboundary.expressions.shapes import shape_of
 from symboundary.expressions.written import Shape, ShapeError
-from symboundary.reading import cues, work_limits
+from symboundary.reading import cues
 from symboundary.reading import syntax as t
 from symboundary.reading.work_limits import Unreadable
 
@@ -105,9 +106,7 @@ class _Mender:
         self.faults.append((node, error))
         inside = {id(part) for part in t.walk(node)} - {id(edit.target) for edit in made}
         own = [edit for edit in self._edits if id(edit.target) in inside]
-        tries = islice(
-            chain(combinations(own, 1), combinations(own, 2)), work_limits.MAX_REPAIRS // 4
-        )
+        tries = islice(chain(combinations(own, 1), combinations(own, 2)), effort.MAX_REPAIRS // 4)
         fitting = None
         for extra in tries:
             found = self._shape(node, made + extra)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice
 
+from symboundary.checking import effort
 from symboundary.checking.claims import relations
 from symboundary.checking.claims.claim import Agreement
 from symboundary.checking.passages import vocabulary as v
@@ -20,7 +21,7 @@ from symboundary.checking.verdicts.trials import Attempt
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import names
 from symboundary.expressions.written import ShapeError
-from symboundary.reading import grammar, respelling, work_limits
+from symboundary.reading import grammar, respelling
 from symboundary.reading import syntax as t
 from symboundary.reading.source import Span
 from symboundary.reading.work_limits import Unreadable
@@ -174,7 +175,7 @@ def repair(exact: Attempt, may_fit: bool) -> Repair | None:
     for parts, root, place in places:
         search = _Search(attempt, root)
         singles = list(e.edits(parts, replace(clues, terms=()) if place.name else clues))
-        budget = work_limits.MAX_REPAIRS // (3 if place.name else 1)
+        budget = effort.MAX_REPAIRS // (3 if place.name else 1)
         tries = islice(combined(singles, search.parents), budget)
         if edits := next(filter(search.accepts, tries), None):
             return replace(place, slip=edits[0].slip, edits=edits)
@@ -189,7 +190,7 @@ def repair(exact: Attempt, may_fit: bool) -> Repair | None:
         numerals.sort(key=lambda numeral: -len(numeral.digits))
         fits = (
             next((edit for edit in search.fitted(numeral) if search.accepts((edit,))), None)
-            for numeral in numerals[: work_limits.MAX_FITTED]
+            for numeral in numerals[: effort.MAX_FITTED]
         )
         if found := tuple(islice(filter(None, fits), 2)):
             return replace(place, slip=e.WRONG_NUMBER, edits=found if len(found) == 1 else ())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, zip_longest
 
+from symboundary.checking import effort
 from symboundary.checking.claims.claim import Agreement, Check, Formula
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Environment
@@ -18,7 +19,6 @@ from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Relation, Role, Shape
 from symboundary.proof.prover import Judgement, Prover, Verdict
 from symboundary.reading import syntax as t
-from symboundary.reading import work_limits
 from symboundary.reading.work_limits import Unreadable
 
 ACCEPTED = (Verdict.PROVED, Verdict.TESTED, Verdict.CONDITIONAL)
@@ -93,7 +93,7 @@ def readings(formula: Formula, comparison: Check, setting: Conditions) -> Iterat
         f.notes.has_x or f.notes.labels for f in (comparison.old, comparison.new)
     )
     spared = {AS_ROWS: all(formula.shapes), LOG_BASE: not is_arithmetic}
-    for answers in islice(pending, work_limits.MAX_READINGS):
+    for answers in islice(pending, effort.MAX_READINGS):
         reading = Reading(formula, comparison, setting, answers)
         try:
             if reading.view:
@@ -273,7 +273,7 @@ def attempts(comparison: Check, env: Environment, setting: Conditions) -> Iterat
     labels = comparison.old.notes.labels | comparison.new.notes.labels
     bench = SamplePool(setting.dimension, {*labels, *(k + "′" for k in labels)}, given)
     before, after = (readings(f, comparison, setting) for f in (comparison.old, comparison.new))
-    for pair in islice(_pairs(before, after), work_limits.MAX_READINGS):
+    for pair in islice(_pairs(before, after), effort.MAX_READINGS):
         yield (attempt := Attempt(comparison, bench, given, *pair))
         if any(reading.notes.has_decimals for reading in pair):
             yield attempt.to_the_digits()

@@ -11,6 +11,7 @@ from symboundary.reading.marks.mark import (
     MarkKind,
     Marks,
     depth_change,
+    sign_ahead,
     span_of,
     split_at,
 )
@@ -25,6 +26,7 @@ __all__ = [
     "Marks",
     "depth_change",
     "marks_of",
+    "sign_ahead",
     "span_of",
     "split_at",
 ]

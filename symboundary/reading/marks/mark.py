@@ -1,7 +1,7 @@
 """A mark, and how the brackets in a run of marks nest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from symboundary.reading import spellings as s
@@ -24,7 +24,10 @@ class MarkKind(Enum):
 
 @dataclass(frozen=True)
 class Mark:
-    """`span` covers its whole construct. A relation's parts are what stands above and below it."""
+    """One thing that a formula shows: a letter, a number, a sign, or a construct with `parts`.
+
+    `span` covers the whole construct. A relation's parts are what stands above and below it.
+    """
 
     kind: MarkKind
     text: str
@@ -45,6 +48,7 @@ class Mark:
 
     @property
     def sign(self) -> str:
+        """Its text if it is a sign, and otherwise empty."""
         return self.text if self.kind is MarkKind.SIGN else ""
 
 
@@ -52,10 +56,12 @@ Marks = tuple[Mark, ...]
 
 
 def span_of(marks: Sequence[Mark]) -> Span:
+    """The stretch of the source in which the marks were typed."""
     return marks[0].span.to(marks[-1].span).balanced()
 
 
 def depth_change(mark: Mark) -> int:
+    """1 for an opening bracket, −1 for a closing one, and otherwise 0."""
     return (mark.sign in s.BRACKETS) - (mark.sign in s.BRACKETS.values())
 
 
@@ -70,3 +76,14 @@ def split_at(marks: Marks, *signs: str) -> list[Marks]:
         else:
             runs[-1].append(mark)
     return [tuple(run) for run in runs]
+
+
+def sign_ahead(marks: Sequence[Mark]) -> str:
+    """The sign of the first mark that is no gap; "" if that is no sign, or there is none."""
+    return next((mark.sign for mark in marks if mark.sign != GAP), "")
+
+
+def fenced(fence: str, inner: Marks, span: Span) -> list[Mark]:
+    """The marks between two bars that a command at `span` supplies."""
+    opener = Mark(MarkKind.SIGN, fence, span._replace(cut_end=True))
+    return [opener, *inner, replace(opener, span=span._replace(cut_start=True))]

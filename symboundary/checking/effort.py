@@ -1,0 +1,21 @@
+"""How much work one formula or one check may take, so that no input can make the checker hang."""
+
+from symboundary.reading.work_limits import Unreadable
+
+MAX_FORMULA_NODES = 20_000
+MAX_NAMES_WRITTEN_OUT = 300
+MAX_DIMENSION = 100
+# x₁₇ makes a claim one about 17 features, each with a symbolic covariance.
+MAX_NUMBERED_FEATURE = 16
+MAX_DIGITS = 20_000
+MAX_EXPONENT = 1000
+# For one check: the readings tried, the edits tried, and the numbers given another value.
+MAX_READINGS = 16
+MAX_REPAIRS = 400
+MAX_FITTED = 12
+
+
+def limit_digits(numeral: str) -> None:
+    """Refuse a numeral that is too long to compute with."""
+    if len(numeral) > MAX_DIGITS:
+        raise Unreadable(f"a number may have at most {MAX_DIGITS:,} digits")
