@@ -11,7 +11,7 @@ from symboundary.checking.report import (
     WRONG,
     CheckedStep,
     Findings,
-    in_order,
+    all_entries,
 )
 from symboundary.reading.source import Span
 
@@ -23,23 +23,23 @@ _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 def as_text(report: Findings, file: str = "", verbose: bool = False) -> str:
     """What is wrong or undecided, or with `verbose` every entry; then one line of totals."""
-    entries = in_order((*report.steps, *report._notes), report._document)
     lines = [
         line
-        for entry in entries
+        for entry in all_entries(report)
         if verbose or entry.verdict in (WRONG, UNDECIDED)
         for line in _entry(entry, entry.file or file)
     ]
-    lines.append(f"{file}: " * bool(file) + summary(report))
+    lines.append(f"{file}: {summary(report)}" if file else summary(report))
     return _CONTROLS.sub(" ", "\n".join(lines))
 
 
 def summary(report: Findings) -> str:
+    """The verdict, with the counts of the steps and of what was passed over, on one line."""
     passed = ", ".join(
         f"{count} {reason}" if count > 1 else "1 " + re.sub(r"s\b", "", reason, count=1)
         for reason, count in report._passed_over
     )
-    passed = f"; passed over {passed}" * bool(passed)
+    passed = f"; passed over {passed}" if passed else ""
     if not report.steps:
         hint = "; a step is a chain a = b, or one relation after another"
         return f"undecided: no step was found{passed or hint}"
@@ -48,7 +48,7 @@ def summary(report: Findings) -> str:
     where = ""
     if first := next((step for step in report.steps if step.verdict == WRONG), None):
         is_included = report._document and first.file not in (None, report._document.source.name)
-        where = f", first at line {first.line}" + f" of {first.file}" * bool(is_included)
+        where = f", first at line {first.line}" + (f" of {first.file}" if is_included else "")
     return f"{report.verdict}{where} ({counts}{passed})"
 
 
@@ -66,13 +66,16 @@ def details(entry: CheckedStep) -> list[str]:
     """What follows the first line of an entry's message."""
     unsaid = [condition for condition in entry.conditions if condition not in entry.message]
     word = "needs" if entry.verdict == UNDECIDED else "given"
-    return [f"{word}: {'; '.join(unsaid)}"] * bool(unsaid) + entry.message.split("\n")[1:]
+    lines = entry.message.split("\n")[1:]
+    return [f"{word}: {'; '.join(unsaid)}", *lines] if unsaid else lines
 
 
 def _entry(entry: CheckedStep, file: str) -> list[str]:
     place = f"{file}:{entry.line}" if file else f"line {entry.line}"
-    lines = [*(_excerpt(entry) if entry.verdict == WRONG else ())]
-    lines += [f"repair: {entry.repair}"] * bool(entry.repair) + details(entry)
+    lines = _excerpt(entry) if entry.verdict == WRONG else []
+    if entry.repair:
+        lines.append(f"repair: {entry.repair}")
+    lines += details(entry)
     return [f"{place}: {entry.verdict}: {headline(entry)}", *(f"    {line}" for line in lines)]
 
 
@@ -88,12 +91,14 @@ def _excerpt(entry: CheckedStep) -> list[str]:
 
 
 def _by_line(span: Span) -> list[Span]:
+    """The parts of a span on each of its lines, without their outer spaces."""
     parts = re.finditer(r"\S(?:.*\S)?", span.text)
     at = span.start
     return [Span(span.source, at + part.start(), at + part.end()) for part in parts] or [span]
 
 
 def _marked_line(start: int, spans: list[Span]) -> list[str]:
+    """The source line that begins at `start`, cut to fit, and the carets under the spans."""
     source = spans[0].source.text
     end = source.find("\n", start)
     text = source[start : end if end >= 0 else None].rstrip()
@@ -105,8 +110,9 @@ def _marked_line(start: int, spans: list[Span]) -> list[str]:
         margin = max(width - extent, 0) // 2
         first = max(first, min(min(marked) - margin, len(text) - width))
     last = first + width
-    shown = "…" * bool(text[:first].strip()) + text[first:last] + "…" * (len(text) > last)
-    carets = " " * bool(text[:first].strip()) + "".join(
+    cut = "…" if text[:first].strip() else ""
+    shown = cut + text[first:last] + ("…" if len(text) > last else "")
+    carets = " " * len(cut) + "".join(
         ("^" if k in marked else " ") * _columns(character)
         for k, character in enumerate((text + " ")[first:last], first)
         if k < len(text) or k == min(marked)
@@ -116,6 +122,7 @@ def _marked_line(start: int, spans: list[Span]) -> list[str]:
 
 
 def _columns(character: str) -> int:
+    """How wide the character is in a terminal."""
     if unicodedata.combining(character):
         return 0
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1

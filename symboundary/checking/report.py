@@ -14,12 +14,12 @@ PROVED, TESTED = "proved", "tested"
 CORRECT, WRONG, UNDECIDED, NOTE = "correct", "wrong", "undecided", "note"
 
 # A stretch of the source, and the LaTeX that should stand there.
-Edit = tuple[Span, str]
+TextEdit = tuple[Span, str]
 
 
 @dataclass(frozen=True)
 class CheckedStep:
-    """`verdict` is "proved", "tested", "wrong" or "undecided".
+    """One step of a report, with its `verdict`: "proved", "tested", "wrong" or "undecided".
 
     `conditions` are what the step needs in order to hold, and `repair` is the corrected LaTeX.
     """
@@ -31,7 +31,7 @@ class CheckedStep:
     conditions: tuple[str, ...] = ()
     repair: str | None = None
     _span: Span | None = field(default=None, repr=False, compare=False)
-    _edits: tuple[Edit, ...] = field(default=(), repr=False, compare=False)
+    _edits: tuple[TextEdit, ...] = field(default=(), repr=False, compare=False)
 
 
 def step(
@@ -40,7 +40,7 @@ def step(
     message: str,
     conditions: Iterable[str] = (),
     counterexample: str | None = None,
-    edits: Iterable[Edit] = (),
+    edits: Iterable[TextEdit] = (),
     repaired: Span | None = None,
 ) -> CheckedStep:
     """The entry for the formula at `span`. `verdict` may also be NOTE.
@@ -59,8 +59,8 @@ def step(
     )
 
 
-def _repaired(span: Span, edits: tuple[Edit, ...]) -> str | None:
-    """None if there is no edit, or if one falls inside the body of a macro."""
+def _repaired(span: Span, edits: tuple[TextEdit, ...]) -> str | None:
+    """The formula's LaTeX with the edits made; None without any, or if one is inside a macro."""
     if not edits or any(at.source is not span.source or not at.is_whole for at, _ in edits):
         return None
     for at, _ in edits:
@@ -77,8 +77,9 @@ def _repaired(span: Span, edits: tuple[Edit, ...]) -> str | None:
 
 
 def _followed_by(latex: str, more: str) -> str:
-    """A command must not run into a letter."""
-    return latex + " " * bool(more[:1].isalpha() and re.search(r"\\[A-Za-z]+$", latex)) + more
+    """The two joined, with a space where a command would run into a letter."""
+    would_run_on = more[:1].isalpha() and re.search(r"\\[A-Za-z]+$", latex)
+    return f"{latex} {more}" if would_run_on else latex + more
 
 
 @dataclass(frozen=True)
@@ -99,11 +100,11 @@ class Findings:
 
     @property
     def verdict(self) -> str:
-        """ "correct", "wrong" or "undecided"."""
+        """That of the whole document: "correct", "wrong" or "undecided"."""
         found = {step.verdict for step in self.steps}
-        return (
-            WRONG if WRONG in found else UNDECIDED if UNDECIDED in found or not found else CORRECT
-        )
+        if WRONG in found:
+            return WRONG
+        return UNDECIDED if UNDECIDED in found or not found else CORRECT
 
 
 def assemble(
@@ -111,7 +112,7 @@ def assemble(
     entries: Iterable[CheckedStep],
     passed_over: Mapping[str, int] | None = None,
 ) -> Findings:
-    """The entries, with the places that could not be read, in the order of the document."""
+    """The report of these entries and of the places that could not be read."""
     faults = [
         step(fault.span, UNDECIDED if fault.hides_maths else NOTE, fault.message)
         for fault in document.faults
@@ -119,7 +120,7 @@ def assemble(
     # A formula that is never closed is reported once, and not for each of its rows.
     said = {fault.message for fault in document.faults}
     entries = [entry for entry in entries if not any(map(entry.message.__contains__, said))]
-    found = in_order(dict.fromkeys((*entries, *faults)), document)
+    found = _in_order(dict.fromkeys((*entries, *faults)), document)
     unread = sum(not fault.hides_maths for fault in document.faults)
     counts = {**(passed_over or {}), "files that could not be read": unread}
     return Findings(
@@ -130,20 +131,27 @@ def assemble(
     )
 
 
-def in_order(
+def all_entries(report: Findings) -> list[CheckedStep]:
+    """The steps and the notes together, in the order of the document."""
+    return _in_order((*report.steps, *report._notes), report._document)
+
+
+def _in_order(
     entries: Iterable[CheckedStep], document: "SourceDocument | None"
 ) -> list[CheckedStep]:
-    """By line, file after file as the document includes them."""
+    """The entries by line, file after file as the document includes them."""
     places = {file: k for k, file in enumerate(document.files if document else ())}
     return sorted(entries, key=lambda entry: (places.get(entry.file, len(places)), entry.line))
 
 
 def exit_code(reports: Iterable[Findings], allow_undecided: bool = False) -> int:
+    """1 if a report is wrong, else 3 if one is undecided, else 0."""
     verdicts = {report.verdict for report in reports}
     return 1 if WRONG in verdicts else 3 if UNDECIDED in verdicts and not allow_undecided else 0
 
 
 def as_json(report: Findings, file: str) -> dict[str, Any]:
+    """The report as `--format json` gives it."""
     return {
         "file": file,
         "verdict": report.verdict,

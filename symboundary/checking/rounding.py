@@ -4,9 +4,10 @@ from fractions import Fraction
 
 
 def tolerance(digits: str) -> Fraction:
-    """Half a unit of the last place, or a whole one from three significant digits on.
+    """The most by which an unsigned numeral such as "0.125" may be off.
 
-    `digits` is an unsigned numeral such as "0.125". An integer is exact.
+    That is half a unit of its last place, or a whole one from three significant digits on. An
+    integer is exact.
     """
     whole, _, places = digits.partition(".")
     if not places:

@@ -4,7 +4,16 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from symboundary.checking import listing
-from symboundary.checking.report import NOTE, UNDECIDED, WRONG, CheckedStep, Findings, in_order
+from symboundary.checking.report import (
+    NOTE,
+    PROVED,
+    TESTED,
+    UNDECIDED,
+    WRONG,
+    CheckedStep,
+    Findings,
+    all_entries,
+)
 from symboundary.formats import typeset
 from symboundary.reading.marks import CELL, GAP, ROW, Marks, marks_of, span_of
 from symboundary.reading.outline import ITEM
@@ -57,11 +66,11 @@ h1 {{ font-size: 1.3em; }} h2 {{ font-size: 1.05em; margin-top: 1.6em; }}
 """
 # MathJax, on a page that has it, must not take a repair for a formula of its own.
 _ARTICLE = '<article class="symboundary-check tex2jax_ignore mathjax_ignore">\n{}\n</article>'
-_SEVERITY = (WRONG, UNDECIDED, "tested", "proved", "note")
+_SEVERITY = (WRONG, UNDECIDED, TESTED, PROVED, NOTE)
 
 
 def page(reports: Sequence[tuple[str, Findings]]) -> str:
-    """Every formula of each document, under a list of what needs attention."""
+    """A page with every formula of each document, under a list of what needs attention."""
     articles = []
     for number, (name, report) in enumerate(reports):
         places = {step: f"step-{number}-{k}" for k, step in enumerate(_attended(report))}
@@ -77,7 +86,7 @@ def page(reports: Sequence[tuple[str, Findings]]) -> str:
 
 
 def fragment(report: Findings) -> str:
-    """For a notebook: the formulas that need attention, and the totals."""
+    """HTML for a notebook: the formulas that need attention, and the totals."""
     parts = [*_body(report, {}, whole=report._document is None), _summary(report)]
     return f"<style>\n{_STYLE}\n</style>\n" + _ARTICLE.format("\n".join(parts))
 
@@ -87,7 +96,7 @@ def _attended(report: Findings) -> list[CheckedStep]:
 
 
 def _place(step: CheckedStep, name: str) -> str:
-    return f"line {step.line}" + f" of {step.file}" * (step.file not in (None, name))
+    return f"line {step.line}" + ("" if step.file in (None, name) else f" of {step.file}")
 
 
 def _summary(report: Findings) -> str:
@@ -95,10 +104,10 @@ def _summary(report: Findings) -> str:
 
 
 def _body(report: Findings, anchors: dict[CheckedStep, str], whole: bool) -> Iterator[str]:
+    """The HTML of the formulas that need attention or, if `whole`, of all with their headings."""
     document = report._document
-    entries = in_order((*report.steps, *report._notes), document)
     parts = document.parts if document else ()
-    homes = _homes(entries, [part for part in parts if isinstance(part, SourceFormula)])
+    homes = _homes(all_entries(report), [part for part in parts if isinstance(part, SourceFormula)])
     for entry in homes.get(None, []):
         if whole or entry.verdict in (WRONG, UNDECIDED):
             yield _row("", entry.line, [entry], anchors)
@@ -135,6 +144,7 @@ def _homes(
 def _rows(
     formula: SourceFormula, entries: list[CheckedStep], anchors: dict[CheckedStep, str]
 ) -> Iterator[str]:
+    """The HTML of each row of a formula, with the entries that start in it."""
     rows: list[Marks] = [()]
     for mark in marks_of(formula.tokens):
         rows[-1:] = [rows[-1], ()] if mark.sign == ROW else [(*rows[-1], mark)]

@@ -30,16 +30,12 @@ _GAP_IN_SLIP = '<mtext class="slip">□</mtext>'
 
 
 def line(marks: Marks, slips: Sequence[Span]) -> str:
-    """One row, in pieces between which a browser may break the line."""
+    """The MathML of one row, in pieces between which a browser may break the line."""
     pieces: list[list[Mark]] = [[]]
     depth = 0
     for mark in marks:
-        if (
-            depth <= 0
-            and pieces[-1]
-            and mark.sign in ("+", "-", *s.RELATIONS)
-            and not _is_operator(pieces[-1][-1])
-        ):
+        follows_operand = pieces[-1] and not _is_operator(pieces[-1][-1])
+        if depth <= 0 and follows_operand and mark.sign in ("+", "-", *s.RELATIONS):
             pieces.append([])
         depth += depth_change(mark)
         pieces[-1].append(mark)
@@ -55,11 +51,12 @@ def _is_operator(mark: Mark) -> bool:
 
 
 def _tag(name: str, *children: str, attributes: str = "") -> str:
-    return f"<{name}{' ' * bool(attributes)}{attributes}>{''.join(children)}</{name}>"
+    opening = f"{name} {attributes}" if attributes else name
+    return f"<{opening}>{''.join(children)}</{name}>"
 
 
 def _bracketed(elements: list[str]) -> str:
-    """Brackets grow around a fraction or a table, but not for a mere script."""
+    """The elements as a row whose brackets grow around a fraction or a table, but not a script."""
     if not any(
         tall in element for element in elements for tall in ("<mfrac", "<mtable", "<munder")
     ):
@@ -75,32 +72,36 @@ class _Writer:
         self._gaps = [slip for slip in slips if slip.start == slip.end]
 
     def row(self, marks: Sequence[Mark], follows: bool = False) -> str:
-        """Each pair of brackets is a row of its own, so that it grows with what it holds."""
+        """The marks as one element. Each pair of brackets is a row, so that it can grow."""
         rows: list[list[str]] = [[]]
         shown = [mark for mark in marks if mark.sign != CELL]
         for place, mark in enumerate(shown):
-            is_sign = not follows if place == 0 else _is_operator(shown[place - 1])
-            if mark.kind is MarkKind.SCRIPT and place and shown[place - 1].kind is MarkKind.SCRIPT:
-                continue
-            if mark.kind is MarkKind.SCRIPT:
+            before = shown[place - 1] if place else None
+            if mark.kind is not MarkKind.SCRIPT:
+                if depth_change(mark) > 0:
+                    rows.append([])
+                rows[-1] += self._spaced(mark, before, follows)
+                if depth_change(mark) < 0 and len(rows) > 1:
+                    closed = _bracketed(rows.pop())
+                    rows[-1].append(closed)
+            elif before is None or before.kind is not MarkKind.SCRIPT:
                 scripts = [m for m in shown[place : place + 2] if m.kind is MarkKind.SCRIPT]
                 base = rows[-1].pop() if rows[-1] else "<mrow/>"
-                is_sum = place > 0 and shown[place - 1].text in ("∑", "∏", "argmax", "argmin")
+                is_sum = before is not None and before.text in ("∑", "∏", "argmax", "argmin")
                 rows[-1].append(self._scripted(base, scripts, is_sum))
-                continue
-            if depth_change(mark) > 0:
-                rows.append([])
-            if mark.kind is MarkKind.FUNCTION and not is_sign:
-                rows[-1].append(_THIN)
-            if place and shown[place - 1].kind is MarkKind.FUNCTION and not depth_change(mark):
-                rows[-1].append(_THIN)
-            rows[-1].append(self._marked(mark, self._element(mark, is_sign)))
-            if depth_change(mark) < 0 and len(rows) > 1:
-                closed = _bracketed(rows.pop())
-                rows[-1].append(closed)
         return _tag("mrow", *(element for row in rows for element in row))
 
+    def _spaced(self, mark: Mark, before: Mark | None, follows: bool) -> Iterator[str]:
+        """The element of a mark, after the thin spaces that set a function's name apart."""
+        is_prefix = _is_operator(before) if before else not follows
+        if mark.kind is MarkKind.FUNCTION and not is_prefix:
+            yield _THIN
+        if before and before.kind is MarkKind.FUNCTION and not depth_change(mark):
+            yield _THIN
+        yield self._marked(mark, self._element(mark, is_prefix))
+
     def _marked(self, mark: Mark, element: str) -> str:
+        """The element, highlighted if it is in a slip, or beside a box if something is missing."""
         span = mark.span
         for slip in self._slips:
             if slip.source is span.source and slip.start <= span.start and span.end <= slip.end:
@@ -116,15 +117,16 @@ class _Writer:
 
     def _scripted(self, base: str, scripts: list[Mark], is_sum: bool) -> str:
         found = {m.text: self._marked(m, self.row(m.parts[0])) for m in scripts}
-        parts = [found[sign] for sign in "_^" if sign in found]
+        signs = [sign for sign in "_^" if sign in found]
         names = ("munder", "mover", "munderover") if is_sum else ("msub", "msup", "msubsup")
-        return _tag(names[2 if len(parts) == 2 else "^" in found], base, *parts)
+        name = dict(zip(("_", "^", "_^"), names, strict=True))["".join(signs)]
+        return _tag(name, base, *(found[sign] for sign in signs))
 
-    def _element(self, mark: Mark, is_sign: bool) -> str:
+    def _element(self, mark: Mark, is_prefix: bool) -> str:
         typed = mark.span.text.strip()
         match mark.kind:
             case MarkKind.LETTER:
-                upright = 'mathvariant="normal"' * ("Α" <= mark.text <= "Ω")
+                upright = 'mathvariant="normal"' if "Α" <= mark.text <= "Ω" else ""
                 look = f'{upright} style="font-weight:bold"'.strip() if mark.bold else upright
                 element = _tag("mi", escape(mark.text), attributes=look)
             case MarkKind.NUMBER:
@@ -135,7 +137,7 @@ class _Writer:
                 element = self._words(mark.text)
             case MarkKind.SIGN:
                 element = self._sign(
-                    mark, _COMMANDS.get(typed) or _COMMANDS.get(mark.text), is_sign
+                    mark, _COMMANDS.get(typed) or _COMMANDS.get(mark.text), is_prefix
                 )
             case MarkKind.GRID:
                 width, cells = int(mark.text), list(mark.parts)
@@ -154,7 +156,7 @@ class _Writer:
         return element
 
     def _words(self, text: str) -> str:
-        """Words, which may have maths between dollars in them."""
+        """The element for words, which may have maths between dollars in them."""
         parts = [
             self.row(marks_of(supplied(part)))
             if k % 2
@@ -163,14 +165,14 @@ class _Writer:
         ]
         return _tag("mrow", *parts)
 
-    def _sign(self, mark: Mark, typed: str | None, is_sign: bool) -> str:
+    def _sign(self, mark: Mark, typed: str | None, is_prefix: bool) -> str:
         if mark.sign in (GAP, ROW):
             return _WIDE
         text = escape(typed or _SHOWN.get(mark.text, mark.text))
-        if mark.sign in ("|", "‖", "/", "⊤") or (is_sign and mark.sign in s.OPERATORS):
+        if mark.sign in ("|", "‖", "/", "⊤") or (is_prefix and mark.sign in s.OPERATORS):
             return _tag("mo", text, attributes='lspace="0.05em" rspace="0.05em" stretchy="false"')
         is_infix = mark.sign in (*s.OPERATORS, *s.RELATIONS, *s.CONNECTIVES)
-        element = _tag("mo", text, attributes='form="infix"' * is_infix)
+        element = _tag("mo", text, attributes='form="infix"' if is_infix else "")
         if any(mark.parts):
             return _tag("munderover", element, *map(self.row, mark.parts[::-1]))
         return element

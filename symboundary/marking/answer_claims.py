@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise, product
+from itertools import pairwise, product, starmap
 
 import sympy as sp
 
 from symboundary.marking import typed
-from symboundary.marking.answer_values import Choices, Reader, Value, key, times, total
+from symboundary.marking.answer_values import AnswerReader, AnswerValue, Choices, key, times, total
 from symboundary.marking.typed_decimals import TypedDecimal, as_typed, is_result
 from symboundary.model.parameters import Parameters
 from symboundary.reading import grammar
@@ -57,22 +57,22 @@ class AnswerRelation:
 
 @dataclass(frozen=True)
 class AnswerClaim:
-    """The points at which all the comparisons of some group hold; `owner` is said to win there."""
+    """The points at which all the relations of some group hold; `owner` is said to win there."""
 
     groups: tuple[tuple[AnswerRelation, ...], ...]
     owner: int | None
 
     @property
-    def comparisons(self) -> list[AnswerRelation]:
-        return [comparison for group in self.groups for comparison in group]
+    def relations(self) -> list[AnswerRelation]:
+        return [relation for group in self.groups for relation in group]
 
     @property
     def is_equation(self) -> bool:
-        return not self.comparisons[0].direction
+        return not self.relations[0].direction
 
     def with_exact(self, numbers: set[sp.Expr]) -> "AnswerClaim":
-        """With each decimal that is one of these numbers taken at its word."""
-        decimals = {n for c in self.comparisons for n in c.difference.atoms(TypedDecimal)}
+        """The claim with each decimal that is one of these numbers taken as exact."""
+        decimals = {n for c in self.relations for n in c.difference.atoms(TypedDecimal)}
         exact = {n: n.typed for n in decimals if n.typed in numbers}
         groups = tuple(
             tuple(replace(c, left=c.left.xreplace(exact), right=c.right.xreplace(exact)) for c in g)
@@ -105,7 +105,7 @@ def readings(text: str, parameters: Parameters) -> Iterator[list[AnswerClaim] | 
             continue
         for choices in _choices(spelling, parameters):
             try:
-                reader = Reader(parameters, choices)
+                reader = AnswerReader(parameters, choices)
                 parsed = [(owner, _chains(marks, choices)) for owner, marks in clauses]
                 yield _claims(parsed, reader, choices, parameters)
             except Unreadable as error:
@@ -113,16 +113,17 @@ def readings(text: str, parameters: Parameters) -> Iterator[list[AnswerClaim] | 
 
 
 def _choices(text: str, parameters: Parameters) -> Iterator[Choices]:
-    """Only those that can make a difference."""
+    """The ways to read the text that can make a difference, the likeliest first."""
     is_line = parameters.dimension == 1
-    matters = (not is_line, bool(parameters.symbols) or not text.isascii() or "sigma" in text)
-    vectors, reaches = ((True, False) if flag else (False,) for flag in matters)
-    for vector, far, parts, thresholds in product(vectors, reaches[::-1], *[(False, True)] * 2):
-        if (is_line or not thresholds) and (not parts or sum(map(text.count, "<>≤≥\\")) > 1):
-            yield Choices(vector, far, parts, thresholds)
+    has_constants = bool(parameters.symbols) or not text.isascii() or "sigma" in text
+    has_two_bounds = sum(map(text.count, "<>≤≥\\")) > 1
+    vectors = (False,) if is_line else (True, False)
+    others = ((False, True) if it else (False,) for it in (has_constants, has_two_bounds, is_line))
+    return starmap(Choices, product(vectors, *others))
 
 
 def _chains(marks: Marks, choices: Choices) -> list[_Chain]:
+    """The chains of relations that commas, "and" and "or" part."""
     chains = []
     for joiner, run in _runs(marks, lambda mark: _JOINERS.get(mark.text.strip())):
         sides, signs = zip(
@@ -149,14 +150,16 @@ def _runs(marks: Marks, divider: Callable[[Mark], str | None]) -> list[tuple[str
     for mark in marks:
         depth += depth_change(mark)
         if depth <= 0 and mark.kind in (MarkKind.SIGN, MarkKind.WORD) and (found := divider(mark)):
-            runs[-1:] = [*runs[-1:] * bool(runs[-1][1]), (found, [])]
+            if not runs[-1][1]:
+                runs.pop()
+            runs.append((found, []))
         elif mark.sign != GAP:
             runs[-1][1].append(mark)
     return [(found, tuple(run)) for found, run in runs]
 
 
 def _unwrapped(marks: Marks) -> Marks:
-    """Without brackets around a whole comparison, as in (x < 2) or (x > 5)."""
+    """The marks without brackets around a whole relation, as in (x < 2) or (x > 5)."""
     wrapped = len(marks) > 2 and marks[0].sign == "(" and marks[-1].sign == ")"
     inner = marks[1:-1]
     return (
@@ -167,7 +170,7 @@ def _unwrapped(marks: Marks) -> Marks:
 
 
 def _listed(sides: list[Marks], signs: list[str], joiner: str, choices: Choices) -> list[_Chain]:
-    """In one dimension, an interval becomes two inequalities, and a list becomes equations."""
+    """The chains of one run. In one dimension, (a, b) is an interval or a list of thresholds."""
     x, last = t.Symbol("x"), sides[-1]
     bracketed = len(last) > 2 and last[0].sign in ("(", "[") and last[-1].sign in (")", "]")
     ends = _runs(last[1:-1], lambda mark: mark.sign if mark.sign in (",", ";") else None)
@@ -192,7 +195,7 @@ def _node(marks: Marks) -> t.Node | None:
 
 def _claims(
     clauses: list[tuple[int | None, list[_Chain]]],
-    reader: Reader,
+    reader: AnswerReader,
     choices: Choices,
     parameters: Parameters,
 ) -> list[AnswerClaim]:
@@ -203,16 +206,16 @@ def _claims(
     claims = [claim for owner, chains in stated for claim in _forms(chains, owner, reader, choices)]
     claims = claims or [AnswerClaim(((_from_coefficients(reader.names, parameters),),), None)]
     for claim in claims:
-        if len({bool(comparison.direction) for comparison in claim.comparisons}) > 1:
+        if len({bool(relation.direction) for relation in claim.relations}) > 1:
             raise Unreadable("it mixes equations with inequalities; give the one or the other")
-        if not all(c.difference.has(*parameters.variables) for c in claim.comparisons):
+        if not all(c.difference.has(*parameters.variables) for c in claim.relations):
             raise Unreadable("a part of it has no feature in it")
         if claim.is_equation and claim.owner is not None:
             raise Unreadable("it gives a class an equation, where an inequality is needed")
     return claims
 
 
-def _defines(chain: _Chain, reader: Reader, parameters: Parameters) -> bool:
+def _defines(chain: _Chain, reader: AnswerReader, parameters: Parameters) -> bool:
     """Whether it gives a coefficient a value, as w = (−2, 1) does. The value is then kept."""
     head, last = chain.sides[0], chain.sides[-1]
     head = t.core(head) if head and t.is_form(head, "transpose") else head
@@ -234,8 +237,8 @@ def _defines(chain: _Chain, reader: Reader, parameters: Parameters) -> bool:
     return True
 
 
-def _with_subjects(chains: list[_Chain], reader: Reader) -> list[_Chain]:
-    """A bare number is a value of x, or of what was just solved for. A bare formula is zero."""
+def _with_subjects(chains: list[_Chain], reader: AnswerReader) -> list[_Chain]:
+    """The chains in full: a bare number is a value of x, and a bare formula equals zero."""
     result: list[_Chain] = []
     for chain in chains:
         symbols = [symbol for side in chain.sides if side for symbol in t.symbols(side)]
@@ -248,13 +251,13 @@ def _with_subjects(chains: list[_Chain], reader: Reader) -> list[_Chain]:
                 raise Unreadable("there is no feature in it; give the equation of the boundary")
             sides, signs = [result[0].sides[0] if result else t.Symbol("x"), *sides], ["=", *signs]
         elif not signs:
-            sides, signs = [*sides, t.Numeral("0")], ["="]
+            sides, signs = [*sides, t.ZERO], ["="]
         result.append(_Chain(sides, signs, chain.joiner))
     return result
 
 
 def _forms(
-    chains: list[_Chain], owner: int | None, reader: Reader, choices: Choices
+    chains: list[_Chain], owner: int | None, reader: AnswerReader, choices: Choices
 ) -> Iterator[AnswerClaim]:
     """One claim for each way in which the answer is stated, as in x = 3 − ln 3 ≈ 1.901."""
     operands = [_operands(_without_results(chain, reader)) for chain in chains]
@@ -274,8 +277,8 @@ def _forms(
         yield AnswerClaim(tuple(groups), owner)
 
 
-def _without_results(chain: _Chain, reader: Reader) -> _Chain:
-    """Without a last decimal that is rightly computed from rounded ones, and shares their error."""
+def _without_results(chain: _Chain, reader: AnswerReader) -> _Chain:
+    """The chain without a last decimal that is rightly computed from rounded ones."""
     if len(chain.sides) < 3 or chain.signs[-1] not in _EQUAL or None in chain.sides[-2:]:
         return chain
     reader.branch = 1
@@ -286,9 +289,9 @@ def _without_results(chain: _Chain, reader: Reader) -> _Chain:
 
 
 def _operands(chain: _Chain) -> tuple[list[list[t.Node | None]], list[int]]:
-    """The sides of its comparisons, each in all the forms that equal signs give it."""
+    """The sides of a chain, each in all the forms that equal signs give it, and the directions."""
     if set(chain.signs) <= _EQUAL:
-        is_zero = chain.sides[-1] == t.Numeral("0")
+        is_zero = chain.sides[-1] == t.ZERO
         cut = len(chain.sides) - 1 if is_zero else 1
         return [chain.sides[:cut], chain.sides[cut:]], [0]
     runs, directions = [chain.sides[:1]], []
@@ -302,7 +305,7 @@ def _operands(chain: _Chain) -> tuple[list[list[t.Node | None]], list[int]]:
 
 
 def _compared(
-    sides: list[t.Node | None], directions: list[int], reader: Reader, branch: int
+    sides: list[t.Node | None], directions: list[int], reader: AnswerReader, branch: int
 ) -> tuple[AnswerRelation, ...]:
     reader.branch = branch
     return tuple(
@@ -312,10 +315,10 @@ def _compared(
     )
 
 
-def _from_coefficients(names: dict[str, Value], parameters: Parameters) -> AnswerRelation:
+def _from_coefficients(names: dict[str, AnswerValue], parameters: Parameters) -> AnswerRelation:
     """The equation of a boundary that is given as w and w₀, or in another standard way."""
     variables = parameters.variables
-    x: Value = variables if len(variables) > 1 else variables[0]
+    x: AnswerValue = variables if len(variables) > 1 else variables[0]
     given = {_ROLES[name]: value for name, value in names.items() if name in _ROLES}
     entries = tuple(
         names[name] for name in sorted(names, key=lambda n: (len(n), n)) if name not in _ROLES
@@ -323,10 +326,10 @@ def _from_coefficients(names: dict[str, Value], parameters: Parameters) -> Answe
     if entries and "weights" not in given:
         given["weights"] = entries if len(entries) > 1 else entries[0]
 
-    def from_(role: str) -> Value:
+    def from_(role: str) -> AnswerValue:
         return total([x, times(sp.S.NegativeOne, given[role])])
 
-    sides: tuple[Value, Value]
+    sides: tuple[AnswerValue, AnswerValue]
     match sorted(given):
         case ["offset", "weights"]:
             sides = total([times(given["weights"], x), given["offset"]]), sp.S.Zero

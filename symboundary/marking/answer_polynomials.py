@@ -10,11 +10,12 @@ from flint import arb
 
 from symboundary.exact import rational
 from symboundary.exact.rational import Undecidable
-from symboundary.marking.typed_decimals import TypedDecimal, Values, as_typed, enclosure
+from symboundary.marking.typed_decimals import SymbolIntervals, TypedDecimal, as_typed, enclosure
+from symboundary.model.quadric import Quadric
 from symboundary.reading.work_limits import Unreadable
 
 # The coefficient of each product of variables, which go by their positions.
-Polynomial = dict[tuple[int, ...], sp.Expr]
+Coefficients = dict[tuple[int, ...], sp.Expr]
 
 _MAX_DEGREE, _MAX_ROOTS, _MAX_PRODUCTS = 4, 2, 50_000
 # A decimal's interval is halved so many times, and so many boxes are looked at in all.
@@ -29,12 +30,16 @@ class _NotPolynomial(Exception):
 class Cleared:
     """A polynomial that is zero wherever a formula is; if `is_plain`, the formula itself."""
 
-    polynomial: Polynomial
+    polynomial: Coefficients
     is_plain: bool
 
 
+def of_quadric(quadric: Quadric) -> Coefficients:
+    return {key: value for value, key in quadric.monomials()}
+
+
 def cleared(formula: sp.Expr, features: Sequence[sp.Expr]) -> Cleared | None:
-    """Without the features' denominators and square roots; None if something else is left."""
+    """The formula as a polynomial, freed of denominators and square roots; None if it is none."""
     powers = [power for power in formula.atoms(sp.Pow) if power.base.has(*features)]
     roots = sorted({p.base for p in powers if p.exp.is_Rational and p.exp.q == 2}, key=str)
     divides = any(power.exp.is_negative for power in powers)
@@ -58,9 +63,9 @@ def cleared(formula: sp.Expr, features: Sequence[sp.Expr]) -> Cleared | None:
     return Cleared(result, is_plain=not (roots or divides))
 
 
-def _without_root(polynomial: Polynomial, root: int, square: Polynomial) -> Polynomial:
-    """a + b√s = 0 gives a² − b²s = 0."""
-    parts: tuple[list[Polynomial], list[Polynomial]] = [], []
+def _without_root(polynomial: Coefficients, root: int, square: Coefficients) -> Coefficients:
+    """The polynomial a² − b²s, which is zero where a + b√s is."""
+    parts: tuple[list[Coefficients], list[Coefficients]] = [], []
     for key, coefficient in polynomial.items():
         pairs, odd = divmod(key.count(root), 2)
         term = {tuple(k for k in key if k != root): coefficient}
@@ -71,7 +76,7 @@ def _without_root(polynomial: Polynomial, root: int, square: Polynomial) -> Poly
     )
 
 
-def _expanded(formula: sp.Expr, variables: dict[sp.Expr, int]) -> Polynomial:
+def _expanded(formula: sp.Expr, variables: dict[sp.Expr, int]) -> Coefficients:
     if formula in variables:
         return {(variables[formula],): sp.S.One}
     if formula.free_symbols.isdisjoint(variables):
@@ -84,7 +89,7 @@ def _expanded(formula: sp.Expr, variables: dict[sp.Expr, int]) -> Polynomial:
     raise _NotPolynomial
 
 
-def _total(parts: Sequence[Polynomial]) -> Polynomial:
+def _total(parts: Sequence[Coefficients]) -> Coefficients:
     terms: dict[tuple[int, ...], list[sp.Expr]] = {}
     for part in parts:
         for key, coefficient in part.items():
@@ -93,7 +98,7 @@ def _total(parts: Sequence[Polynomial]) -> Polynomial:
     return {key: coefficient for key, coefficient in sums.items() if coefficient != 0}
 
 
-def times(left: Polynomial, right: Polynomial) -> Polynomial:
+def times(left: Coefficients, right: Coefficients) -> Coefficients:
     if len(left) * len(right) > _MAX_PRODUCTS or degree(left) + degree(right) > _MAX_DEGREE:
         raise _NotPolynomial
     return _total(
@@ -101,11 +106,11 @@ def times(left: Polynomial, right: Polynomial) -> Polynomial:
     )
 
 
-def degree(polynomial: Polynomial) -> int:
+def degree(polynomial: Coefficients) -> int:
     return max(map(len, polynomial), default=0)
 
 
-def is_multiple(given: Polynomial, wanted: Polynomial) -> bool:
+def is_multiple(given: Coefficients, wanted: Coefficients) -> bool:
     """Whether it is proved that, as typed, the one is a multiple of the other."""
     typed = {key: as_typed(value) for key, value in given.items()}
     lead = next((key for key in wanted if key in typed), None)
@@ -124,7 +129,7 @@ def is_multiple(given: Polynomial, wanted: Polynomial) -> bool:
         return False
 
 
-def fits(given: Polynomial, wanted: Polynomial, values: Values) -> bool:
+def fits(given: Coefficients, wanted: Coefficients, values: SymbolIntervals) -> bool:
     """Whether the decimals can stand for numbers that make the one a multiple of the other.
 
     A decimal that enters several coefficients must be the same number in all, so its interval is
@@ -154,6 +159,7 @@ def fits(given: Polynomial, wanted: Polynomial, values: Values) -> bool:
 
 
 def _has_scale(given: dict[tuple[int, ...], arb], wanted: dict[tuple[int, ...], arb]) -> bool:
+    """Whether one factor other than 0 may take each wanted coefficient to the given one."""
     if not all(value.contains(0) for key, value in given.items() if key not in wanted):
         return False
     scales = [given.get(key, arb(0)) / value for key, value in wanted.items()]
@@ -170,9 +176,9 @@ def _has_scale(given: dict[tuple[int, ...], arb], wanted: dict[tuple[int, ...], 
 
 
 def departures(
-    given: Polynomial, wanted: Polynomial, values: Values
+    given: Coefficients, wanted: Coefficients, values: SymbolIntervals
 ) -> Iterator[tuple[tuple[int, ...], arb, arb]]:
-    """At the scale that suits the most coefficients, each that is off: as it is, and should be."""
+    """Each coefficient that is off at the scale that suits the most: as it is, and should be."""
     own = {key: enclosure(value, values) for key, value in given.items()}
     exact = {key: enclosure(value, values) for key, value in wanted.items()}
     scales = {key: own.get(key, arb(0)) / value for key, value in exact.items()}

@@ -10,8 +10,8 @@ import sympy as sp
 from symboundary.checking.report import TESTED, UNDECIDED, WRONG
 from symboundary.marking import answer_polynomials, probes, slips
 from symboundary.marking.answer_claims import AnswerClaim, AnswerRelation
-from symboundary.marking.answer_polynomials import Polynomial, degree
-from symboundary.marking.probes import Point, Probes
+from symboundary.marking.answer_polynomials import Coefficients, degree, of_quadric
+from symboundary.marking.probes import ProbePoint, Probes
 from symboundary.marking.typed_decimals import enclosure, shown
 from symboundary.model.parameters import Parameters
 from symboundary.regions import pair_quadrics
@@ -28,19 +28,20 @@ class AnswerVerdict(NamedTuple):
 
 
 def described(shape: str) -> str:
+    """The name of a shape with its article, if it takes one."""
     if shape.endswith(("points", "lines", "planes", "empty", "everywhere")):
         return shape
     return f"an {shape}" if shape[0] in "aeiou" else f"a {shape}"
 
 
-class Target:
+class TargetBoundary:
     """The boundary of a pair. Its polynomial is positive where the first class wins."""
 
     def __init__(self, parameters: Parameters, pair: tuple[int, int]) -> None:
         self.parameters, self.pair = parameters, pair
         self.name = "the boundary of {} and {}".format(*(parameters.classes[k].name for k in pair))
         exact = pair_quadrics.boundary(parameters, *pair)
-        self.polynomial = {key: value for value, key in exact.monomials()}
+        self.polynomial = of_quadric(exact)
         self.shape = shape(exact, parameters.conditions)
         self.separates = separates(exact, parameters.conditions)
 
@@ -54,26 +55,30 @@ class Target:
         return set(map(abs, numbers))
 
     @cached_property
-    def slipped(self) -> list[tuple[str, Polynomial]]:
+    def slipped(self) -> list[tuple[str, Coefficients]]:
         return list(slips.slipped(self.parameters, self.pair, self.polynomial))
 
 
-class Trial:
-    """Its arithmetic is that of intervals, so it belongs inside `working_precision`."""
+class AnswerTrial:
+    """One claim tried at one set of probes. It computes in intervals: use `working_precision`."""
 
-    def __init__(self, target: Target, claim: AnswerClaim, at: Probes) -> None:
+    def __init__(self, target: TargetBoundary, claim: AnswerClaim, at: Probes) -> None:
         self._target, self._claim, self._at = target, claim, at
         self._variables = target.parameters.variables
-        self._winner, self._loser = target.pair[:: -1 if claim.owner == target.pair[1] else 1]
+        # The sign of the boundary's polynomial where the claim's class wins.
+        self._side = -1 if claim.owner == target.pair[1] else 1
+        first, second = (target.parameters.classes[k].name for k in target.pair)
+        self._winner, self._loser = (first, second) if self._side > 0 else (second, first)
         # Each edge of the claimed set as a polynomial, or nothing if one of them is none.
         cleared = [
-            answer_polynomials.cleared(c.difference, self._variables) for c in claim.comparisons
+            answer_polynomials.cleared(c.difference, self._variables) for c in claim.relations
         ]
         self._edges = [edge.polynomial for edge in cleared if edge] if all(cleared) else []
         self._is_plain = all(edge and edge.is_plain for edge in cleared)
 
     @property
     def setting(self) -> str:
+        """The values of the model's symbols, as text."""
         return ", ".join(f"{symbol} = {shown(value)}" for symbol, value in self._at.values.items())
 
     def is_exact(self) -> bool:
@@ -104,12 +109,13 @@ class Trial:
         return None
 
     def verdict(self) -> AnswerVerdict:
-        """TESTED if it holds."""
+        """TESTED if the claim holds here; otherwise WRONG or UNDECIDED, with the reason."""
         fits = self._fits(self._target.polynomial)
         missed = next((point for point in self._at.on if not self._may_be_on_edge(point)), None)
         return (self._equation if self._claim.is_equation else self._region)(fits, missed)
 
-    def _equation(self, fits: bool, missed: Point | None) -> AnswerVerdict:
+    def _equation(self, fits: bool, missed: ProbePoint | None) -> AnswerVerdict:
+        """The verdict on equations. `missed` is a point of the boundary that solves none."""
         if missed:
             return self._wrong(
                 fits, f"{self._place(missed)} is on the boundary, but does not satisfy the answer"
@@ -119,7 +125,7 @@ class Trial:
         if self._cannot_fit():
             return self._wrong(fits, None)
         # What is no polynomial is right if it changes its sign just where the boundary does.
-        first, *others = self._claim.comparisons
+        first, *others = self._claim.relations
         signs = {(own, side) for at, side in self._at.beside if (own := self._sign(first, at))}
         agrees = len({own * side for own, side in signs}) == 1
         if self._target.separates and self._at.on and not others and agrees:
@@ -131,27 +137,15 @@ class Trial:
             f"cannot tell whether it is {self._target.name}; give it as one polynomial equation",
         )
 
-    def _region(self, fits: bool, missed: Point | None) -> AnswerVerdict:
-        names = [self._target.parameters.classes[k].name for k in (self._winner, self._loser)]
-        side = 1 if self._winner == self._target.pair[0] else -1
-        tried = [(point, self._holds(point), own == side) for point, own in self._at.beside]
-        errors = [(point, wins) for point, holds, wins in tried if holds is (not wins)]
-        agrees = any(holds is wins for _, holds, wins in tried)
-        is_single = len(self._claim.comparisons) == 1
+    def _region(self, fits: bool, missed: ProbePoint | None) -> AnswerVerdict:
+        """The verdict on inequalities. `missed` is a point of the boundary that is on no edge."""
+        errors, agrees = self._tried_on_both_sides()
+        is_single = len(self._claim.relations) == 1
         has_edge = not missed and (fits or (is_single and not self._cannot_fit()))
         if errors and has_edge and not agrees and self._target.separates:
-            unnamed = "\nan inequality that names no class stands for the region of the first"
-            return AnswerVerdict(
-                WRONG,
-                f"the boundary is right, but the regions are reversed: this is where {names[1]} "
-                f"wins, not {names[0]}" + unnamed * (self._claim.owner is None),
-            )
+            return self._reversed()
         if errors:
-            point, wins = errors[0]
-            does = "does not satisfy" if wins else "satisfies"
-            return self._wrong(
-                fits, f"{self._place(point)} {does} the answer, but {names[not wins]} wins there"
-            )
+            return self._misplaced(fits, *errors[0])
         if missed and self._target.separates:
             return self._wrong(
                 fits,
@@ -161,11 +155,29 @@ class Trial:
             return self._wrong(fits, None)
         if has_edge and agrees and (fits or self._at.on):
             return AnswerVerdict(TESTED)
-        return AnswerVerdict(
-            UNDECIDED, f"cannot tell whether it is where {names[0]} wins; give it as one inequality"
-        )
+        doubt = f"cannot tell whether it is where {self._winner} wins; give it as one inequality"
+        return AnswerVerdict(UNDECIDED, doubt)
 
-    def _wholes(self) -> Iterator[tuple[set[int], Polynomial]]:
+    def _tried_on_both_sides(self) -> tuple[list[tuple[ProbePoint, bool]], bool]:
+        """The points that the claim misplaces, with whether its class wins; and if any is right."""
+        tried = [(point, self._holds(point), own == self._side) for point, own in self._at.beside]
+        errors = [(point, wins) for point, holds, wins in tried if holds is (not wins)]
+        return errors, any(holds is wins for _, holds, wins in tried)
+
+    def _reversed(self) -> AnswerVerdict:
+        message = (
+            f"the boundary is right, but the regions are reversed: this is where {self._loser} "
+            f"wins, not {self._winner}"
+        )
+        if self._claim.owner is None:
+            message += "\nan inequality that names no class stands for the region of the first"
+        return AnswerVerdict(WRONG, message)
+
+    def _misplaced(self, fits: bool, point: ProbePoint, wins: bool) -> AnswerVerdict:
+        does, name = ("does not satisfy", self._winner) if wins else ("satisfies", self._loser)
+        return self._wrong(fits, f"{self._place(point)} {does} the answer, but {name} wins there")
+
+    def _wholes(self) -> Iterator[tuple[set[int], Coefficients]]:
         """What might be the whole boundary: one edge, or the product of two flat ones."""
         edges = self._edges
         yield from (({k}, edge) for k, edge in enumerate(edges))
@@ -173,7 +185,7 @@ class Trial:
         for j, k in combinations_with_replacement(flat, 2):
             yield {j, k}, answer_polynomials.times(edges[j], edges[k])
 
-    def _fits(self, wanted: Polynomial) -> bool:
+    def _fits(self, wanted: Coefficients) -> bool:
         """Whether every edge is the boundary, or makes it up with another."""
         left = set(range(len(self._edges)))
         for parts, whole in self._wholes():
@@ -187,14 +199,14 @@ class Trial:
         return bool(self._edges) and not left
 
     def _cannot_fit(self) -> bool:
-        """A quadric that has two sides has only one equation of its degree, up to scale."""
+        """Whether a misfit is final: a quadric with two sides has one equation, up to scale."""
         has_two_sides = len({side for _, side in self._at.beside}) == 2
         return has_two_sides and self._is_plain and max(map(degree, self._edges)) <= 2
 
-    def _sign(self, comparison: AnswerRelation, point: Point) -> int | None:
-        return probes.sign_at(comparison.difference, point, self._variables, self._at.values)
+    def _sign(self, relation: AnswerRelation, point: ProbePoint) -> int | None:
+        return probes.sign_at(relation.difference, point, self._variables, self._at.values)
 
-    def _holds(self, point: Point) -> bool | None:
+    def _holds(self, point: ProbePoint) -> bool | None:
         """Whether the point is in the claimed region; None if the decimals leave that open."""
         groups = [
             {-1 if (sign := self._sign(c, point)) is None else sign * c.direction for c in group}
@@ -202,10 +214,10 @@ class Trial:
         ]
         return {1: True, 0: None, -1: False}[max(map(min, groups))]
 
-    def _may_be_on_edge(self, point: Point) -> bool:
-        return any(self._sign(comparison, point) == 0 for comparison in self._claim.comparisons)
+    def _may_be_on_edge(self, point: ProbePoint) -> bool:
+        return any(self._sign(relation, point) == 0 for relation in self._claim.relations)
 
-    def _place(self, point: Point) -> str:
+    def _place(self, point: ProbePoint) -> str:
         entries = ", ".join(map(shown, point))
         place = f"x = ({entries})" if len(point) > 1 else f"x = {entries}"
         return f"with {self.setting}, {place}" if self.setting else place
@@ -215,12 +227,13 @@ class Trial:
         shape = f", which is {described(target.shape)}" if target.shape else ""
         lines = [f"it is not {target.name}{shape}"]
         if fits and not self._claim.is_equation:
-            lines = [f"it is not where {target.parameters.classes[self._winner].name} wins"]
+            lines = [f"it is not where {self._winner} wins"]
         elif fits or self._is_a_branch():
             lines.append("a lost branch: it is only a part of the boundary")
         else:
             lines += self._causes()
-        lines += [f"counterexample: {counterexample}"] * bool(counterexample)
+        if counterexample:
+            lines.append(f"counterexample: {counterexample}")
         return AnswerVerdict(WRONG, "\n".join(lines))
 
     def _is_a_branch(self) -> bool:
@@ -235,6 +248,7 @@ class Trial:
         )
 
     def _causes(self) -> Iterator[str]:
+        """What to tell of a wrong answer: its likely slip, and what is off in it."""
         for words, slipped in self._target.slipped:
             if self._fits(slipped):
                 yield SLIP + words
@@ -251,16 +265,16 @@ class Trial:
                 yield f"and {len(off) - _MAX_NAMED} more coefficients are off"
 
     def _coefficients(self) -> Iterator[str]:
-        """A term that stands on the right only is quoted with the sign that it has there."""
-        comparison = self._claim.comparisons[0]
-        left = answer_polynomials.cleared(comparison.left, self._variables)
+        """A line for each coefficient that is off, with the sign that it has on its own side."""
+        relation = self._claim.relations[0]
+        left = answer_polynomials.cleared(relation.left, self._variables)
         on_left = {key for key, value in left.polynomial.items() if value != 0} if left else set()
         for key, own, should in answer_polynomials.departures(
             self._edges[0], self._target.polynomial, {}
         ):
-            side = 1 if key in on_left or comparison.right == 0 else -1
+            side = 1 if key in on_left or relation.right == 0 else -1
             factors = [f"x{j + 1}".translate(_SUBSCRIPTS) for j in dict.fromkeys(key)]
-            what = f"the coefficient of {''.join(factors)}{'²' * (len(key) > len(factors))}"
+            what = f"the coefficient of {''.join(factors)}{'²' if len(key) > len(factors) else ''}"
             yield (
                 f"{what if key else 'the constant'} is {shown(side * own)}, "
                 f"but should be {shown(side * should)}"

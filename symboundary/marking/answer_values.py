@@ -18,14 +18,12 @@ from symboundary.reading import syntax as t
 from symboundary.reading.spellings import GREEK
 from symboundary.reading.work_limits import Unreadable
 
-# A vector is neither a row nor a column, since students seldom say which.
-Vector = tuple[sp.Expr, ...]
-Value: TypeAlias = sp.Expr | Vector | sp.ImmutableMatrix
+# A vector is a tuple, and neither a row nor a column, since students seldom say which.
+AnswerValue: TypeAlias = sp.Expr | tuple[sp.Expr, ...] | sp.ImmutableMatrix
 
 # The last digits that a computer prints are not to be relied on.
 _FLOAT_NOISE = Fraction(1, 10**12)
 _MAX_BITS = 100_000
-_HALF = t.Form("fraction", (t.Numeral("1"), t.Numeral("2")))
 _CONSTANTS = {"e": sp.E, "π": sp.pi}
 
 
@@ -44,10 +42,11 @@ class Choices:
 
 
 def key(symbol: t.Symbol) -> str:
+    """The symbol as one word, such as w0."""
     return symbol.letter + "".join(symbol.indices)
 
 
-class Reader:
+class AnswerReader:
     """Gives values to the nodes of one answer. Each decimal becomes a symbol of its own."""
 
     def __init__(self, parameters: Parameters, choices: Choices) -> None:
@@ -56,7 +55,7 @@ class Reader:
         self._own = {_key_of(symbol.name): symbol for symbol in parameters.symbols}
         self._numerals: dict[int, tuple[t.Node, sp.Expr]] = {}
         # What the answer itself defines, such as w.
-        self.names: dict[str, Value] = {}
+        self.names: dict[str, AnswerValue] = {}
         # The sign that ± stands for.
         self.branch = 1
 
@@ -66,7 +65,7 @@ class Reader:
     def is_feature(self, symbol: t.Symbol) -> bool:
         return symbol.letter in ("x", "y", "z") and self._feature(symbol) is not None
 
-    def value(self, node: t.Node) -> Value:
+    def value(self, node: t.Node) -> AnswerValue:
         match node:
             case t.Numeral():
                 # Both signs of ± share their numbers.
@@ -92,7 +91,7 @@ class Reader:
                 return self._form(node.name, [self.value(part) for part in node.parts])
         raise Unreadable("cannot read a part of it")
 
-    def _feature(self, symbol: t.Symbol) -> Value | None:
+    def _feature(self, symbol: t.Symbol) -> AnswerValue | None:
         variables, name = self._parameters.variables, key(symbol)
         if len(variables) == 1:
             return variables[0] if symbol.letter == "x" else None
@@ -103,7 +102,7 @@ class Reader:
             names = ["x", "y", "z"][: len(variables)]
         return variables[names.index(name)] if name in names else None
 
-    def _symbol(self, symbol: t.Symbol) -> Value:
+    def _symbol(self, symbol: t.Symbol) -> AnswerValue:
         name = key(symbol)
         for found in (self.names.get(name), self._own.get(name), self._feature(symbol)):
             if found is not None:
@@ -114,12 +113,12 @@ class Reader:
             return self._parameter(symbol)
         raise Unreadable(f"cannot read '{name[:40]}': it is no feature or symbol of the model")
 
-    def _parameter(self, symbol: t.Symbol) -> Value:
-        """Without a class, it is what all the classes share."""
+    def _parameter(self, symbol: t.Symbol) -> AnswerValue:
+        """The model's value of μ₁, Σ or the like. Without a class, it is what all classes share."""
         classes = self._parameters.classes
         if symbol.indices:
             classes = (classes[typed.class_called(symbol.indices[0], self._parameters)],)
-        values: set[Value | None] = set()
+        values: set[AnswerValue | None] = set()
         for own in classes:
             matrix, is_round = own.covariance.matrix, own.covariance.is_spherical
             known = {"μ": _listed(list(own.mean)), "σ": sp.sqrt(matrix[0][0]) if is_round else None}
@@ -129,24 +128,24 @@ class Reader:
             raise Unreadable(f"cannot read '{key(symbol)}': the model has no single value for it")
         return value
 
-    def _product(self, factors: list[tuple[str, t.Node]]) -> Value:
+    def _product(self, factors: list[tuple[str, t.Node]]) -> AnswerValue:
         for (_, first), (join, second) in pairwise(factors):
             if isinstance(first, t.Numeral) and isinstance(second, t.Numeral) and not join:
                 raise Unreadable(f"cannot read '{first.digits[:20]} {second.digits[:20]}'")
         # Beside another constant, as in 0.5 (μ₁ + μ₂), this is a half and no rounded number.
         if sum(not any(map(self.is_feature, t.symbols(node))) for _, node in factors) > 1:
             factors = [
-                (join, _HALF if node == t.Numeral("0.5") else node) for join, node in factors
+                (join, t.HALVES[0] if node == t.Numeral("0.5") else node) for join, node in factors
             ]
-        result: Value = sp.S.One
+        result: AnswerValue = sp.S.One
         while factors:
             divides = factors[0][0] == "/"
             value = self._operand(factors) if divides else self._factor(factors)
             result = times(result, self._raised(value, sp.S.NegativeOne) if divides else value)
         return result
 
-    def _factor(self, factors: list[tuple[str, t.Node]]) -> Value:
-        """Takes the first factor off the list, with its argument if it is a function."""
+    def _factor(self, factors: list[tuple[str, t.Node]]) -> AnswerValue:
+        """The value of the first factor, which is taken off the list with any argument."""
         _, node = factors.pop(0)
         if not isinstance(node, t.Function):
             return self.value(node)
@@ -162,7 +161,8 @@ class Reader:
             return self._raised(self._applied(node.name, self.value(first.base)), power)
         return self._applied(node.name, self.value(first))
 
-    def _operand(self, factors: list[tuple[str, t.Node]]) -> Value:
+    def _operand(self, factors: list[tuple[str, t.Node]]) -> AnswerValue:
+        """What a slash or a function applies to, which is taken off the list."""
         value = self._factor(factors)
         while self._choices.reaches_far and factors and not factors[0][0]:
             if not isinstance(core := t.core(factors[0][1]), t.Symbol) or self.is_feature(core):
@@ -170,7 +170,7 @@ class Reader:
             value = times(value, self._factor(factors))
         return value
 
-    def _applied(self, function: str, argument: Value) -> Value:
+    def _applied(self, function: str, argument: AnswerValue) -> AnswerValue:
         match function:
             case "log":
                 return sp.log(_scalar(argument))
@@ -182,7 +182,7 @@ class Reader:
                 return self._form("bars", [argument])
         raise Unreadable(f"cannot read '{function}'")
 
-    def _form(self, name: str, parts: list[Value]) -> Value:
+    def _form(self, name: str, parts: list[AnswerValue]) -> AnswerValue:
         first = parts[0]
         match name, len(parts):
             case "fraction", 2:
@@ -197,7 +197,7 @@ class Reader:
                 return sp.sqrt(_scalar(times(first, first)))
         raise Unreadable("cannot read a part of it")
 
-    def _raised(self, base: Value, exponent: sp.Expr) -> Value:
+    def _raised(self, base: AnswerValue, exponent: sp.Expr) -> AnswerValue:
         if isinstance(base, sp.ImmutableMatrix) and exponent == -1:
             determinant = _small(base).det(method="berkowitz")
             return base.adjugate() * self._raised(determinant, exponent)
@@ -216,6 +216,7 @@ class Reader:
 
 
 def _key_of(name: str) -> str:
+    """The key that a symbol of the model has in an answer: mu_1 has μ1."""
     stem = name.rstrip("0123456789_") if "_" not in name else name.partition("_")[0]
     return GREEK.get(stem, stem) + name[len(stem) :].replace("_", "")
 
@@ -228,13 +229,13 @@ def _number(digits: str) -> sp.Expr:
 
 
 def _exact(exponent: sp.Expr) -> sp.Expr:
-    """The 0.5 of x^0.5 is no rounded number."""
+    """The exponent, in which a 0.5 is a half and no rounded number."""
     return (
         exponent.typed if isinstance(exponent, TypedDecimal) and exponent.typed.q <= 2 else exponent
     )
 
 
-def _scalar(value: Value) -> sp.Expr:
+def _scalar(value: AnswerValue) -> sp.Expr:
     if isinstance(value, tuple | sp.ImmutableMatrix):
         raise Unreadable("a vector or a matrix stands where a number is needed")
     return value
@@ -246,7 +247,8 @@ def _small(matrix: sp.ImmutableMatrix) -> sp.ImmutableMatrix:
     return matrix
 
 
-def _listed(items: list[Value]) -> Value:
+def _listed(items: list[AnswerValue]) -> AnswerValue:
+    """The items as a vector, or as a matrix if they are rows. One item stays as it is."""
     if len(items) == 1:
         return items[0]
     if all(isinstance(item, tuple) for item in items) and len(set(map(len, items))) == 1:
@@ -254,13 +256,14 @@ def _listed(items: list[Value]) -> Value:
     return tuple(map(_scalar, items))
 
 
-def _shape(value: Value) -> tuple[int, ...]:
+def _shape(value: AnswerValue) -> tuple[int, ...]:
     if isinstance(value, tuple):
         return (len(value),)
     return value.shape if isinstance(value, sp.ImmutableMatrix) else ()
 
 
-def total(terms: list[Value]) -> Value:
+def total(terms: list[AnswerValue]) -> AnswerValue:
+    """The sum of numbers, vectors or matrices of one size."""
     if len(set(map(_shape, terms))) > 1:
         raise Unreadable("the sizes of its terms do not fit")
     if isinstance(terms[0], tuple):
@@ -268,8 +271,8 @@ def total(terms: list[Value]) -> Value:
     return reduce(lambda a, b: a + b, terms) if _shape(terms[0]) else sp.Add(*terms)
 
 
-def times(left: Value, right: Value) -> Value:
-    """The product of two vectors is their inner product."""
+def times(left: AnswerValue, right: AnswerValue) -> AnswerValue:
+    """The product of two values. That of two vectors is their inner product."""
     first, second = _shape(left), _shape(right)
     if first and second and first[-1] != second[0]:
         raise Unreadable("the sizes of its factors do not fit")

@@ -18,7 +18,13 @@ from symboundary.errors import SymboundaryError
 from symboundary.exact.precision import working_precision
 from symboundary.marking import answer_claims, probes, typed
 from symboundary.marking.answer_claims import AnswerClaim
-from symboundary.marking.answer_trial import SLIP, AnswerVerdict, Target, Trial, described
+from symboundary.marking.answer_trial import (
+    SLIP,
+    AnswerTrial,
+    AnswerVerdict,
+    TargetBoundary,
+    described,
+)
 from symboundary.marking.typed_decimals import PRECISION, TypedDecimal, Undefined
 from symboundary.model.parameters import Parameters
 from symboundary.reading.work_limits import Unreadable
@@ -36,7 +42,7 @@ class Marker:
                 "under these losses the boundary of the two classes has no closed form, so no "
                 "answer can be marked; name another pair"
             )
-        self._parameters, self._target = parameters, Target(parameters, pair)
+        self._parameters, self._target = parameters, TargetBoundary(parameters, pair)
         # Authors take a symbol such as a distance to be positive without saying so.
         with working_precision(PRECISION):
             self._usual, self._unusual = (
@@ -45,7 +51,7 @@ class Marker:
             )
 
     def mark(self, text: str) -> Findings:
-        """An answer is right if it is under some reading, and wrong only if it is under all."""
+        """The report on an answer: right if it is under some reading, and wrong if under all."""
         if len(text) > _MAX_CHARACTERS:
             raise SymboundaryError(f"an answer may have at most {_MAX_CHARACTERS:,} characters")
         if not text.strip():
@@ -65,7 +71,7 @@ class Marker:
         return judged.get(UNDECIDED) or judged.get(WRONG) or _report(problems[-1:])
 
     def mark_all(self, answers: Iterable[object]) -> list[Findings]:
-        """One that is missing or refused is undecided, and does not stop the others."""
+        """A report for each answer. One that is missing or refused is undecided."""
         # A data frame has NaN for an empty cell, and numbers for bare thresholds.
         texts = ["" if answer is None or answer != answer else str(answer) for answer in answers]
         reports = {}
@@ -77,6 +83,7 @@ class Marker:
         return [reports[text] for text in texts]
 
     def _no_boundary(self) -> AnswerVerdict:
+        """The verdict on the answer that there is no boundary."""
         name, shape = self._target.name, self._target.shape
         if shape is None:
             return AnswerVerdict(UNDECIDED, "that depends on the values of the model's symbols")
@@ -102,11 +109,12 @@ class Marker:
             return AnswerVerdict(UNDECIDED, "a root or a logarithm in it has no real value")
 
     def _doubted(self, claim: AnswerClaim, found: AnswerVerdict) -> AnswerVerdict:
-        """Whoever leaves a logarithm standing has not rounded the model's own numbers beside it.
+        """The verdict, revised if the claim fits only by rounding the model's own numbers.
 
-        The slack of the 1.5 in 1.5 − ln(0.52/0.48)/3 would otherwise hide the wrong sign.
+        Whoever leaves a logarithm standing has not rounded those beside it. The slack of the 1.5
+        in 1.5 − ln(0.52/0.48)/3 would otherwise hide the wrong sign.
         """
-        if found.verdict != TESTED or not any(c.difference.has(sp.log) for c in claim.comparisons):
+        if found.verdict != TESTED or not any(c.difference.has(sp.log) for c in claim.relations):
             return found
         literal = self._tried(claim.with_exact(self._target.givens))
         if literal.verdict != WRONG:
@@ -118,8 +126,9 @@ class Marker:
         )
 
     def _tried(self, claim: AnswerClaim) -> AnswerVerdict:
+        """The verdict on a claim, from its trials at all the values of the model's symbols."""
         for at in (*self._usual, *self._unusual):
-            trial = Trial(self._target, claim, at)
+            trial = AnswerTrial(self._target, claim, at)
             if (found := trial.verdict()).verdict == TESTED:
                 continue
             if self._usual and at in self._unusual:
@@ -137,10 +146,8 @@ class Marker:
             return AnswerVerdict(PROVED, right)
         if trial.is_vague():
             return AnswerVerdict(UNDECIDED, "its decimals leave too much open; give more digits")
-        is_rounded = any(
-            comparison.difference.has(TypedDecimal) for comparison in claim.comparisons
-        )
-        right += ", to the digits shown" * is_rounded
+        is_rounded = any(relation.difference.has(TypedDecimal) for relation in claim.relations)
+        right += ", to the digits shown" if is_rounded else ""
         if is_rounded and (slip := trial.exact_slip()):
             right += f"\nwith so few digits, it is also what comes out if {slip}"
         return AnswerVerdict(TESTED, right)

@@ -4,16 +4,17 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 import sympy as sp
 from flint import arb
 
-from symboundary.marking.answer_polynomials import Polynomial
-from symboundary.marking.typed_decimals import Undefined, Values, enclosure
+from symboundary.marking.answer_polynomials import Coefficients
+from symboundary.marking.typed_decimals import SymbolIntervals, Undefined, enclosure
 from symboundary.model.parameters import Parameters
 
-Point = tuple[arb, ...]
+ProbePoint = tuple[arb, ...]
 
 _LINES, _SAMPLES, _TRIES = 12, 3, 300
 _DISTANCES = (1, 0.125, 10, 1000)
@@ -21,20 +22,20 @@ _DISTANCES = (1, 0.125, 10, 1000)
 
 @dataclass(frozen=True, eq=False)
 class Probes:
-    """For some `values` of the model's symbols. Each point `beside` has the sign of its side."""
+    """Points `on` the boundary and `beside` it, with their side, for `values` of the symbols."""
 
-    values: Values
-    on: list[Point]
-    beside: list[tuple[Point, int]]
+    values: SymbolIntervals
+    on: list[ProbePoint]
+    beside: list[tuple[ProbePoint, int]]
 
 
-def symbol_values(parameters: Parameters, signed: bool) -> list[Values]:
+def symbol_values(parameters: Parameters, signed: bool) -> list[SymbolIntervals]:
     """Values that the model allows: positive ones, or with `signed` those of either sign."""
     if not parameters.symbols:
         return [] if signed else [{}]
     source = random.Random(0)
 
-    def candidates() -> Iterator[Values]:
+    def candidates() -> Iterator[SymbolIntervals]:
         for _ in range(_TRIES):
             values = {
                 symbol: arb(source.randrange(3, source.choice((100, 500)), 2))
@@ -48,48 +49,57 @@ def symbol_values(parameters: Parameters, signed: bool) -> list[Values]:
             except Undefined:
                 continue
 
-    return list(islice(candidates(), _SAMPLES * (1 + signed)))
+    return list(islice(candidates(), 2 * _SAMPLES if signed else _SAMPLES))
 
 
-def probes(boundary: Polynomial, parameters: Parameters, values: Values) -> Probes:
-    """Along lines through the means and through the centre, those along the axes first."""
+def probes(boundary: Coefficients, parameters: Parameters, values: SymbolIntervals) -> Probes:
+    """Points on the boundary and beside it, where a number of lines cross it."""
     exact = {key: enclosure(coefficient, values) for key, coefficient in boundary.items()}
     means = [[float(enclosure(entry, values)) for entry in own.mean] for own in parameters.classes]
-    size, source = parameters.dimension, random.Random(0)
-    bases = [tuple(map(arb, point)) for point in (*np.round(means[:4]), _centre(exact, size))]
-    lines = [(bases[0], [int(j == axis) for j in range(size)]) for axis in range(size)[::-1][:3]]
-    if size > 1:
-        lines += [(bases[-1], direction) for _, direction in lines]
-        lines += [
-            (
-                tuple(b + source.randint(-3, 3) * (k % 2) for b in bases[k % len(bases)]),
-                [source.choice((-3, -2, -1, 1, 2, 5)) for _ in range(size)],
-            )
-            for k in range(_LINES)
-        ]
-    on: list[Point] = []
+    centre = _centre(exact, parameters.dimension)
+    bases = [tuple(map(arb, point)) for point in (*np.round(means[:4]), centre)]
+    on: list[ProbePoint] = []
     beside = []
-    for base, direction in lines:
-
-        def at(step: arb, base: Point = base, direction: list[int] = direction) -> Point:
-            return tuple(start + step * rate for start, rate in zip(base, direction, strict=True))
-
-        roots = _roots(*(_value(exact, at(arb(step))) for step in (-1, 0, 1)))
-        on += map(at, roots)
-        steps = [arb(0), *((a + b) / 2 for a, b in pairwise(roots))]
-        steps += [
-            root + side * far
-            for far in _DISTANCES
-            for root in roots or [arb(0)]
-            for side in (1, -1)
-        ]
-        for point in map(at, steps):
+    for line in _lines(bases):
+        roots = _roots(*(_value(exact, line.at(arb(step))) for step in (-1, 0, 1)))
+        on += map(line.at, roots)
+        for point in map(line.at, _steps_beside(roots)):
             if not (height := _value(exact, point)).contains(0):
                 beside.append((point, 1 if height > 0 else -1))
     return Probes(values, on, beside)
 
 
-def _value(polynomial: dict[tuple[int, ...], arb], point: Point) -> arb:
+class _Line(NamedTuple):
+    base: ProbePoint
+    direction: list[int]
+
+    def at(self, step: arb) -> ProbePoint:
+        pairs = zip(self.base, self.direction, strict=True)
+        return tuple(start + step * rate for start, rate in pairs)
+
+
+def _lines(bases: list[ProbePoint]) -> list[_Line]:
+    """Lines along the axes through the first and the last base, then slanted ones near each."""
+    size, source = len(bases[0]), random.Random(0)
+    axes = [[int(j == axis) for j in range(size)] for axis in range(size)[::-1][:3]]
+    if size == 1:
+        return [_Line(bases[0], axes[0])]
+    lines = [_Line(base, axis) for base in (bases[0], bases[-1]) for axis in axes]
+    for k in range(_LINES):
+        base = tuple(b + source.randint(-3, 3) * (k % 2) for b in bases[k % len(bases)])
+        lines.append(_Line(base, [source.choice((-3, -2, -1, 1, 2, 5)) for _ in range(size)]))
+    return lines
+
+
+def _steps_beside(roots: list[arb]) -> list[arb]:
+    """Places on a line: its base, between its roots, and near and far on both sides of each."""
+    between = [(a + b) / 2 for a, b in pairwise(roots)]
+    centres = roots or [arb(0)]
+    around = [root + side * far for far in _DISTANCES for root in centres for side in (1, -1)]
+    return [arb(0), *between, *around]
+
+
+def _value(polynomial: dict[tuple[int, ...], arb], point: ProbePoint) -> arb:
     total = arb(0)
     for key, term in polynomial.items():
         for j in key:
@@ -99,7 +109,7 @@ def _value(polynomial: dict[tuple[int, ...], arb], point: Point) -> arb:
 
 
 def _roots(before: arb, at: arb, after: arb) -> list[arb]:
-    """Of the quadratic that has these values at −1, 0 and 1."""
+    """The roots of the quadratic that has these values at −1, 0 and 1."""
     a, b = (before + after) / 2 - at, (after - before) / 2
     if a.contains(0):
         return [] if b.contains(0) else [-at / b]
@@ -110,7 +120,7 @@ def _roots(before: arb, at: arb, after: arb) -> list[arb]:
 
 
 def _centre(polynomial: dict[tuple[int, ...], arb], size: int) -> np.ndarray:
-    """Where the gradient is least. A line through it cannot miss a small ellipse."""
+    """The point where the gradient is least. A line through it cannot miss a small ellipse."""
     hessian, slope = np.zeros((size, size)), np.zeros(size)
     for key, coefficient in polynomial.items():
         if len(key) == 2:
@@ -122,9 +132,9 @@ def _centre(polynomial: dict[tuple[int, ...], arb], size: int) -> np.ndarray:
 
 
 def sign_at(
-    formula: sp.Expr, point: Point, variables: tuple[sp.Symbol, ...], values: Values
+    formula: sp.Expr, point: ProbePoint, variables: tuple[sp.Symbol, ...], values: SymbolIntervals
 ) -> int | None:
-    """1 or −1 where that is certain, 0 where it may be zero, and None where it has no value."""
+    """The formula's sign at a point: 0 where it may be zero, and None where it has no value."""
     try:
         value = enclosure(formula, {**values, **dict(zip(variables, point, strict=True))})
     except Undefined:

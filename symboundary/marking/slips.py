@@ -6,19 +6,19 @@ from dataclasses import replace
 import sympy as sp
 
 from symboundary.exact import matrices
-from symboundary.marking.answer_polynomials import Polynomial
+from symboundary.marking.answer_polynomials import Coefficients, of_quadric
 from symboundary.model.covariances import Covariance
 from symboundary.model.parameters import Parameters
 from symboundary.regions import pair_quadrics
 
 
-def boundary(parameters: Parameters, pair: tuple[int, int]) -> Polynomial:
-    return {key: value for value, key in pair_quadrics.boundary(parameters, *pair).monomials()}
+def _boundary(parameters: Parameters, pair: tuple[int, int]) -> Coefficients:
+    return of_quadric(pair_quadrics.boundary(parameters, *pair))
 
 
 def slipped(
-    parameters: Parameters, pair: tuple[int, int], exact: Polynomial
-) -> Iterator[tuple[str, Polynomial]]:
+    parameters: Parameters, pair: tuple[int, int], exact: Coefficients
+) -> Iterator[tuple[str, Coefficients]]:
     """Each slip in words, with the boundary that it gives."""
     first, second = (parameters.classes[k] for k in pair)
     priors = sp.log(first.prior / second.prior)
@@ -38,7 +38,7 @@ def slipped(
             shifted = {**exact, (): exact.get((), 0) + shift}
             yield words, {key: value for key, value in shifted.items() if value != 0}
     if parameters.loss is not None:
-        yield "the losses are left out", boundary(parameters.without_loss(), pair)
+        yield "the losses are left out", _boundary(parameters.without_loss(), pair)
     identity = matrices.diagonal([sp.S.One] * parameters.dimension)
     for words, change in {
         "the covariances are left out": lambda _: identity,
@@ -50,4 +50,4 @@ def slipped(
         classes = tuple(
             replace(c, covariance=Covariance(change(c.covariance))) for c in parameters.classes
         )
-        yield words, boundary(replace(parameters, classes=classes), pair)
+        yield words, _boundary(replace(parameters, classes=classes), pair)

@@ -120,7 +120,7 @@ def _with_commas(row: str) -> str:
 
 
 def _numbered_below(text: str) -> str:
-    """Where there is an x¹ or an x^(1), x² is a feature too."""
+    """The text with x¹, x² or x^(1) as the features x_1 and x_2."""
     numbered = re.compile(r"x(?:\^\{?\((\d)\)\}?|([¹²³]))")
     return numbered.sub(lambda found: f"x_{unicodedata.digit(found[1] or found[2])}", text)
 
@@ -144,6 +144,7 @@ def clauses(text: str, parameters: Parameters) -> Iterator[tuple[int | None, str
 
 
 def _plain(text: str) -> str:
+    """The text on one line, in plain characters, and without the label of its part."""
     if re.search("[%§#]", text):
         raise Unreadable(f"cannot read '{re.findall('[%§#]', text)[0]}'")
     text = re.sub("[₀-₉]+", lambda low: "_" + unicodedata.normalize("NFKC", low[0]), text)
@@ -156,6 +157,7 @@ def _plain(text: str) -> str:
 
 
 def _with_features(text: str, parameters: Parameters) -> str:
+    """The text with x_{1}, x_{2} and so on for the names of the model's features."""
     if not parameters.has_named_features:
         return text
     names = sorted(enumerate(parameters.features, 1), key=lambda entry: -len(entry[1]))
@@ -169,7 +171,7 @@ def _with_features(text: str, parameters: Parameters) -> str:
 
 
 def _labels(parameters: Parameters) -> re.Pattern[str]:
-    """A class as an answer names it. A number or a letter needs a word that shows it to be one."""
+    """The pattern of a class as an answer names it. A number or a letter needs a word before it."""
     known = sorted((own.name for own in parameters.classes), key=len, reverse=True)
     names = "|".join(map(re.escape, known))
     words = "|".join(re.escape(name) for name in known if re.search(r"[^\W\d]{2}", name)) or "(?!)"
@@ -187,7 +189,7 @@ def _placeholder(label: re.Match[str], parameters: Parameters) -> str:
 
 
 def class_called(name: str, parameters: Parameters) -> int:
-    """By its name or, if no class is called by a number, by its place in the model."""
+    """The index of the class with this name or, if no class has a number for one, this place."""
     names = [own.name.casefold() for own in parameters.classes]
     if not any(map(str.isdecimal, names)):
         names += map(str, range(1, len(names) + 1))
@@ -210,7 +212,7 @@ def _as_latex(text: str, parameters: Parameters) -> str:
 
 
 def _trimmed(clause: str) -> str:
-    """Without the punctuation around it, or the braces of a set such as {x : x < 2}."""
+    """The clause without the punctuation around it, or the braces of a set such as {x : x < 2}."""
     edge = rf"(?:[\s,;:]|\\text\{{ \w+ \}}|\b{_CONDITION})"
     clause = re.sub(rf"^{edge}+", "", clause[: len(clause.rstrip(" ,;:."))], flags=re.IGNORECASE)
     clause = re.sub(r"(?:[ ,;:]*\\text\{ \w+ \})$", "", clause)

@@ -14,7 +14,7 @@ from symboundary.exact.precision import working_precision
 from symboundary.reading.work_limits import Unreadable
 
 PRECISION = 256
-Values = Mapping[sp.Expr, arb]
+SymbolIntervals = Mapping[sp.Expr, arb]
 
 
 class Undefined(Exception):
@@ -38,10 +38,11 @@ class TypedDecimal(sp.Dummy):
 
 
 def as_typed(formula: sp.Expr) -> sp.Expr:
+    """The formula with each decimal at exactly its typed value."""
     return formula.xreplace({number: number.typed for number in formula.atoms(TypedDecimal)})
 
 
-def enclosure(formula: sp.Expr, values: Values) -> arb:
+def enclosure(formula: sp.Expr, values: SymbolIntervals) -> arb:
     """An interval that holds the value. A decimal that `values` leaves out has its full width."""
     if formula.is_Symbol:
         return values[formula] if formula in values else formula.interval()
@@ -87,4 +88,5 @@ def is_result(decimal: sp.Expr, constant: sp.Expr) -> bool:
 
 
 def shown(value: arb) -> str:
+    """The value to five digits, for a message."""
     return f"{float(value.mid()) if not value.contains(0) else 0:.5g}".replace("-", "−")

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from symboundary.checking.passages.environment import Environment
 from symboundary.checking.translation.context import Notes
-from symboundary.checking.translation.gaussian_model import Conditions, shape
+from symboundary.checking.translation.gaussian_model import ModelSetting, shape
 from symboundary.checking.translation.translator import Translator
 from symboundary.expressions.written import Shape
 from symboundary.reading import syntax as t
@@ -29,12 +29,13 @@ class Formula:
 
     @property
     def parts(self) -> tuple[t.Node, ...]:
+        """The two sides of a relation, or else the one expression."""
         node = self.node
         return (node.left, node.right) if isinstance(node, t.Sides) else (node,)
 
     @cached_property
     def _first_reading(self) -> tuple[Notes, Unreadable | None, tuple[Shape | None, ...]]:
-        translator = Translator(self.env, Conditions(), {})
+        translator = Translator(self.env, ModelSetting(), {})
         try:
             scope = translator.scope_of(self.node)
             read = [translator.expression(part, scope) for part in self.parts]
@@ -44,15 +45,17 @@ class Formula:
 
     @property
     def notes(self) -> Notes:
+        """What it is made of, under its likeliest reading."""
         return self._first_reading[0]
 
     @property
     def problem(self) -> Unreadable | None:
+        """Why it cannot be translated, if it cannot."""
         return self._first_reading[1]
 
     @property
     def shapes(self) -> tuple[Shape | None, ...]:
-        """Of each part, if x and the means are columns; None where operands do not fit."""
+        """The shape of each part, with x and the means as columns; None for a misfit."""
         return self._first_reading[2]
 
 
@@ -75,7 +78,7 @@ class Agreement(Enum):
 class Evidence(IntEnum):
     """What it takes to call the new formula wrong, from the most to the least."""
 
-    # The comparison is only a guess at what was meant, and can but prove.
+    # None will do: the check is only a guess at what was meant, so it can prove but not accuse.
     NEVER = 0
     # A small repair that does more than put in or take out a term.
     SLIP = 1
@@ -87,6 +90,8 @@ class Evidence(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Check:
+    """One test of a claim: the `new` formula must agree with the `old`, in this `kind` of way."""
+
     kind: Agreement
     old: Formula
     new: Formula
@@ -97,13 +102,13 @@ class Check:
     is_directed: bool = False
     # It is less than the author wrote, so it counts only where no slip explains the difference.
     is_weaker_reading: bool = False
-    # A right formula meets it, but so do some wrong ones. It can only accuse.
-    is_partial: bool = False
+    # It is only a necessary condition: failing it refutes the line, and passing it proves nothing.
+    is_only_necessary: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """A formula that is right if any of its comparisons holds.
+    """What one sign or formula asserts. It is right if any of its checks holds.
 
     `otherwise` is the verdict, and `remark` the message, where none holds and none accuses. The
     verdict None leaves it out of the report.
@@ -113,7 +118,7 @@ class Claim:
     env: Environment
     # What the claim adds to the page, whose operands must fit whatever it is compared with.
     written: tuple[Formula, ...] = ()
-    comparisons: tuple[Check, ...] = ()
+    checks: tuple[Check, ...] = ()
     otherwise: str | None = None
     remark: str = ""
     # It defines a name such as w or b, which authors scale and shift as they like.

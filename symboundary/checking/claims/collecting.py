@@ -7,17 +7,28 @@ from itertools import zip_longest
 from symboundary.checking.claims import entries, identities, relations, truths
 from symboundary.checking.claims.claim import Agreement, Check, Claim, Evidence, Formula
 from symboundary.checking.claims.links import Link
-from symboundary.checking.claims.relations import Stated, conjunction
+from symboundary.checking.claims.relations import StatedRelation, conjunction
 from symboundary.checking.passages import facts
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.passages.scopes import Passage, ScopedStatement
+from symboundary.checking.passages.scopes import Passage, PassageLine
 from symboundary.reading import spellings as s
 from symboundary.reading import syntax as t
 from symboundary.reading.statements import ParsedStatement, Side
 
 
 def claims(passages: Iterable[Passage]) -> Iterator[Claim]:
-    earlier: list[Stated] = []
+    r"""The claims pass: what each sign or lone formula asserts, with the checks that test it.
+
+    >>> from symboundary.checking.passages.scopes import passages
+    >>> from symboundary.reading import statements, whole_document
+    >>> items = statements.items(whole_document.of_text(r"$$2x > 6 \iff x > 3$$").parts)
+    >>> start, step = claims(passages(items, None, None))
+    >>> start.checks
+    ()
+    >>> [(c.kind.name, c.old.span.text, c.new.span.text, c.evidence.name) for c in step.checks]
+    [('SOLUTIONS', '2x > 6', 'x > 3', 'ANY_REPAIR')]
+    """
+    earlier: list[StatedRelation] = []
     for passage in passages:
         is_near = not passage.is_new
         earlier = [replace(old, is_near=old.is_near and is_near) for old in earlier]
@@ -29,7 +40,7 @@ def claims(passages: Iterable[Passage]) -> Iterator[Claim]:
 class _Finder:
     """Goes through one passage, and remembers the chains and relations that lines refer back to."""
 
-    def __init__(self, passage: Passage, earlier: list[Stated]) -> None:
+    def __init__(self, passage: Passage, earlier: list[StatedRelation]) -> None:
         self._lines, self.earlier = passage.lines, earlier
         # For each statement, the sides at its end that are said to be equal.
         self._chains: dict[ParsedStatement | None, list[Formula]] = {}
@@ -49,7 +60,8 @@ class _Finder:
             else:
                 yield from self._chain(line, later)
 
-    def _chain(self, line: ScopedStatement, later: ParsedStatement | None) -> Iterator[Claim]:
+    def _chain(self, line: PassageLine, later: ParsedStatement | None) -> Iterator[Claim]:
+        """The claims of a statement, sign by sign."""
         statement = line.statement
         chain = self._chains.get(statement.continues, [])
         if not statement.continues:
@@ -75,6 +87,7 @@ class _Finder:
         self._chains[statement] = chain
 
     def _joined(self, link: Link) -> Iterator[Claim]:
+        """The claim of one sign, and that of any terms that are struck out after it."""
         if link.sign in s.INEQUALITIES:
             yield self._inequality(link)
             return
@@ -83,33 +96,45 @@ class _Finder:
             yield from identities.strike_outs(link.new)
 
     def _of_a_name(self, link: Link) -> Claim | None:
-        """Where the sign gives a parameter its value, or a name its meaning."""
-        line, env, old, new = link.line, link.line.env, link.old, link.new
+        """The claim of a sign that names something, or gives a parameter its value; else None."""
+        line, old, new = link.line, link.old, link.new
         if identities.optimised(new) or identities.optimised(old):
             return entries.entered(link.claim(identities.of_optima(old, new), written=()), line)
-        is_parameter = facts.parameter(old.node, env)
-        is_solved = link.is_first and line.statement.joiner == "⇔"
-        if is_parameter and is_solved and not any(e.formula.notes.has_x for e in self.earlier[:1]):
-            return self._condition(line, link.relation, link.place, link.later)
-        if is_parameter or all(facts.parameter(f.node, env) for f in (link.chain[0], new)):
-            return link.claim(identities.of_values(old, new))
-        defined = facts.definitions(line.statement, env)
-        if any(d.forms == (old.node,) and d.head == v.head_of(new.node) for d in defined):
-            return link.claim(())
-        head = facts.named(old.node, env) if link.is_first else None
-        if head and not v.is_point(head.symbol) and any(d.head == head for d in defined):
-            claim = link.claim(self._definition(head, link), written=(new,))
-            is_coefficient = not (new.notes.has_x or head.arguments or old.notes.definitions)
-            is_coefficient &= bool(new.notes.means) and all(new.shapes)
-            return entries.entered(replace(claim, is_coefficient=is_coefficient), line)
+        if claim := self._of_a_parameter(link) or self._of_a_definition(link):
+            return claim
         if old.problem and v.head_of(old.node):
             return _opening(line, new)
         if old.problem:
             return entries.unread(line, line.statement.sides[0], old, None, is_first=True)
         return None
 
+    def _of_a_parameter(self, link: Link) -> Claim | None:
+        """The claim of a sign that gives a parameter its value, or solves an equation for it."""
+        line, env = link.line, link.line.env
+        is_parameter = facts.parameter(link.old.node, env)
+        is_solved = link.is_first and line.statement.joiner == "⇔"
+        if is_parameter and is_solved and not any(e.formula.notes.has_x for e in self.earlier[:1]):
+            return self._condition(line, link.relation, link.place, link.later)
+        if is_parameter or all(facts.parameter(f.node, env) for f in (link.chain[0], link.new)):
+            return link.claim(identities.of_values(link.old, link.new))
+        return None
+
+    def _of_a_definition(self, link: Link) -> Claim | None:
+        """The claim of a sign that defines the name on its right or on its left."""
+        line, old, new = link.line, link.old, link.new
+        defined = facts.definitions(line.statement, line.env)
+        if any(d.forms == (old.node,) and d.head == v.head_of(new.node) for d in defined):
+            return link.claim(())
+        head = facts.named(old.node, line.env) if link.is_first else None
+        if not head or v.is_point(head.symbol) or not any(d.head == head for d in defined):
+            return None
+        claim = link.claim(self._definition(head, link), written=(new,))
+        is_coefficient = not (new.notes.has_x or head.arguments or old.notes.definitions)
+        is_coefficient &= bool(new.notes.means) and all(new.shapes)
+        return entries.entered(replace(claim, is_coefficient=is_coefficient), line)
+
     def _equality(self, link: Link) -> Claim:
-        """An identity, or an equation to be solved. The first sign of a chain may be either."""
+        """The claim of an identity or of an equation to be solved. A first sign may be either."""
         is_equation = identities.is_equation(link)
         follows_an_equation = any(old.is_last and old.is_near for old in self.earlier[:1])
         may_be_solved = is_equation or identities.may_be_solved(link, follows_an_equation)
@@ -120,16 +145,17 @@ class _Finder:
         head = v.head_of(link.chain[0].node)
         if head and head.symbol.indices and not link.is_first:
             # g₂(x) = … = 0 is no consequence of g₁(x) = … = 0.
-            guesses = (replace(c, evidence=Evidence.NEVER) for c in found.comparisons)
-            found = replace(found, comparisons=tuple(guesses))
+            guesses = (replace(c, evidence=Evidence.NEVER) for c in found.checks)
+            found = replace(found, checks=tuple(guesses))
         return replace(
             found,
             span=found.span if is_equation else claim.span,
             written=claim.written,
-            comparisons=(*claim.comparisons, *found.comparisons),
+            checks=(*claim.checks, *found.checks),
         )
 
     def _definition(self, head: v.Head, link: Link) -> Iterator[Check]:
+        """The checks of a name's new meaning: against its old one, and against the model."""
         new, notes = link.new, link.new.notes
         yield from identities.of_restatement(head, link)
         yield from identities.of_numeric_score(head, new)
@@ -139,10 +165,11 @@ class _Finder:
             yield from (Check(Agreement.POINT, relation, new) for relation in before)
 
     def _inequality(self, link: Link) -> Claim:
+        """The claim of an inequality. Two bounds on x that "and" or "or" joins are one claim."""
         line, statement, formula = link.line, link.line.statement, link.relation
         later = link.later
         if later and conjunction(later) and _is_bound(statement) and _is_bound(later):
-            self.earlier = [Stated(formula, is_near=False, is_last=False), *self.earlier]
+            self.earlier = [StatedRelation(formula, is_near=False, is_last=False), *self.earlier]
             return Claim(statement.span, line.env)
         if _is_bound(statement) and conjunction(statement) and self.earlier:
             first = self.earlier[0]
@@ -153,25 +180,26 @@ class _Finder:
         return replace(claim, written=(link.old, link.new))
 
     def _condition(
-        self, line: ScopedStatement, formula: Formula, place: int, later: ParsedStatement | None
+        self, line: PassageLine, formula: Formula, place: int, later: ParsedStatement | None
     ) -> Claim:
+        """The claim of an equation or an inequality, which is remembered for the lines after it."""
         statement = line.statement
         claim = Claim(formula.span or statement.span, line.env)
         if formula.problem:
             return entries.entered(claim, line)
-        stated = Stated(formula, relations.winner(statement, place))
+        stated = StatedRelation(formula, relations.winner(statement, place))
         is_root = not formula.direction and v.is_point(formula.parts[0])
-        is_partial = is_root and _is_one_of_several(statement, later, self._has_a_root)
+        is_one_of_several = is_root and _is_one_of_several(statement, later, self._has_a_root)
         self._has_a_root = is_root
-        found = tuple(relations.comparisons(stated, statement, self.earlier, is_partial))
-        if not is_partial and (formula.notes.has_x or statement.display):
+        found = tuple(relations.checks(stated, statement, self.earlier, is_one_of_several))
+        if not is_one_of_several and (formula.notes.has_x or statement.display):
             is_derived = any(c.evidence >= Evidence.ANY_REPAIR for c in found)
             others = [replace(old, is_last=False) for old in self.earlier]
             self.earlier = [replace(stated, is_derived=is_derived), *others][: relations.REMEMBERED]
-        return entries.relation(replace(claim, comparisons=found), line)
+        return entries.relation(replace(claim, checks=found), line)
 
-    def _lone(self, line: ScopedStatement, before: ParsedStatement) -> Claim:
-        """A display with no relation in it: a score, or the next root of a list."""
+    def _lone(self, line: PassageLine, before: ParsedStatement) -> Claim:
+        """The claim of a display with no relation in it: a score, or the next root of a list."""
         side = line.statement.sides[0]
         new = _formula(side, line)
         if new is None or (new.problem and not identities.optimised(new)):
@@ -184,20 +212,21 @@ class _Finder:
         return _opening(line, new)
 
 
-def _formula(side: Side, line: ScopedStatement, sign: str = "") -> Formula | None:
+def _formula(side: Side, line: PassageLine, sign: str = "") -> Formula | None:
     node = side.node and _as_rounded(side.node) if sign == "≈" else side.node
     return Formula(node, line.env, side.span) if node else None
 
 
 def _as_rounded(node: t.Node) -> t.Node:
-    """After ≈, a whole number is a decimal with no places."""
+    """The side after ≈, in which a whole number is a decimal with no places."""
     if isinstance(node, t.Numeral) and node.digits.isdecimal():
         return replace(node, digits=node.digits + ".")
     is_signed = isinstance(node, t.SignedTerms) and len(node.terms) == 1
     return t.map_children(node, _as_rounded) if is_signed else node
 
 
-def _opening(line: ScopedStatement, new: Formula) -> Claim:
+def _opening(line: PassageLine, new: Formula) -> Claim:
+    """The claim of a formula that follows from none, and so can only be compared with the model."""
     best = identities.optimised(new)
     found = tuple(truths.of_score(best or new, is_named=bool(best), is_directed=bool(best)))
     claim = Claim(new.span or line.statement.span, line.env, () if best else (new,), found)
@@ -207,7 +236,7 @@ def _opening(line: ScopedStatement, new: Formula) -> Claim:
 def _is_one_of_several(
     statement: ParsedStatement, later: ParsedStatement | None, follows_one: bool
 ) -> bool:
-    """As each root of "x = 1 or x = 5" and of "x = 1, 5" is."""
+    """Whether a root has others beside it, as in "x = 1 or x = 5" and "x = 1, 5"."""
     if follows_one and conjunction(statement):
         return True
     if later is None:
@@ -217,7 +246,7 @@ def _is_one_of_several(
 
 
 def _names_a_class(statement: ParsedStatement) -> bool:
-    """As y = 1 and k = 2 do."""
+    """Whether the statement only says which class is meant, as y = 1 and k = 2 do."""
     left, right = (side.node for side in statement.sides[:2])
     is_index = isinstance(left, t.Symbol) and left.letter in "ijklyYG" and not left.indices
     is_label = right is None or v.class_named(right) is not None
@@ -225,13 +254,14 @@ def _names_a_class(statement: ParsedStatement) -> bool:
 
 
 def _is_bound(statement: ParsedStatement) -> bool:
+    """Whether the statement is an inequality with x alone on its left."""
     left = statement.sides[0].node
     is_inequality = any(sign in s.INEQUALITIES for sign in statement.relations[:1])
     return bool(left and v.is_point(left) and is_inequality)
 
 
-def _interval(line: ScopedStatement) -> Formula | None:
-    """a < x < b as one inequality."""
+def _interval(line: PassageLine) -> Formula | None:
+    """a < x < b as one inequality; None for any other statement."""
     statement = line.statement
     nodes = [side.node for side in statement.sides if side.node]
     directions = list(map(relations.direction, statement.relations))

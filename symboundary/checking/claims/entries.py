@@ -9,7 +9,7 @@ from dataclasses import replace
 from symboundary.checking.claims.claim import PASSED_OVER, Claim, Formula
 from symboundary.checking.claims.links import Link
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.passages.scopes import ScopedStatement
+from symboundary.checking.passages.scopes import PassageLine
 from symboundary.checking.report import NOTE, UNDECIDED
 from symboundary.checking.translation.context import OtherTopic
 from symboundary.reading import cues
@@ -25,8 +25,9 @@ def _is_on_topic(formula: Formula) -> bool:
 
 
 def entered(
-    claim: Claim, line: ScopedStatement, remark: str = "there is nothing to compare it with"
+    claim: Claim, line: PassageLine, remark: str = "there is nothing to compare it with"
 ) -> Claim:
+    """The claim, with what becomes of a display: a note if it is Gaussian, and else a count."""
     if not line.statement.display:
         return claim
     is_gaussian = cues.GAUSSIAN in line.env.said
@@ -34,7 +35,7 @@ def entered(
 
 
 def step(claim: Claim, link: Link) -> Claim:
-    """A sign that carries on a chain."""
+    """The claim of a sign in a chain, to be undecided if it is about classes or is arithmetic."""
     old, new = link.old.notes, link.new.notes
     is_gaussian = cues.GAUSSIAN in link.line.env.said
     is_arithmetic = is_gaussian and not any(n.unknowns or n.has_x or n.means for n in (old, new))
@@ -43,9 +44,9 @@ def step(claim: Claim, link: Link) -> Claim:
     return entered(replace(claim, otherwise=PASSED_OVER), link.line, remark="")
 
 
-def relation(claim: Claim, line: ScopedStatement) -> Claim:
-    """An equation or an inequality. It is a step if an arrow leads to it."""
-    first = claim.comparisons[0] if claim.comparisons else None
+def relation(claim: Claim, line: PassageLine) -> Claim:
+    """The claim of an equation or an inequality, to be undecided if an arrow leads to it."""
+    first = claim.checks[0] if claim.checks else None
     follows = first and first.old.span and first.evidence and _is_on_topic(first.old)
     if follows and line.statement.joiner == "⇔" and cues.GAUSSIAN in line.env.said:
         return replace(claim, otherwise=UNDECIDED)
@@ -53,9 +54,9 @@ def relation(claim: Claim, line: ScopedStatement) -> Claim:
 
 
 def unread(
-    line: ScopedStatement, side: Side, new: Formula | None, old: Formula | None, is_first: bool
+    line: PassageLine, side: Side, new: Formula | None, old: Formula | None, is_first: bool
 ) -> Claim:
-    """It is undecided only where it carries on a derivation that could be read."""
+    """The claim of a side that cannot be read: undecided if it carries on a derivation."""
     problem = new.problem if new else None
     claim = Claim(side.span, line.env, otherwise=PASSED_OVER, remark=str(problem or side.problem))
     is_step = old and _is_on_topic(old) and not (is_first and v.head_of(old.node))

@@ -43,30 +43,43 @@ def may_be_solved(link: Link, follows_an_equation: bool) -> bool:
 
 
 def _evidence(link: Link, is_solved: bool) -> Evidence:
-    """A later sign of a chain is an identity. The first may be a definition, or an equation."""
+    """What it takes to call the side after an equals sign wrong."""
     old, new = link.old, link.new
-    before, after = old.notes, new.notes
-    has_x = before.has_x and after.has_x
+    is_equation_in_x = is_solved and old.notes.has_x and new.notes.has_x
     is_whole_number = isinstance(new.node, t.Numeral) and new.node.digits.endswith(".")
-    is_rough = link.sign == "≈" and (is_whole_number or not after.has_decimals)
-    if (is_solved and has_x) or is_rough or (link.is_first and v.is_point(old.node)):
+    is_rough = link.sign == "≈" and (is_whole_number or not new.notes.has_decimals)
+    gives_x_a_value = link.is_first and v.is_point(old.node)
+    if is_equation_in_x or is_rough or gives_x_a_value:
         return Evidence.NEVER
     if link.has_a_gap:
         return Evidence.SLIP
-    if not link.is_first or (has_x and before.means and before.means == after.means):
+    # A later sign of a chain is an identity. The first may be a definition, or an equation.
+    if not link.is_first or _is_plainly_an_identity(old, new):
         return Evidence.COUNTEREXAMPLE
+    return Evidence.ANY_REPAIR if _spells_out_a_name(old, new) else Evidence.SMALL_REPAIR
+
+
+def _is_plainly_an_identity(old: Formula, new: Formula) -> bool:
+    """Whether the sides have x and the same means, are numbers, or write a density out."""
+    before, after = old.notes, new.notes
+    has_x = before.has_x and after.has_x
+    has_same_means = has_x and before.means and before.means == after.means
     is_arithmetic = not (before.has_x or before.means) and v.is_closed(new.node)
-    # A density or a posterior, with the normal density written out.
-    is_quoted = has_x and before.has_densities and after.means and after.spreads
-    if is_arithmetic or (is_quoted and not (before.definitions or after.definitions)):
-        return Evidence.COUNTEREXAMPLE
-    is_named = before.definitions or before.has_densities
-    is_spelled_out = has_x and is_named and not (after.definitions or after.labels or after.means)
-    return Evidence.ANY_REPAIR if is_spelled_out else Evidence.SMALL_REPAIR
+    quotes_a_density = has_x and before.has_densities and after.means and after.spreads
+    has_names = before.definitions or after.definitions
+    return bool(has_same_means or is_arithmetic or (quotes_a_density and not has_names))
+
+
+def _spells_out_a_name(old: Formula, new: Formula) -> bool:
+    """Whether a defined name or a density is set equal to a formula in x and numbers."""
+    before, after = old.notes, new.notes
+    is_named = bool(before.definitions or before.has_densities)
+    is_in_numbers = not (after.definitions or after.labels or after.means)
+    return before.has_x and after.has_x and is_named and is_in_numbers
 
 
 def of_chain(link: Link, is_solved: bool) -> Iterator[Check]:
-    """With the side before, and then with the earlier ones."""
+    """The checks of a side against the side before it, and then against the earlier ones."""
     old, new, chain = link.old, link.new, link.chain
     if link.is_first and isinstance(old.node, t.Numeral) and isinstance(new.node, t.Numeral):
         return
@@ -82,24 +95,31 @@ def of_chain(link: Link, is_solved: bool) -> Iterator[Check]:
             yield from (Check(kind, earlier, new, evidence) for kind in kinds)
     is_score = old.notes.has_x and new.notes.has_x and len(old.notes.labels) == 1
     if likeliest is Agreement.EQUAL and is_score and not is_solved:
-        excuses = (Agreement.CLASS_TERM, Agreement.CLASS_FACTOR)[: 1 + old.notes.has_exponential]
-        yield from (Check(kind, old, new, is_weaker_reading=True) for kind in excuses)
-        if new.notes.means and new.notes.has_prior and not link.is_first:
-            yield from (
-                replace(c, is_weaker_reading=True) for c in truths.of_score(new, is_named=False)
-            )
+        yield from (replace(check, is_weaker_reading=True) for check in _of_loose_score(link))
+
+
+def _of_loose_score(link: Link) -> Iterator[Check]:
+    """The checks of an equals sign between scores that silently drops what all classes share."""
+    old, new = link.old, link.new
+    yield Check(Agreement.CLASS_TERM, old, new)
+    if old.notes.has_exponential:
+        yield Check(Agreement.CLASS_FACTOR, old, new)
+    if new.notes.means and new.notes.has_prior and not link.is_first:
+        yield from truths.of_score(new, is_named=False)
 
 
 def _kinds(old: Formula, new: Formula, sign: str) -> list[Agreement]:
-    """Those in which a sign can be meant, the likeliest first."""
+    """The kinds of agreement that a sign can mean, the likeliest first."""
     before, after = old.notes, new.notes
     if sign != "∝" and not before.has_constant and not after.has_constant:
         return [Agreement.EQUAL]
     is_product = (after.has_exponential and not isinstance(new.node, t.SignedTerms)) or (
         after.has_probability and sign == "∝"
     )
-    by_class = [Agreement.CLASS_FACTOR, Agreement.CLASS_TERM][:: 1 if is_product else -1]
-    by_x = [Agreement.X_FACTOR, Agreement.X_TERM][:: 1 if is_product else -1]
+    by_class = [Agreement.CLASS_TERM, Agreement.CLASS_FACTOR]
+    by_x = [Agreement.X_TERM, Agreement.X_FACTOR]
+    if is_product:
+        by_class, by_x = by_class[::-1], by_x[::-1]
     if len(before.labels) != 1:
         return by_x if before.has_x else [Agreement.EQUAL]
     if sign == "∝" and not (is_product and after.means):
@@ -108,7 +128,7 @@ def _kinds(old: Formula, new: Formula, sign: str) -> list[Agreement]:
 
 
 def of_values(old: Formula, new: Formula) -> tuple[Check, ...]:
-    """An inverse that is worked out, or a value that the model file has. Any other is given."""
+    """The check of an inverse that is worked out, or of a value that the model file has."""
     given = facts.parameter(old.node, old.env)
     if not given:
         return ()
@@ -121,27 +141,30 @@ def of_values(old: Formula, new: Formula) -> tuple[Check, ...]:
 
 
 def of_restatement(head: v.Head, link: Link) -> Iterator[Check]:
-    """The old side is a name that may have a meaning already, and the new one is its value."""
-    old, new = link.old, link.new
-    before, after = old.notes, new.notes
-    if old.problem or head.symbol.letter == v.ERROR:
+    """The checks of a name's new value against the meaning that the name has already, if any."""
+    if link.old.problem or head.symbol.letter == v.ERROR:
         return
     if head.symbol.letter in (v.DENSITY, v.POSTERIOR, v.EVIDENCE):
-        is_renamed = before.labels and after.labels and not before.labels & after.labels
-        if (
-            is_renamed
-            and len(after.labels) == len(after.means) == 1
-            and head.symbol.letter in _CALLED
-        ):
-            # p(y | x) is often written out for a class that has another letter.
-            name = t.Symbol(_CALLED[head.symbol.letter], tuple(after.labels))
-            node = t.Factors(("", ""), (name, t.Bracket("(", (t.Symbol("x"),))))
-            link, is_renamed = replace(link, chain=(replace(old, node=node),)), False
-        yield from of_chain(link, is_solved=bool(is_renamed))
-        return
-    own = before.definitions[0].head if before.definitions else None
-    if own is None:
-        return
+        yield from _of_restated_probability(head.symbol.letter, link)
+    elif link.old.notes.definitions:
+        yield from _of_restated_name(head, link.old, link.new)
+
+
+def _of_restated_probability(quantity: str, link: Link) -> Iterator[Check]:
+    before, after = link.old.notes, link.new.notes
+    is_renamed = before.labels and after.labels and not before.labels & after.labels
+    if is_renamed and len(after.labels) == len(after.means) == 1 and quantity in _CALLED:
+        # p(y | x) is often written out for a class that has another letter.
+        name = t.Symbol(_CALLED[quantity], tuple(after.labels))
+        node = t.product(name, t.bracketed(t.Symbol("x")))
+        link, is_renamed = replace(link, chain=(replace(link.old, node=node),)), False
+    return of_chain(link, is_solved=bool(is_renamed))
+
+
+def _of_restated_name(head: v.Head, old: Formula, new: Formula) -> Iterator[Check]:
+    """The two meanings may be equal; or, as scores, rank alike or have the same boundary."""
+    before, after = old.notes, new.notes
+    own = before.definitions[0].head
     is_instance = own.arguments is not None and replace(own, power=head.power) != head
     is_numeric = not after.means and not after.has_probability
     evidence = Evidence.ANY_REPAIR if is_instance and not after.has_x else Evidence.NEVER
@@ -152,7 +175,7 @@ def of_restatement(head: v.Head, link: Link) -> Iterator[Check]:
         is_directed = cues.greatest_wins(new.env.said)
         yield Check(Agreement.RANKING, old, new, Evidence.SMALL_REPAIR, is_directed=is_directed)
     elif not is_numeric or not head.symbol.indices:
-        first, second = (replace(f, node=t.Sides(f.node, t.Numeral("0"))) for f in (old, new))
+        first, second = (replace(f, node=t.Sides(f.node, t.ZERO)) for f in (old, new))
         evidence = Evidence.SMALL_REPAIR if after.means else Evidence.NEVER
         yield Check(Agreement.SOLUTIONS, first, second, evidence)
     elif not _rivals(head, new):
@@ -160,7 +183,7 @@ def of_restatement(head: v.Head, link: Link) -> Iterator[Check]:
 
 
 def _rivals(head: v.Head, new: Formula) -> list[tuple[str, t.Node]]:
-    """The scores that other classes have been given in numbers."""
+    """The other classes that have been given this score in numbers, each with its formula."""
     return [
         (v.label(d.head.symbol.indices[0]), d.forms[0])
         for d in new.env.definitions.get(head.family, ())
@@ -174,7 +197,7 @@ def _rivals(head: v.Head, new: Formula) -> list[tuple[str, t.Node]]:
 
 
 def of_numeric_score(head: v.Head, new: Formula) -> Iterator[Check]:
-    """A score in numbers may leave out any constant, so only its boundary with another counts."""
+    """The check of a score in numbers by its boundary with another, as it may drop a constant."""
     if new.notes.has_x and not new.notes.labels and len(head.symbol.indices) == 1:
         for rival, other in _rivals(head, new)[:1]:
             yield truths.of_numeric_scores(head, new, other, rival)
@@ -187,13 +210,7 @@ def optimised(formula: Formula) -> Formula | None:
     if len(rest) == 1 and not others:
         inner = t.bare(rest[0])
         if function == t.Function("sign") or t.is_form(inner, "exceeds"):
-            pair = t.children(inner) if t.is_form(inner, "exceeds") else (inner, t.Numeral("0"))
-            rule = replace(formula, node=t.Sides(*pair))
-            return (
-                rule
-                if rule.notes.has_x and not rule.problem and function != t.Symbol("P")
-                else None
-            )
+            return _as_rule(formula, function, inner)
     if not isinstance(function, t.Function) or not rest or sign != "+":
         return None
     if function.name not in _OPTIMA or (any(map(t.is_tuple, rest)) and len(rest) == 1):
@@ -210,7 +227,15 @@ def optimised(formula: Formula) -> Formula | None:
     return None if score.problem or len(score.notes.labels) != 1 else score
 
 
+def _as_rule(formula: Formula, function: t.Node, inner: t.Node) -> Formula | None:
+    """The inequality in x that sign(g) or an indicator of a > b tests. P(a > b) tests none."""
+    pair = t.children(inner) if t.is_form(inner, "exceeds") else (inner, t.ZERO)
+    rule = replace(formula, node=t.Sides(*pair))
+    return rule if rule.notes.has_x and not rule.problem and function != t.Symbol("P") else None
+
+
 def of_optima(old: Formula, new: Formula) -> tuple[Check, ...]:
+    """The checks of a side that takes the best score, against the side before and the model."""
     before, after = optimised(old), optimised(new)
     if after is None:
         return (Check(Agreement.RANKING, before, new),) if before and len(before.parts) == 1 else ()
@@ -224,20 +249,20 @@ def of_optima(old: Formula, new: Formula) -> tuple[Check, ...]:
 def _unstruck(node: t.Node) -> t.Node:
     """What is left once struck terms are 0, and struck factors 1."""
     if isinstance(node, t.Form) and node.name == "struck":
-        return node.parts[1] if node.parts[1:] and v.is_closed(node.parts[1]) else t.Numeral("1")
+        return node.parts[1] if node.parts[1:] and v.is_closed(node.parts[1]) else t.ONE
     if isinstance(node, t.SignedTerms):
-        terms = (t.Numeral("0") if t.is_form(x, "struck") else _unstruck(x) for x in node.terms)
+        terms = (t.ZERO if t.is_form(x, "struck") else _unstruck(x) for x in node.terms)
         return replace(node, terms=tuple(terms))
     return t.map_children(node, _unstruck)
 
 
 def strike_outs(formula: Formula) -> Iterator[Claim]:
-    """The terms that are struck out must cancel, or be the same for every class."""
+    """The claim that the struck terms cancel, or are the same for every class."""
     sums = (part for part in t.walk(formula.node) if isinstance(part, t.SignedTerms))
     if formula.span and any(t.is_form(term, "struck") for part in sums for term in part.terms):
         left = replace(formula, node=_unstruck(formula.node))
         kind = Agreement.CLASS_TERM if len(formula.notes.labels) == 1 else Agreement.EQUAL
-        comparison = Check(
+        check = Check(
             kind, formula, left, Evidence.COUNTEREXAMPLE, "what it was before striking out"
         )
-        yield Claim(formula.span, formula.env, (), (comparison,))
+        yield Claim(formula.span, formula.env, (), (check,))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from symboundary.checking.claims import relations
 from symboundary.checking.claims.claim import Check, Claim, Formula
-from symboundary.checking.passages.scopes import ScopedStatement
+from symboundary.checking.passages.scopes import PassageLine
 from symboundary.reading import cues
 from symboundary.reading.statements import ParsedStatement
 
@@ -14,7 +14,9 @@ _FEW_WORDS = 30
 
 @dataclass(frozen=True, eq=False)
 class Link:
-    line: ScopedStatement
+    """One sign of a chain, with the sides before it and the side after it."""
+
+    line: PassageLine
     # Which sign of the statement it is.
     place: int
     # The sides before it that could be read and are said to be equal; and the side after it.
@@ -34,7 +36,7 @@ class Link:
 
     @property
     def sentence(self) -> str:
-        """The one that leads up to the statement."""
+        """The sentence of prose that leads up to the statement."""
         return cues.last_sentence(self.line.statement.before)
 
     @property
@@ -54,10 +56,9 @@ class Link:
             span = start if self.line.statement.continues else start.to(span)
         return Formula(sides, self.line.env, span, relations.direction(self.sign))
 
-    def claim(
-        self, comparisons: Iterable[Check], written: tuple[Formula, ...] | None = None
-    ) -> Claim:
+    def claim(self, checks: Iterable[Check], written: tuple[Formula, ...] | None = None) -> Claim:
+        """The claim of the new side, which these checks test."""
         if written is None:
             written = (self.old, self.new) if self.is_first else (self.new,)
         span = self.new.span or self.line.statement.span
-        return Claim(span, self.line.env, written, tuple(comparisons))
+        return Claim(span, self.line.env, written, tuple(checks))

@@ -11,14 +11,13 @@ from symboundary.reading import spellings as s
 from symboundary.reading import syntax as t
 from symboundary.reading.statements import ParsedStatement
 
-_ZERO = t.Numeral("0")
 # How many earlier relations a new one is compared with.
 REMEMBERED = 4
 _SHORT = 120
 
 
 @dataclass(frozen=True, eq=False)
-class Stated:
+class StatedRelation:
     """A relation, and the class that is chosen where it holds."""
 
     formula: Formula
@@ -36,11 +35,11 @@ def direction(sign: str) -> int:
 
 
 def _difference(left: t.Node, right: t.Node) -> t.Node:
-    return t.Bracket("(", (t.SignedTerms(("+", "-"), (left, t.Bracket("(", (right,)))),))
+    return t.bracketed(t.SignedTerms(("+", "-"), (left, t.bracketed(right))))
 
 
 def _with_sign(node: t.Node, upper: bool) -> t.Node:
-    """With one of the two signs for each ±."""
+    """The formula with the upper or the lower sign for each ± and ∓."""
     meant = dict(zip("±∓", "+-" if upper else "-+", strict=True))
     node = t.map_children(node, lambda child: _with_sign(child, upper))
     if isinstance(node, t.SignedTerms):
@@ -48,23 +47,23 @@ def _with_sign(node: t.Node, upper: bool) -> t.Node:
     return node
 
 
-def has_two_signs(node: t.Node) -> bool:
+def _has_two_signs(node: t.Node) -> bool:
     return any(isinstance(p, t.SignedTerms) and set(p.signs) & set("±∓") for p in t.walk(node))
 
 
 def sides(left: t.Node, right: t.Node) -> t.Sides:
-    """Those of one relation. x = ±a becomes (x − a)(x + a) = 0."""
-    if not has_two_signs(right):
+    """The two sides as one relation. x = ±a becomes (x − a)(x + a) = 0."""
+    if not _has_two_signs(right):
         return t.Sides(left, right)
     branches = (_difference(left, _with_sign(right, upper)) for upper in (True, False))
-    return t.Sides(t.Factors(("", ""), tuple(branches)), _ZERO)
+    return t.Sides(t.product(*branches), t.ZERO)
 
 
 def both(first: Formula, second: Formula, is_union: bool) -> Formula:
     """Two bounds on x as one inequality, which holds between them or else beyond them."""
-    product = t.Factors(("", ""), tuple(_difference(*bound.parts) for bound in (first, second)))
+    product = t.product(_difference(*first.parts), _difference(*second.parts))
     inside = first.direction * second.direction
-    return replace(second, node=t.Sides(product, _ZERO), direction=-inside if is_union else inside)
+    return replace(second, node=t.Sides(product, t.ZERO), direction=-inside if is_union else inside)
 
 
 def conjunction(statement: ParsedStatement) -> str | None:
@@ -74,35 +73,26 @@ def conjunction(statement: ParsedStatement) -> str | None:
 
 
 def winner(statement: ParsedStatement, place: int) -> str | None:
-    """From the label above ≷, the value of a case, or words such as "decide ω₁ if"."""
+    """The class that is chosen where the relation holds: by the label above ≷, a case, or words."""
     found = statement.outcomes[place]
     named = v.class_named(found) if found else cues.winner(statement.before, statement.after)
     return named and v.label(named)
 
 
-def comparisons(
-    new: Stated, statement: ParsedStatement, earlier: list[Stated], is_partial: bool
+def checks(
+    new: StatedRelation,
+    statement: ParsedStatement,
+    earlier: list[StatedRelation],
+    is_one_of_several: bool,
 ) -> Iterator[Check]:
-    """With the `earlier` relations, the latest first, and with the model.
+    """The checks of a relation against the `earlier` ones, the latest first, and the model.
 
-    A root that `is_partial` is one of several.
+    A root that `is_one_of_several` need not be equivalent to its equation, but must solve it.
     """
-    formula, sentence = new.formula, cues.last_sentence(statement.before)
-    left, right = formula.parts
-    is_solved = v.is_point(left) and not formula.direction
-    point = replace(formula, node=right) if is_solved else None
-    point = point if point and not point.notes.has_x else None
-    is_marked = v.is_marked_point(left)
-    is_supposed = not statement.display and cues.SUPPOSES.search(" ".join(sentence.split()[-3:]))
-    with_model = list(truths.of_relation(formula, new.winner, sentence))
-    if is_supposed and not new.winner:
-        with_model = [replace(c, evidence=Evidence.NEVER) for c in with_model]
+    formula, point = new.formula, _root(new.formula)
+    is_marked = v.is_marked_point(formula.parts[0])
+    is_only_root = not (is_one_of_several or is_marked) and _is_right_below(statement, earlier)
     with_lines, roots = [], []
-    # Right below the equation that it solves, a root is offered as the only one.
-    is_only = statement.display and not (statement.before.strip() or is_partial or is_marked)
-    is_only = is_only and any(
-        old.is_last and old.is_near and not old.formula.notes.has_vectors for old in earlier
-    )
     for old in earlier:
         if old.formula.notes.has_x != formula.notes.has_x:
             continue
@@ -114,53 +104,105 @@ def comparisons(
         if point:
             needed = min(evidence, Evidence.ANY_REPAIR)
             roots.append(
-                Check(Agreement.POINT, before, point, needed, is_weaker_reading=bool(is_only))
+                Check(Agreement.POINT, before, point, needed, is_weaker_reading=is_only_root)
             )
-    if point and not is_only:
+    if point and not is_only_root:
         roots += truths.of_point(point, is_marked)
-    found = [*with_lines, *with_model]
-    if is_partial:
+    found = [*with_lines, *_checks_with_model(new, statement)]
+    if is_one_of_several:
         found = [replace(c, evidence=Evidence.NEVER) for c in found]
-    yield from sorted(found, key=lambda comparison: not comparison.is_directed)
+    yield from sorted(found, key=lambda check: not check.is_directed)
     yield from roots
 
 
-def _tie(old: Stated, new: Stated, statement: ParsedStatement) -> tuple[Evidence, bool]:
-    """How firmly the text says that the new relation restates the old, and in which direction."""
-    formula, before = new.formula, statement.before
-    is_adjacent = statement.display and not before.strip(" \n,.")
-    is_arrow = old.is_last and statement.joiner == "⇔"
-    is_next = (
-        old.is_last
-        and (is_adjacent or cues.CONCLUDES.search(before))
-        and not cues.TURNS_AWAY.search(before)
+def _root(relation: Formula) -> Formula | None:
+    """The a of an equation x = a; None if the relation is not solved for x."""
+    left, right = relation.parts
+    if relation.direction or not v.is_point(left):
+        return None
+    point = replace(relation, node=right)
+    return None if point.notes.has_x else point
+
+
+def _is_right_below(statement: ParsedStatement, earlier: list[StatedRelation]) -> bool:
+    """Whether it is a display with no words between it and an earlier relation of scalars."""
+    is_adjacent = statement.display and not statement.before.strip()
+    return is_adjacent and any(
+        old.is_last and old.is_near and not old.formula.notes.has_vectors for old in earlier
     )
-    is_gaussian = cues.GAUSSIAN in formula.env.said
+
+
+def _checks_with_model(new: StatedRelation, statement: ParsedStatement) -> list[Check]:
+    """The checks against the Bayes rule. They cannot accuse a relation that is only supposed."""
+    sentence = cues.last_sentence(statement.before)
+    is_supposed = not statement.display and cues.SUPPOSES.search(" ".join(sentence.split()[-3:]))
+    found = list(truths.of_relation(new.formula, new.winner, sentence))
+    if is_supposed and not new.winner:
+        return [replace(check, evidence=Evidence.NEVER) for check in found]
+    return found
+
+
+def _tie(
+    old: StatedRelation, new: StatedRelation, statement: ParsedStatement
+) -> tuple[Evidence, bool]:
+    """How firmly the text says that the new relation restates the old; and if in its direction."""
+    formula = new.formula
+    is_arrow = old.is_last and statement.joiner == "⇔"
+    is_next = old.is_last and _is_offered_as_next(statement)
     if v.is_point(formula.parts[0]) and formula.parts[0] == old.formula.parts[0]:
-        # x = 1, x = 5 may be a list.
-        is_beside = formula.span and old.formula.span and formula.span.line == old.formula.span.line
-        is_next = is_next and is_gaussian and old.is_derived and not is_beside
+        is_next = is_next and not _may_be_a_list(old, formula)
         if not (is_next or is_arrow):
             return Evidence.NEVER, False
-    is_other_case = formula.node == old.formula.node or conjunction(statement)
-    labels, others = formula.notes.labels, old.formula.notes.labels
-    is_same_pair = not (labels and others) or labels <= others or others <= labels
-    is_close = statement.display and len(before) < _SHORT and not cues.TURNS_AWAY.search(before)
     evidence = Evidence.NEVER
-    if (
-        old.is_near
-        and is_same_pair
-        and (formula.notes.has_x or formula.notes.has_prior or is_arrow)
-    ):
-        is_symbolic = bool(formula.notes.means)
-        if (is_arrow or (is_next and v.is_point(formula.parts[0]))) and is_symbolic:
-            evidence = Evidence.COUNTEREXAMPLE
-        elif is_arrow or (is_next and (is_gaussian or statement.display)):
-            evidence = Evidence.ANY_REPAIR
-        elif is_symbolic or (old.is_last and is_gaussian and is_close):
-            evidence = Evidence.SMALL_REPAIR
-    has_winners = bool(old.winner and new.winner and old.is_near)
-    is_directed = has_winners or bool(
-        (is_arrow or is_next) and not new.winner and not is_other_case
-    )
-    return evidence, is_directed and bool(formula.direction and old.formula.direction)
+    if _may_restate(old, formula, is_arrow):
+        evidence = _evidence(old, formula, statement, is_arrow=is_arrow, is_next=is_next)
+    return evidence, _keeps_direction(old, new, statement, follows=is_arrow or is_next)
+
+
+def _is_offered_as_next(statement: ParsedStatement) -> bool:
+    """Whether it is the very next display, or follows a word such as "so"."""
+    is_adjacent = statement.display and not statement.before.strip(" \n,.")
+    is_concluded = bool(cues.CONCLUDES.search(statement.before))
+    return (is_adjacent or is_concluded) and not cues.TURNS_AWAY.search(statement.before)
+
+
+def _may_be_a_list(old: StatedRelation, new: Formula) -> bool:
+    """Whether x = 1 and then x = 5 may be two values, and not one value worked out further."""
+    is_beside = bool(new.span and old.formula.span and new.span.line == old.formula.span.line)
+    return is_beside or not old.is_derived or cues.GAUSSIAN not in new.env.said
+
+
+def _may_restate(old: StatedRelation, new: Formula, is_arrow: bool) -> bool:
+    """Whether they are in one passage and about one pair, and the new one may be a decision."""
+    labels, others = new.notes.labels, old.formula.notes.labels
+    is_same_pair = labels <= others or others <= labels
+    return old.is_near and is_same_pair and (new.notes.has_x or new.notes.has_prior or is_arrow)
+
+
+def _evidence(
+    old: StatedRelation, new: Formula, statement: ParsedStatement, *, is_arrow: bool, is_next: bool
+) -> Evidence:
+    """What it takes to call a relation wrong that may restate the old one."""
+    is_gaussian, is_symbolic = cues.GAUSSIAN in new.env.said, bool(new.notes.means)
+    is_solution = is_next and v.is_point(new.parts[0])
+    if is_symbolic and (is_arrow or is_solution):
+        return Evidence.COUNTEREXAMPLE
+    if is_arrow or (is_next and (is_gaussian or statement.display)):
+        return Evidence.ANY_REPAIR
+    prose = statement.before
+    is_close = statement.display and len(prose) < _SHORT and not cues.TURNS_AWAY.search(prose)
+    if is_symbolic or (old.is_last and is_gaussian and is_close):
+        return Evidence.SMALL_REPAIR
+    return Evidence.NEVER
+
+
+def _keeps_direction(
+    old: StatedRelation, new: StatedRelation, statement: ParsedStatement, follows: bool
+) -> bool:
+    """Whether two inequalities must hold on the same side, and not only share their boundary."""
+    if not (new.formula.direction and old.formula.direction):
+        return False
+    if new.winner:
+        return bool(old.winner and old.is_near)
+    is_other_case = new.formula.node == old.formula.node or conjunction(statement)
+    return follows and not is_other_case

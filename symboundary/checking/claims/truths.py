@@ -1,4 +1,4 @@
-"""Comparisons with the model itself, for formulas that present themselves as a part of it."""
+"""Checks against the model itself, for formulas that present themselves as a part of it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,7 +12,6 @@ from symboundary.expressions.written import Pi, Shape
 from symboundary.reading import cues, grammar
 from symboundary.reading import syntax as t
 
-_ZERO = t.Numeral("0")
 _DENSITIES = {"f", "p", "φ", "N", v.EVIDENCE, v.DENSITY}
 _WEIGHTS = set("wθβ")
 # A score is often doubled or negated, and its coefficients with it.
@@ -21,10 +20,12 @@ _MOST_PAIRS = 6
 
 
 def _if(condition: object, evidence: Evidence = Evidence.SMALL_REPAIR) -> Evidence:
+    """The evidence if the condition holds; otherwise none will do, and the check can only prove."""
     return evidence if condition else Evidence.NEVER
 
 
 def _rule(first: str, second: str, env: Environment) -> Formula:
+    """The Bayes rule g_first > g_second."""
     return Formula(t.Sides(*(Truth("discriminant", (k,)) for k in (first, second))), env)
 
 
@@ -39,7 +40,7 @@ def _pairs(new: Formula) -> list[tuple[str, str]]:
 
 
 def of_relation(new: Formula, winner: str | None, sentence: str) -> Iterator[Check]:
-    """A boundary or a decision rule. `winner` is the class that is chosen where it holds."""
+    """The checks of a boundary or a rule. `winner` is the class that is chosen where it holds."""
     notes, env, pairs = new.notes, new.env, _pairs(new)
     if not notes.has_x or notes.unknowns:
         return
@@ -56,7 +57,7 @@ def of_relation(new: Formula, winner: str | None, sentence: str) -> Iterator[Che
 
 
 def of_point(new: Formula, may_accuse: bool) -> Iterator[Check]:
-    """A threshold, or a point such as x₀."""
+    """The checks that a threshold, or a point such as x₀, lies on the Bayes boundary."""
     pairs = [] if new.notes.unknowns else _pairs(new)
     evidence = _if(may_accuse and len(new.notes.means) == 2 and cues.LOSSES not in new.env.said)
     for pair in pairs:
@@ -64,7 +65,7 @@ def of_point(new: Formula, may_accuse: bool) -> Iterator[Check]:
 
 
 def of_score(new: Formula, is_named: bool, is_directed: bool = False) -> Iterator[Check]:
-    """A discriminant, or the difference of two."""
+    """The checks of a formula that may be a discriminant, or the difference of two."""
     notes = new.notes
     if notes.unknowns or not (notes.has_x or (is_named and notes.has_prior)):
         return
@@ -83,14 +84,14 @@ def of_score(new: Formula, is_named: bool, is_directed: bool = False) -> Iterato
         else:
             yield Check(Agreement.RANKING, truth, new, evidence, "the discriminant", is_directed)
     if len(notes.labels) == 2 and len(notes.means) != 1:
-        positive = replace(new, node=t.Sides(new.node, _ZERO))
+        positive = replace(new, node=t.Sides(new.node, t.ZERO))
         evidence = _if(notes.has_prior and not notes.has_exponential, evidence)
         rule = _rule(min(notes.labels), max(notes.labels), new.env)
         yield Check(Agreement.SOLUTIONS, rule, positive, evidence, "the log-odds")
 
 
 def of_numeric_scores(head: v.Head, new: Formula, other: t.Node, rival: str) -> Check:
-    """g₂(x) in numbers, beside the `other` score that was given for the class `rival`."""
+    """The check of g₂(x) in numbers by its boundary with the `other` score, that of `rival`."""
     both = replace(new, node=t.Sides(new.node, other))
     evidence = _if(
         head.symbol.letter in v.DISCRIMINANTS and cues.LOSSES not in new.env.said,
@@ -101,7 +102,7 @@ def of_numeric_scores(head: v.Head, new: Formula, other: t.Node, rival: str) -> 
 
 
 def of_definition(head: v.Head, new: Formula, sentence: str) -> Iterator[Check]:
-    """By its letter, its sentence and its parts, a name may present itself as a quantity."""
+    """The checks of a name against each quantity that its letter, sentence and parts suggest."""
     notes, letter, classes = new.notes, head.symbol.letter, new.env.vocabulary.classes
     if notes.unknowns:
         return
@@ -124,23 +125,25 @@ def _equal(
 
 
 def _of_numeric_density(new: Formula) -> Iterator[Check]:
-    """The exponent E = −(x − μ)²/2σ² gives the variance, and so the constant before it."""
+    """The check of a density's constant against the variance in its exponent −(x − μ)²/2σ²."""
     exponents, pi = list(t.exponents(new.node)), t.Symbol("π")
     if len(exponents) != 1 or pi not in t.symbols(new.node) or isinstance(new.node, t.SignedTerms):
         return
     squares = [part for part in t.walk(exponents[0]) if _is_a_squared_offset(part)]
     if len(squares) == 1 and not new.notes.has_vectors:
-        exponent = t.Bracket("(", (exponents[0],))
-        bottom = t.Factors(("", ""), (Given(Pi()), squares[0]))
+        exponent = t.bracketed(exponents[0])
+        bottom = t.product(Given(Pi()), squares[0])
         ratio = t.Form("fraction", (t.SignedTerms(("-",), (exponent,)), bottom))
-        node = t.Factors(("",) * 3, (t.Form("root", (ratio,)), t.Function("exp"), exponent))
+        node = t.product(t.Form("root", (ratio,)), t.Function("exp"), exponent)
         title = "the normal density that has this exponent"
         truth = Formula(node, new.env)
-        yield Check(Agreement.EQUAL, truth, new, Evidence.COUNTEREXAMPLE, title, is_partial=True)
+        yield Check(
+            Agreement.EQUAL, truth, new, Evidence.COUNTEREXAMPLE, title, is_only_necessary=True
+        )
 
 
 def _is_a_squared_offset(node: t.Node) -> bool:
-    if not isinstance(node, t.Raised) or node.exponent != t.Numeral("2"):
+    if not isinstance(node, t.Raised) or node.exponent != t.TWO:
         return False
     terms = [term for _, term in t.terms_of(t.bare(node.base))]
     is_plain = all(isinstance(term, t.Numeral) or v.is_point(term) for term in terms)
@@ -148,7 +151,7 @@ def _is_a_squared_offset(node: t.Node) -> bool:
 
 
 def _of_function(letter: str, new: Formula, sentence: str) -> Iterator[Check]:
-    """A density, a distance or a score."""
+    """The checks of a function of x as a density, a distance or a score."""
     notes, own = new.notes, tuple(new.notes.means)
     is_root = t.is_form(new.node, "root") and notes.spreads and not notes.has_prior
     is_distance = is_root and cues.NAMES_THE_DISTANCE.search(sentence)
@@ -161,14 +164,14 @@ def _of_function(letter: str, new: Formula, sentence: str) -> Iterator[Check]:
     if is_distance or letter == v.POSTERIOR or (letter in _DENSITIES and not notes.has_prior):
         return
     is_named = letter in v.DISCRIMINANTS or cues.NAMES_A_SCORE.search(sentence)
-    has_log = any(getattr(part, "name", "") == "log" for part in t.walk(new.node))
+    has_log = any(t.is_function(part, "log") for part in t.walk(new.node))
     is_product = notes.has_exponential and not has_log
     is_directed = is_product or (notes.has_prior and cues.greatest_wins(new.env.said))
     yield from of_score(new, bool(is_named), is_directed)
 
 
 def _of_coefficient(letter: str, new: Formula) -> Iterator[Check]:
-    """A weight, an offset or a threshold. Priors mark out an offset, and a letter a weight."""
+    """The checks of a constant as a weight, an offset or a threshold."""
     notes, (shape,) = new.notes, new.shapes
     # Which quantities it could be, and whether it is marked out as each.
     quantities: dict[str, object] = {}
@@ -183,8 +186,8 @@ def _of_coefficient(letter: str, new: Formula) -> Iterator[Check]:
         for labels in permutations(sorted(notes.means, key=str))
     ]
     yield from found
-    for comparison, factor in product((c for c in found if c.evidence), _MULTIPLES):
-        scaled = t.Factors(("", ""), (grammar.of_latex(f"({factor})"), comparison.old.node))
-        title = f"{factor} times {comparison.title}"
+    for check, factor in product((c for c in found if c.evidence), _MULTIPLES):
+        scaled = t.product(grammar.of_latex(f"({factor})"), check.old.node)
+        title = f"{factor} times {check.title}"
         yield Check(Agreement.EQUAL, Formula(scaled, new.env), new, title=title)
     yield from of_point(new, may_accuse=False)

@@ -11,7 +11,7 @@ from symboundary.reading import syntax as t
 
 @dataclass(frozen=True)
 class Given(t.Node):
-    """What needs no reading, such as a value from a model file."""
+    """A node that is a written expression already, such as a value from a model file."""
 
     expression: Expr
 
@@ -30,8 +30,8 @@ class Definition:
 
 
 @dataclass(frozen=True, eq=False)
-class Value:
-    """A parameter of the model, or the point x. It is `node` to the `power` "", "1/2" or "-1"."""
+class GivenValue:
+    """The value of a parameter or of x: `node` to the `power`, which is "", "1/2" or "-1"."""
 
     node: t.Node
     power: str = ""
@@ -39,13 +39,15 @@ class Value:
 
 
 # A role, a class and a feature.
-Key = tuple[str, str | None, str | None]
-POINT: Key = ("x", None, None)
+ValueKey = tuple[str, str | None, str | None]
+POINT: ValueKey = ("x", None, None)
 
 
 @dataclass(frozen=True, eq=False)
-class Values:
-    known: Mapping[Key, Value] = field(default_factory=dict)
+class GivenValues:
+    """The values that the text or the model file has given."""
+
+    known: Mapping[ValueKey, GivenValue] = field(default_factory=dict)
     # How many features they show.
     dimension: int | None = None
 
@@ -54,19 +56,21 @@ class Values:
         """Whether the present passage has given a mean or a spread."""
         return any(not x.guessed for key, x in self.known.items() if key[0] not in ("x", "prior"))
 
-    def doubted(self) -> "Values":
-        """Its numbers as guesses. What was only said in letters is forgotten."""
+    def doubted(self) -> "GivenValues":
+        """These values as guesses. What was only said in letters is forgotten."""
         numbers = ((key, x) for key, x in self.known.items() if is_closed(x.node))
         known = {key: replace(value, guessed=True) for key, value in numbers}
-        return Values(known, self.dimension if known else None) if self.known else self
+        return GivenValues(known, self.dimension if known else None) if self.known else self
 
 
 @dataclass(frozen=True, eq=False)
 class Environment:
+    """The names, values, assumptions and topics that are in force at one formula."""
+
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     # For each letter with its accent, the latest first.
     definitions: Mapping[tuple[str, str], tuple[Definition, ...]] = field(default_factory=dict)
-    values: Values = field(default_factory=Values)
+    values: GivenValues = field(default_factory=GivenValues)
     # From the flag or a comment; and what a formula such as Σₖ = Σ has stated.
     declared: Assumption | None = None
     stated: Assumption | None = None
@@ -76,6 +80,7 @@ class Environment:
     said: frozenset[str] = frozenset()
 
     def defining(self, definition: Definition) -> "Environment":
+        """The environment with this definition, in place of an earlier one of the same name."""
         head = definition.head
         others = self.definitions.get(head.family, ())
         kept = (
@@ -84,5 +89,15 @@ class Environment:
         return replace(self, definitions={**self.definitions, head.family: (definition, *kept)})
 
     def saying(self, *topics: str, unsaid: tuple[str, ...] = ()) -> "Environment":
+        """The environment with these topics raised, and the `unsaid` ones dropped."""
         said = self.said.difference(unsaid).union(topics)
         return self if said == self.said else replace(self, said=said)
+
+
+def assumption_with(*, is_shared: bool, is_spherical: bool, is_diagonal: bool) -> Assumption:
+    """The widest assumption that has these properties."""
+    if is_spherical:
+        return Assumption.SHARED_SPHERICAL if is_shared else Assumption.SPHERICAL
+    if is_diagonal:
+        return Assumption.SHARED_DIAGONAL if is_shared else Assumption.DIAGONAL
+    return Assumption.SHARED if is_shared else Assumption.FULL

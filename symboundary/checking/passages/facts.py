@@ -12,9 +12,10 @@ from symboundary.checking.passages.environment import (
     Definition,
     Environment,
     Given,
-    Key,
-    Value,
-    Values,
+    GivenValue,
+    GivenValues,
+    ValueKey,
+    assumption_with,
 )
 from symboundary.document.scribe import Scribe
 from symboundary.errors import SymboundaryError, located, unknown
@@ -28,7 +29,6 @@ from symboundary.reading import syntax as t
 from symboundary.reading.segments import SourceDirective
 from symboundary.reading.statements import ParsedStatement
 
-_ZERO = t.Numeral("0")
 # For a role and the power that stands on the left: the parameter given, and its power of the right.
 _GIVES = {
     (v.MEAN, ""): (v.MEAN, ""),
@@ -54,7 +54,7 @@ _COUNTS: dict[tuple[t.Node | None, t.Node | None], str] = {
 }
 
 
-def parameter(node: t.Node | None, env: Environment) -> tuple[Key, str] | None:
+def parameter(node: t.Node | None, env: Environment) -> tuple[ValueKey, str] | None:
     """The parameter that a side such as σ₁² names, and which power of its value that is."""
     head = v.head_of(node) if node else None
     if head is None or head.arguments:
@@ -78,7 +78,7 @@ def equalities(statement: ParsedStatement) -> list[t.Node]:
 
 
 def braced(statement: ParsedStatement) -> Iterator[Definition]:
-    """The names that stand under its braces."""
+    """The definitions of the names that stand under the statement's braces."""
     for part in (p for side in statement.sides if side.node for p in t.walk(side.node)):
         is_labelled = isinstance(part, t.Form) and part.name == "labelled" and part.parts[1:]
         head = v.head_of(t.children(part)[1]) if is_labelled else None
@@ -87,7 +87,7 @@ def braced(statement: ParsedStatement) -> Iterator[Definition]:
 
 
 def definitions(statement: ParsedStatement, env: Environment) -> list[Definition]:
-    """The names that it defines: on its left, on its right, or under a brace."""
+    """The definitions that a statement makes: on its left, on its right, or under a brace."""
     nodes, found = equalities(statement), list(braced(statement))
     first = statement
     while first.continues:
@@ -97,7 +97,7 @@ def definitions(statement: ParsedStatement, env: Environment) -> list[Definition
         return found
     head = named(nodes[0], env) if first.sides[0].node else None
     if head and not _compares(head, nodes[1]):
-        forms = [node for node in nodes[1:] if node != _ZERO or head.arguments is None]
+        forms = [node for node in nodes[1:] if node != t.ZERO or head.arguments is None]
         return [*found, Definition(head, tuple(forms))] if forms else found
     last = named(nodes[-1], env)
     is_naming = len(nodes) > 2 or statement.relations[-1] in (":=", "=:")
@@ -121,7 +121,7 @@ def named(node: t.Node, env: Environment) -> v.Head | None:
 def _compares(head: v.Head, right: t.Node) -> bool:
     """Whether the statement is an equation to solve, as g₁(x) = g₂(x) and P(1 | x) = ½ are."""
     if any(map(v.is_point, head.arguments or ())) and v.is_closed(right):
-        return head.symbol.letter in (v.DENSITY, v.POSTERIOR) or right == _ZERO
+        return head.symbol.letter in (v.DENSITY, v.POSTERIOR) or right == t.ZERO
     heads = (v.head_of(t.Factors(("", ""), c)) for part in t.walk(right) for c in v.calls(part))
     return any(other and other.family == head.family for other in heads)
 
@@ -152,16 +152,18 @@ def after(statement: ParsedStatement, env: Environment) -> Environment:
 def _with_point(
     statement: ParsedStatement, x: t.Node, value: t.Node, env: Environment
 ) -> Environment:
+    """The environment in which x, or an entry of it, has a value."""
     is_entry = isinstance(x, t.Symbol) and bool(x.indices) and not v.is_marked_point(x)
     meant = _size(value) > 1 or cues.NAMES_A_POINT.search(cues.last_sentence(statement.before))
     key = ("x", None, x.indices[0]) if isinstance(x, t.Symbol) and is_entry else POINT
-    known = {**env.values.known, key: Value(value, guessed=not meant)}
-    return replace(env, values=Values(known, env.values.dimension))
+    known = {**env.values.known, key: GivenValue(value, guessed=not meant)}
+    return replace(env, values=GivenValues(known, env.values.dimension))
 
 
 def _with_order(
     statement: ParsedStatement, left: t.Node, right: t.Node, env: Environment
 ) -> Environment:
+    """The environment that remembers an inequality between parameters, such as μ₁ < μ₂."""
     symbols = t.symbols(left) + t.symbols(right)
     if not symbols or any(map(v.is_point, symbols)) or len(symbols) > 4:
         return env
@@ -179,6 +181,7 @@ def is_normal(statement: ParsedStatement) -> bool:
 
 
 def _with_normal(left: t.Node, right: t.Node, env: Environment) -> Environment:
+    """The environment with the mean and the covariance that N(…) gives to a class."""
     call = next(v.calls(right))
     given = (t.Symbol("p"), left) if isinstance(left, t.Bracket) else next(v.calls(left), None)
     found = v.probability(*given) if given else None
@@ -187,15 +190,15 @@ def _with_normal(left: t.Node, right: t.Node, env: Environment) -> Environment:
     for role, node in zip((v.MEAN, v.COVARIANCE), call[1].items[-2:], strict=True):
         own = parameter(node, env)
         if not own or own[0][1] != found.label:
-            env = _with_value((role, found.label, None), Value(node), env)
+            env = _with_value((role, found.label, None), GivenValue(node), env)
     return env
 
 
 def _with_parameters(chain: list[t.Node], env: Environment) -> Environment:
-    """μ₁ = (3, 6)ᵀ, π₁ = π₂, or Σₖ = σ²I."""
+    """The environment after a chain that starts with a parameter: μ₁ = (3, 6)ᵀ or Σₖ = σ²I."""
     found = [given for node in chain if (given := parameter(node, env))]
     keys, last = [key for key, _ in found], chain[-1]
-    role = keys[0][0]
+    role, label, _ = keys[0]
     if role in (v.PRIOR, v.COUNT) and len(set(keys)) > 1 and not any(map(v.is_closed, chain)):
         labels = {key[1] for key in keys}
         return with_equal_priors(env) if len(labels) > 1 else env
@@ -207,24 +210,41 @@ def _with_parameters(chain: list[t.Node], env: Environment) -> Environment:
         env = replace(env, stated=structure)
         if not v.is_closed(last):
             return env
-    others = [node for node in chain if not parameter(node, env)] or [last]
+    if (value := _value_in(chain, env)) is None:
+        return env
+    env = _with_shared_value(found, value, env)
+    return _with_topic_of_priors(label, value, env) if role == v.PRIOR else env
+
+
+def _value_in(chain: list[t.Node], env: Environment) -> t.Node | None:
+    """The side that gives a chain's parameters their value, an exact one if there is one."""
+    others = [node for node in chain if not parameter(node, env)] or [chain[-1]]
     exact = [node for node in others if v.is_closed(node) and not t.has_decimals(node)]
     value = exact[-1] if exact else others[-1]
-    if not v.is_closed(value) and not _is_simple(value):
-        return env
-    for key, power in found:
+    return value if v.is_closed(value) or _is_simple(value) else None
+
+
+def _with_shared_value(
+    parameters: list[tuple[ValueKey, str]], value: t.Node, env: Environment
+) -> Environment:
+    """The environment in which they all have the value. Σ⁻¹ gets none once a spread has one."""
+    for key, power in parameters:
         is_derived = power == "-1" and any(
             k[0] in v.SPREADS and not x.guessed for k, x in env.values.known.items()
         )
         if not is_derived and (key, power) != parameter(value, env):
-            env = _with_value(key, Value(value, power), env)
-    if role != v.PRIOR:
-        return env
+            env = _with_value(key, GivenValue(value, power), env)
+    return env
+
+
+def _with_topic_of_priors(label: str | None, value: t.Node, env: Environment) -> Environment:
+    """The environment that says whether the priors are equal, once this class has its own."""
     priors = [x.node for key, x in env.values.known.items() if key[0] == v.PRIOR and not x.guessed]
-    is_uniform = v.is_variable(keys[0][1] or "") and t.is_reciprocal(value)
     classes = len(env.vocabulary.classes)
-    is_half = classes <= 2 and all(prior in t.HALVES for prior in (*priors, value))
-    if is_half or is_uniform or (len(priors) >= max(2, classes) and len(set(priors)) == 1):
+    is_uniform = v.is_variable(label or "") and t.is_reciprocal(value)
+    are_halves = classes <= 2 and all(prior in t.HALVES for prior in (*priors, value))
+    are_all_alike = len(priors) >= max(2, classes) and len(set(priors)) == 1
+    if is_uniform or are_halves or are_all_alike:
         return env.saying(cues.EQUAL_PRIORS, unsaid=(cues.UNEQUAL_PRIORS,))
     if v.is_closed(value):
         return env.saying(cues.UNEQUAL_PRIORS, unsaid=(cues.EQUAL_PRIORS,))
@@ -234,7 +254,7 @@ def _with_parameters(chain: list[t.Node], env: Environment) -> Environment:
 def _is_simple(value: t.Node) -> bool:
     """Whether it is a few letters, as −μ and cΣ₁ are, and no recipe for an estimate."""
     symbols, parts = t.symbols(value), list(t.walk(value))
-    if any(isinstance(part, t.Dots) or getattr(part, "name", "") == "∑" for part in parts):
+    if any(isinstance(part, t.Dots) or t.is_function(part, "∑") for part in parts):
         return False
     is_estimate = any(len(s.letter) > 2 or v.is_point(s) or s.letter in "Nn" for s in symbols)
     return not is_estimate and (len(symbols) <= 3 or bool(_size(value)))
@@ -250,12 +270,12 @@ def _structure(chain: list[t.Node], env: Environment) -> Assumption | None:
     parts = [part for node in chain for part in t.walk(node)]
     is_diagonal = t.Function("diag") in parts
     plain = [parameter(node, env) for node in chain]
-    is_shared = sum(map(bool, plain)) > 1 or len(last[-1].indices) <= is_diagonal
+    equates_two = sum(map(bool, plain)) > 1
+    is_shared = equates_two or len(last[-1].indices) <= (1 if is_diagonal else 0)
     is_spherical = t.Symbol("I") in parts and role(last[-1]) == v.DEVIATION
-    if not (all(plain[1:]) or is_diagonal or is_spherical or sum(map(bool, plain)) > 1):
+    if not (all(plain[1:]) or is_diagonal or is_spherical or equates_two):
         return None
-    form = "spherical" if is_spherical else "diagonal" if is_diagonal else ""
-    return Assumption("-".join(filter(None, ("shared" * is_shared, form))) or "full")
+    return assumption_with(is_shared=is_shared, is_spherical=is_spherical, is_diagonal=is_diagonal)
 
 
 def _size(node: t.Node) -> int:
@@ -268,29 +288,31 @@ def _size(node: t.Node) -> int:
     return 0
 
 
-def _with_value(key: Key, value: Value, env: Environment) -> Environment:
-    """A new value casts doubt on the others, and new means start a new example."""
+def _with_value(key: ValueKey, value: GivenValue, env: Environment) -> Environment:
+    """The environment with a value. A changed one casts doubt on the rest; a mean drops guesses."""
     values, old = env.values, env.values.known.get(key)
     if old and not old.guessed and old.node != value.node and old.power == value.power:
         values = values.doubted()
     if key[0] == v.MEAN and old and v.is_closed(value.node):
         kept = {k: x for k, x in values.known.items() if not x.guessed}
-        values = Values(kept, values.dimension if kept else None)
+        values = GivenValues(kept, values.dimension if kept else None)
     is_number = key[0] == v.MEAN and not key[2] and v.is_closed(value.node)
     dimension = (
-        _size(value.node) or values.dimension or (1 if is_number and value.node != _ZERO else None)
+        _size(value.node) or values.dimension or (1 if is_number and value.node != t.ZERO else None)
     )
-    return replace(env, values=Values({**values.known, key: value}, dimension))
+    return replace(env, values=GivenValues({**values.known, key: value}, dimension))
 
 
 def with_equal_priors(env: Environment) -> Environment:
+    """The environment that says the priors are equal, without values that may contradict it."""
     if cues.UNEQUAL_PRIORS in env.said or any(x.guessed for x in env.values.known.values()):
         known = {key: x for key, x in env.values.known.items() if key[0] != v.PRIOR}
-        env = replace(env, values=Values(known, env.values.dimension))
+        env = replace(env, values=GivenValues(known, env.values.dimension))
     return env.saying(cues.EQUAL_PRIORS, unsaid=(cues.UNEQUAL_PRIORS,))
 
 
 def after_prose(prose: str, env: Environment) -> Environment:
+    """The environment with the topics that the prose raises."""
     env = env.saying(unsaid=cues.PASSING)
     for topic in cues.topics(prose):
         if topic == cues.EQUAL_PRIORS:
@@ -303,7 +325,7 @@ def after_prose(prose: str, env: Environment) -> Environment:
 
 
 def after_directive(directive: SourceDirective, env: Environment) -> Environment:
-    """`assume shared, equal priors`. What it does not mention goes back to any priors."""
+    """The environment after `assume shared, equal priors`. Unmentioned priors may be any."""
     command, _, rest = " ".join(directive.text.lower().strip(" .").split()).partition(" ")
     with located(f"line {directive.span.line}"):
         if command != "assume":
@@ -320,16 +342,20 @@ def after_directive(directive: SourceDirective, env: Environment) -> Environment
 
 
 def with_model(parameters: Parameters, used: tuple[str, ...], env: Environment) -> Environment:
-    """A class goes by its name, or else by its place: from 1, or from 0 if a class 0 is `used`."""
+    """The environment with a model file's values, symbols and assumption.
+
+    A class goes by its name, or else by its place: from 1, or from 0 if a class 0 is `used`.
+    """
     scribe = Scribe()
     labels = [v.label(own.name) for own in parameters.classes]
     if not used or not set(used) <= set(labels):
-        labels = [str(k + ("0" not in used)) for k in range(len(labels))]
-    known: dict[Key, Value] = {}
+        first = 0 if "0" in used else 1
+        labels = [str(first + k) for k in range(len(labels))]
+    known: dict[ValueKey, GivenValue] = {}
     for label, own in zip(labels, parameters.classes, strict=True):
-        known[v.MEAN, label, None] = Value(Given(scribe.column(own.mean)))
-        known[v.COVARIANCE, label, None] = Value(Given(scribe.matrix(own.covariance.matrix)))
-        known[v.PRIOR, label, None] = Value(Given(scribe.write(own.prior)))
+        known[v.MEAN, label, None] = GivenValue(Given(scribe.column(own.mean)))
+        known[v.COVARIANCE, label, None] = GivenValue(Given(scribe.matrix(own.covariance.matrix)))
+        known[v.PRIOR, label, None] = GivenValue(Given(scribe.write(own.prior)))
     meanings: dict[t.Symbol, w.Expr] = {_as_typed(p): w.Parameter(p) for p in parameters.symbols}
     if parameters.has_named_features:
         meanings |= {t.Symbol(n): names.point(str(j)) for j, n in enumerate(parameters.features, 1)}
@@ -340,11 +366,12 @@ def with_model(parameters: Parameters, used: tuple[str, ...], env: Environment) 
     return replace(
         env.saying(cues.LOSSES) if parameters.loss else env,
         vocabulary=replace(env.vocabulary, classes=tuple(labels)),
-        values=Values(known, parameters.dimension),
+        values=GivenValues(known, parameters.dimension),
         declared=env.declared or parameters.assumption,
     )
 
 
 def _as_typed(symbol: sp.Symbol) -> t.Symbol:
+    """A symbol of the model as a document would have it: mu_1 as μ₁."""
     stem, index = re.findall(r"(\D[^\d_]*)_?(.*)", symbol.name)[0]
     return t.Symbol(s.GREEK.get(stem, stem), tuple(index.replace("_", "")))

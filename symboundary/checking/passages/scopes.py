@@ -1,4 +1,4 @@
-"""Names and values belong to their section, frame or item, and act forwards."""
+"""A document cut into passages. Names and values belong to their section, frame or item."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from functools import reduce
 
 from symboundary.checking.passages import facts
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.passages.environment import Definition, Environment, Values
+from symboundary.checking.passages.environment import Definition, Environment, GivenValues
 from symboundary.model.assumptions import Assumption
 from symboundary.model.parameters import Parameters
 from symboundary.reading import cues, outline
@@ -26,7 +26,7 @@ _SHORT_PROSE = 240
 
 
 @dataclass(frozen=True, eq=False)
-class ScopedStatement:
+class PassageLine:
     """A statement, and what is known when it is read."""
 
     statement: ParsedStatement
@@ -35,7 +35,9 @@ class ScopedStatement:
 
 @dataclass(frozen=True, eq=False)
 class Passage:
-    lines: tuple[ScopedStatement, ...]
+    """The statements under one heading."""
+
+    lines: tuple[PassageLine, ...]
     # It starts with a heading of its own, and is not just the next item of a list.
     is_new: bool
 
@@ -43,6 +45,15 @@ class Passage:
 def passages(
     items: list[Item], assumption: Assumption | None, parameters: Parameters | None
 ) -> Iterator[Passage]:
+    r"""The passages pass: the statements under each heading, each with what is known by then.
+
+    >>> from symboundary.reading import statements, whole_document
+    >>> document = whole_document.of_text(r"With equal priors and $\mu_1 = 3$, $$x = 2\mu_1$$")
+    >>> (passage,) = passages(statements.items(document.parts), None, None)
+    >>> known = passage.lines[1].env
+    >>> known.values.known["mean", "1", None].node, sorted(known.said)
+    (Numeral(digits='3'), ['Gaussian', 'equal priors', 'priors'])
+    """
     env = Environment(declared=assumption)
     if parameters:
         env = facts.with_model(parameters, v.Vocabulary().extended(_nodes(items)).classes, env)
@@ -71,7 +82,7 @@ def passages(
                 said = f"{item.before} § {_FULL_STOP.split(item.after, maxsplit=1)[0]}"
                 env = facts.after_prose(said, env)
                 following = body[place + 1 : place + _REACH]
-                lines.append(ScopedStatement(item, _explained(item, following, env)))
+                lines.append(PassageLine(item, _explained(item, following, env)))
                 env = facts.after(item, env)
             elif item.text not in ("on", "off"):
                 env = facts.after_directive(item, env)
@@ -81,6 +92,7 @@ def passages(
 def _sections(
     items: list[Item],
 ) -> Iterator[tuple[SourceHeading | None, list[ParsedStatement | SourceDirective]]]:
+    """Each heading with what stands under it. One such as "Solution" starts no new section."""
     heading: SourceHeading | None = None
     body: list[ParsedStatement | SourceDirective] = []
     for item in items:
@@ -98,7 +110,7 @@ def _nodes(items: list[Item] | list[ParsedStatement | SourceDirective]) -> list[
 
 
 def _shows_a_gaussian(nodes: list[t.Node]) -> bool:
-    """By its notation: a mean with x or a spread, a matrix Σ with x, or a class's score."""
+    """Whether the notation is Gaussian: μ with x or a spread, or x with Σ⁻¹ or a score."""
     symbols = [symbol for node in nodes for symbol in t.symbols(node)]
     letters = {symbol.letter for symbol in symbols}
     if "μ" in letters and letters & set("xXΣσ"):
@@ -117,13 +129,13 @@ def _shows_a_gaussian(nodes: list[t.Node]) -> bool:
 
 
 def _leaving(env: Environment, parent: Environment, for_item: bool) -> Environment:
-    """What a finished passage has said becomes a guess. An item keeps all but its values."""
+    """The environment after a passage, whose facts become guesses. Of an item, only values do."""
     if env is parent:
         return env
     values = env.values
     if values is not parent.values:
         known = {**values.doubted().known, **parent.values.known}
-        values = Values(known, parent.values.dimension or values.dimension)
+        values = GivenValues(known, parent.values.dimension or values.dimension)
     if for_item:
         return replace(env, values=values)
     definitions = dict(parent.definitions)
@@ -161,7 +173,7 @@ def _travels(definition: Definition, env: Environment) -> bool:
 def _explained(
     statement: ParsedStatement, following: list[ParsedStatement | SourceDirective], env: Environment
 ) -> Environment:
-    """With the definitions that come right after a formula, as after "where"."""
+    """The environment with the definitions that come right after a formula, as after "where"."""
     found: list[Definition] = []
     is_told = False
     for later in following:

@@ -23,7 +23,6 @@ _ERRORS = {"error", "err", "e", "ε", "E", "mistake", "Error"}
 # Calls of these are about other topics.
 OPERATORS = {"E", "Var", "var", "Cov", "cov", "V", "O", "o", "KL", "H", "Γ"}
 DISCRIMINANTS = {"g", "δ"}
-Call = tuple[t.Node, t.Bracket]
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,7 @@ class Vocabulary:
     memo: dict[int, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def role(self, symbol: t.Symbol) -> str | None:
+        """Which parameter the symbol is, such as MEAN or PRIOR; None if it is none."""
         letter = symbol.letter
         if letter in "xX" and symbol.accent == "bar" and symbol.indices:
             return MEAN
@@ -53,7 +53,7 @@ class Vocabulary:
             is_class = letter == "π" or not index.isupper() or index in (*self.classes, "K")
             return _ROLES_WITH_A_CLASS[letter] if is_class and index not in _ERRORS else None
         role = self.roles.get(letter) or _ROLES.get(letter)
-        if role == PRIOR and letter != "φ" and len(symbol.indices) != (letter != "π"):
+        if role == PRIOR and letter != "φ" and len(symbol.indices) != (0 if letter == "π" else 1):
             return None
         is_scatter = (
             symbol.indices in (("B",), ("b",), ("T",)) and symbol.indices[0] not in self.classes
@@ -61,34 +61,26 @@ class Vocabulary:
         return None if role == COVARIANCE and is_scatter else role
 
     def extended(self, nodes: Iterable[t.Node], prose: str = "") -> "Vocabulary":
-        """With what the formulas of a passage show, and the roles that its prose names."""
+        """The vocabulary with what a passage's formulas show, and the roles its prose names."""
         parts = [part for node in nodes for part in t.walk(node)]
         symbols = [part for part in parts if isinstance(part, t.Symbol)]
-        shown = dict(role for part in parts for role in _roles_shown(part))
-        if any(symbol.letter == "μ" and symbol.indices for symbol in symbols):
-            # The means have their letter, so the m of x − m is something else.
-            shown = {letter: role for letter, role in shown.items() if role != MEAN}
-        shown |= _role_of_sigma(parts)
-        known = replace(self, roles={**self.roles, **shown, **cues.roles(prose)})
-        spreads = [bool(spread_indices(x)) for x in symbols if known.role(x) in SPREADS]
-        spreads += cues.mentioned_spreads(prose)
+        known = replace(self, roles={**self.roles, **_roles_in(parts), **cues.roles(prose)})
+        have_a_class = [bool(spread_indices(x)) for x in symbols if known.role(x) in SPREADS]
+        have_a_class += cues.mentioned_spreads(prose)
         features = {j for x in symbols if is_point(x) for j in x.indices if is_variable(j)}
-        labels = {label for part in parts for label in known._classes_shown(part)}
-        classes = tuple(sorted(k for k in labels if not is_variable(k) and k != "K"))
-        arrays = {
-            core.letter
-            for part in parts
-            if (t.is_form(part, "transpose") or _is_inverse(part))
-            and isinstance(core := t.core(part), t.Symbol)
-            and (core.letter.isupper() or not _is_inverse(part))
-        }
         return replace(
             known,
-            classes=classes if len(classes) > 1 else tuple(sorted({*classes, *self.classes})),
+            classes=known._classes_in(parts),
             features=frozenset(features or self.features),
-            arrays=frozenset(arrays | self.arrays),
-            shares_spread=bool(spreads) and not any(spreads),
+            arrays=self.arrays.union(filter(None, map(_array_letter, parts))),
+            shares_spread=bool(have_a_class) and not any(have_a_class),
         )
+
+    def _classes_in(self, parts: list[t.Node]) -> tuple[str, ...]:
+        """The particular classes that these name; if fewer than two, with the earlier ones."""
+        labels = {label for part in parts for label in self._classes_shown(part)}
+        classes = {k for k in labels if not is_variable(k) and k != "K"}
+        return tuple(sorted(classes if len(classes) > 1 else {*classes, *self.classes}))
 
     def _classes_shown(self, node: t.Node) -> Iterator[str]:
         if isinstance(node, t.Symbol) and self.role(node) in (MEAN, PRIOR):
@@ -102,13 +94,30 @@ class Vocabulary:
                 yield found.label
 
 
+def _array_letter(node: t.Node) -> str | None:
+    """The letter that the node transposes or, if it is a capital, inverts."""
+    core = t.core(node)
+    if not isinstance(core, t.Symbol):
+        return None
+    is_array = t.is_form(node, "transpose") or (t.is_inverse(node) and core.letter.isupper())
+    return core.letter if is_array else None
+
+
+def _roles_in(parts: list[t.Node]) -> dict[str, str]:
+    """The roles that letters show by their use."""
+    shown = dict(role for part in parts for role in _roles_shown(part))
+    if any(isinstance(x, t.Symbol) and x.letter == "μ" and x.indices for x in parts):
+        # The means have their letter, so the m of x − m is something else.
+        shown = {letter: role for letter, role in shown.items() if role != MEAN}
+    return shown | _role_of_sigma(parts)
+
+
 def _roles_shown(node: t.Node) -> Iterator[tuple[str, str]]:
-    """The m of x − m is a mean, the S of (…)ᵀS⁻¹ a covariance, and the π of 1 − π a prior."""
+    """Letters with their roles: the m of x − m is a mean, and the π of 1 − π a prior."""
     match node:
-        case t.SignedTerms(("+", "-"), (t.Symbol() as x, t.Symbol(letter) as centre)) if is_point(
-            x
-        ):
-            if letter in "muM" and (centre.indices or (letter == "m" and not x.indices)):
+        case t.SignedTerms(("+", "-"), (x, t.Symbol(letter) as centre)) if is_point(x):
+            is_plain = letter == "m" and not getattr(x, "indices", ())
+            if letter in "muM" and (centre.indices or is_plain):
                 yield letter, MEAN
         case t.SignedTerms(("+", "-"), (t.Numeral("1"), t.Symbol("π", ()))):
             yield "π", PRIOR
@@ -118,16 +127,21 @@ def _roles_shown(node: t.Node) -> Iterator[tuple[str, str]]:
             for factor, beside in pairwise(factors):
                 letter = getattr(t.core(factor), "letter", "")
                 is_applied = any(s.letter in "xXμm" for s in t.symbols(beside))
-                if letter in ("S", "C", "K", "V") and _is_inverse(factor) and is_applied:
+                if letter in ("S", "C", "K", "V") and t.is_inverse(factor) and is_applied:
                     yield letter, COVARIANCE
-        case t.Form("fraction", (top, bottom)):
-            if any(s.letter in "μm" and s.indices for s in t.symbols(top)):
-                squared = (t.core(f) for f in t.factors_of(bottom) if isinstance(f, t.Raised))
-                yield from (("s", DEVIATION) for s in squared if getattr(s, "letter", "") == "s")
+        case t.Form("fraction", (top, bottom)) if _divides_a_mean_by_s(top, bottom):
+            yield "s", DEVIATION
+
+
+def _divides_a_mean_by_s(top: t.Node, bottom: t.Node) -> bool:
+    """Whether the fraction is like (x − mₖ)²/2s²."""
+    has_mean = any(s.letter in "μm" and s.indices for s in t.symbols(top))
+    bases = (t.core(factor) for factor in t.factors_of(bottom) if isinstance(factor, t.Raised))
+    return has_mean and any(getattr(base, "letter", "") == "s" for base in bases)
 
 
 def _role_of_sigma(parts: list[t.Node]) -> dict[str, str]:
-    """Some write √(2πσ) and never σ², and then σ is the variance."""
+    """The role of σ, where it shows. Some write √(2πσ) and never σ², and mean the variance."""
 
     def has_sigma(node: t.Node) -> bool:
         return any(symbol.letter == "σ" for symbol in t.symbols(node))
@@ -138,15 +152,13 @@ def _role_of_sigma(parts: list[t.Node]) -> dict[str, str]:
     return {"σ": VARIANCE} if is_variance else {}
 
 
-def _is_inverse(node: t.Node) -> bool:
-    return isinstance(node, t.Raised) and node.exponent == t.MINUS_ONE
-
-
 def label(index: str) -> str:
+    """The class that a subscript names: + and +1 are both the class 1."""
     return {"+": "1", "+1": "1", "-": "-1"}.get(index, index)
 
 
 def spread_indices(symbol: t.Symbol) -> tuple[str, ...]:
+    """The subscripts of a covariance or a deviation, without one that only means "pooled"."""
     return () if len(symbol.indices) == 1 and symbol.indices[0] in _POOLED else symbol.indices
 
 
@@ -208,8 +220,8 @@ def class_named(node: t.Node) -> str | None:
     return None
 
 
-def calls(node: t.Node) -> Iterator[Call]:
-    """Each letter in a product that has a bracket right after it."""
+def calls(node: t.Node) -> Iterator[tuple[t.Node, t.Bracket]]:
+    """Each letter in a product that has a bracket right after it, with that bracket."""
     if isinstance(node, t.Factors):
         for head, join, after in zip(node.factors, node.joins[1:], node.factors[1:], strict=False):
             if not join and isinstance(after, t.Bracket) and isinstance(t.core(head), t.Symbol):
@@ -226,7 +238,7 @@ class Probability:
 
     @property
     def place(self) -> t.Node | None:
-        """The x of p(x), and the 4 of P(X = 4)."""
+        """Where it is taken: the x of p(x), or the 4 of P(X = 4)."""
         return self.point.value if isinstance(self.point, t.Event) else self.point
 
 
@@ -238,41 +250,61 @@ def probability(head: t.Node, bracket: t.Bracket) -> Probability | None:
         return None
     cut = bracket.given or len(bracket.items)
     asked, given = bracket.items[:cut], bracket.items[cut:]
-    x_asked, x_given = (_point_among(items) for items in (asked, given))
-    k_asked, k_given = (next(filter(None, map(class_named, part)), None) for part in (asked, given))
+    x, is_density = _point_among(asked), head.letter == "f"
+    own = [i for i in head.indices if i not in ("X", "Y", "x", "θ")]
+    if len(own) == 1 and len(bracket.items) == 1:
+        return Probability(DENSITY if is_density else POSTERIOR, label(own[0]), x or asked[0])
+    if _has_several_events(asked, given):
+        return None
+    if x:
+        return _probability_of_point(x, asked, given, is_density)
+    return None if is_density else _probability_of_class(asked, given)
+
+
+def _has_several_events(asked: tuple[t.Node, ...], given: tuple[t.Node, ...]) -> bool:
+    """Whether it fixes two variables other than x, or two features, as P(x₁ = 1, x₂ = 0) does."""
+    events = [i for i in asked + given if isinstance(i, t.Event) and not is_point(i.variable)]
+    values = [i for i in asked if isinstance(i, t.Event) and is_closed(i.value) and i not in events]
+    return len(events) > 1 or len(values) > 1
+
+
+def _probability_of_point(
+    x: t.Node, asked: tuple[t.Node, ...], given: tuple[t.Node, ...], is_density: bool
+) -> Probability | None:
+    """The meaning of p(x, k), p(x | k) or p(x). A bare f(x) may be any function."""
+    if _point_among(given):
+        return None
+    if k := _class_among(asked):
+        return Probability(JOINT, k, x)
     # p(x | μₖ, Σₖ) is the density of the class k.
     means = (i for i in given if isinstance(i, t.Symbol) and i.letter == "μ" and i.indices)
     owners = {label(mean.indices[0]) for mean in means}
-    k_given = k_given or (owners.pop() if len(owners) == 1 and x_asked else None)
-    own = [i for i in head.indices if i not in ("X", "Y", "x", "θ")]
-    if len(own) == 1 and len(bracket.items) == 1:
-        quantity = DENSITY if head.letter == "f" else POSTERIOR
-        return Probability(quantity, label(own[0]), x_asked or asked[0])
-    events = [i for i in bracket.items if isinstance(i, t.Event) and not is_point(i.variable)]
-    # P(x₁ = 1, x₂ = 0 | k) is about features that take a few values.
-    values = [i for i in asked if isinstance(i, t.Event) and is_closed(i.value) and i not in events]
-    if (x_asked and x_given) or len(events) > 1 or len(values) > 1:
+    if k := _class_among(given) or (owners.pop() if len(owners) == 1 else None):
+        return Probability(DENSITY, k, x)
+    return None if is_density else Probability(EVIDENCE, None, x)
+
+
+def _probability_of_class(
+    asked: tuple[t.Node, ...], given: tuple[t.Node, ...]
+) -> Probability | None:
+    """The meaning of P(error), P(k | x) or P(k)."""
+    k = _class_among(asked)
+    if len(asked) > 1 or k is None:
         return None
-    if x_asked and k_asked:
-        return Probability(JOINT, k_asked, x_asked)
-    if x_asked:
-        if k_given:
-            return Probability(DENSITY, k_given, x_asked)
-        return None if head.letter == "f" else Probability(EVIDENCE, None, x_asked)
-    if len(asked) > 1 or k_asked is None or head.letter == "f":
-        return None
-    if k_asked in _ERRORS:
+    if k in _ERRORS:
         return None if given else Probability(ERROR)
-    if x_given:
-        return Probability(POSTERIOR, k_asked, x_given)
-    return (
-        None
-        if k_given or any(isinstance(i, t.Event) for i in given)
-        else Probability(PRIOR, k_asked)
-    )
+    if x := _point_among(given):
+        return Probability(POSTERIOR, k, x)
+    is_conditional = _class_among(given) or any(isinstance(i, t.Event) for i in given)
+    return None if is_conditional else Probability(PRIOR, k)
+
+
+def _class_among(items: tuple[t.Node, ...]) -> str | None:
+    return next(filter(None, map(class_named, items)), None)
 
 
 def _point_among(items: tuple[t.Node, ...]) -> t.Node | None:
+    """The item that is x or gives x a value. Several entries of x count as x itself."""
     points = [i for i in items if is_point(i.variable if isinstance(i, t.Event) else i)]
     return t.Symbol("x") if len(points) > 1 else points[0] if points else None
 
@@ -292,11 +324,12 @@ class Head:
 
 
 def family(symbol: t.Symbol) -> tuple[str, str]:
+    """The letter and the accent, under which a symbol's definitions are kept."""
     return symbol.letter, symbol.accent
 
 
 def head_of(node: t.Node) -> Head | None:
-    """A probability goes by the name of its quantity, so that fₖ(x) and p(x | k) are one."""
+    """The name that a side is, if it is one. fₖ(x) and p(x | k) are the same name, "density"."""
     arguments = None
     if isinstance(node, t.Factors) and len(node.factors) == 2 and (call := next(calls(node), None)):
         if found := probability(*call):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Given
 from symboundary.checking.translation import named_functions
-from symboundary.checking.translation.context import Bindings, Notes, OtherTopic
+from symboundary.checking.translation.context import LocalScope, Notes, OtherTopic
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
 from symboundary.reading import syntax as t
@@ -27,6 +27,8 @@ class Call(t.Symbol):
 
 
 class Calls:
+    """The part of a `Translator` that finds the calls in a product, and translates them."""
+
     def __init__(self, translator: "Translator") -> None:
         self._translator, self._role = translator, translator.env.vocabulary.role
         self._symbols, self._definitions = translator.symbols, translator.definitions
@@ -37,7 +39,7 @@ class Calls:
         return self._translator.notes
 
     def joined(
-        self, factors: Sequence[tuple[str, t.Node]], scope: Bindings
+        self, factors: Sequence[tuple[str, t.Node]], scope: LocalScope
     ) -> list[tuple[str, t.Node]]:
         """The factors, with each function joined to its arguments, and Σₗ as a sum where it is."""
         units: list[tuple[str, t.Node]] = []
@@ -51,44 +53,37 @@ class Calls:
                     raise OtherTopic("it has a derivative")
                 call = Call(head.letter, head.indices, head.accent, bracket=bracket)
                 units[-1] = units[-1][0], t.with_core(node, t.with_core(before, call))
-            elif (_is_a_sum(node, rest) and not scope.usage.has_vectors) or _sums_priors(
-                node, rest
-            ):
-                units.append((join, t.Function("∑", getattr(t.core(node), "indices", ()))))
-            elif node == t.Function("∑", getattr(node, "indices", ())) and _is_a_matrix(
-                before, rest
-            ):
-                units.append((join, t.Symbol("Σ", getattr(node, "indices", ()))))
-            elif node == t.Symbol("π") and before == t.Numeral("2"):
-                units.append((join, Given(w.Pi())))
             else:
-                units.append((join, node))
+                units.append((join, _as_meant(before, node, rest, scope.usage.has_vectors)))
         return units
 
     def _is_called(self, head: t.Node, bracket: t.Node) -> bool:
+        """Whether a letter is applied to the bracket after it, and does not multiply it."""
         if type(head) is not t.Symbol or not isinstance(bracket, t.Bracket) or not bracket.opener:
             return False
         if v.probability(head, bracket) or head.letter in _ALWAYS_CALLED:
             return True
-        is_list = len(bracket.items) > 1
-        if self._definitions.find(head) and self._role(head) and v.is_point(bracket.items[0]):
+        first = bracket.items[0]
+        if self._definitions.find(head) and self._role(head) and v.is_point(first):
             return True
         if head == t.Symbol("φ") and v.is_closed(bracket):
             return not self._translator.choose("φ as a prior")
         if head.letter == "σ" and not head.indices:
             is_offset = any(self._role(x) == v.MEAN for x in t.symbols(bracket))
             return bool(self._translator.choose("σ as the sigmoid")) == is_offset
-        if self._role(head) or v.is_point(head) or head.letter in "πe":
-            return (is_list and head.letter in _NORMALS) or (
-                head.letter in "πpφ" and isinstance(bracket.items[0], t.Symbol)
-            )
-        if found := self._definitions.find(head):
-            return found[0].head.arguments is not None or (
-                v.is_point(bracket.items[0]) and not is_list
-            )
-        return is_list or isinstance(bracket.items[0], t.Symbol | t.Event) or head.letter in "fghδp"
+        return self._looks_like_a_call(head, first, is_list=len(bracket.items) > 1)
 
-    def value(self, call: Call, scope: Bindings) -> Expr:
+    def _looks_like_a_call(self, head: t.Symbol, first: t.Node, is_list: bool) -> bool:
+        """Whether the letter's meaning and the `first` item in its bracket suggest a function."""
+        if self._role(head) or v.is_point(head) or head.letter in "πe":
+            is_normal = is_list and head.letter in _NORMALS
+            return is_normal or (head.letter in "πpφ" and isinstance(first, t.Symbol))
+        if found := self._definitions.find(head):
+            return found[0].head.arguments is not None or (v.is_point(first) and not is_list)
+        return is_list or isinstance(first, t.Symbol | t.Event) or head.letter in "fghδp"
+
+    def value(self, call: Call, scope: LocalScope) -> Expr:
+        """What a call stands for: a probability, a density, a known function, or an unknown."""
         self._notes.is_guessed |= call.guessed
         head, bracket = t.Symbol(call.letter, call.indices, call.accent), call.bracket
         read, items = self._translator.expression, bracket.items
@@ -117,45 +112,50 @@ class Calls:
                 return self.truth(named_functions.Truth("discriminant", head.indices), scope)
         return self._symbols.unknown(head, scope, repr(items))
 
-    def inverse_of(self, call: Call, scope: Bindings) -> Expr:
-        """f⁻¹(x) is never a reciprocal."""
+    def inverse_of(self, call: Call, scope: LocalScope) -> Expr:
+        """The quantile that Φ⁻¹(…) or Q⁻¹(…) is. f⁻¹(x) is never taken for a reciprocal."""
         if call.letter not in ("Φ", "Q") or call.indices or len(call.bracket.items) != 1:
             raise OtherTopic("it has an inverse function")
         quantile = w.NormalQuantile(self._translator.expression(call.bracket.items[0], scope))
         return quantile if call.letter == "Φ" else w.Neg(quantile)
 
-    def _probability(self, found: v.Probability, scope: Bindings) -> Expr:
-        notes, model = self._notes, self._model
-        notes.has_probability = True
+    def _probability(self, found: v.Probability, scope: LocalScope) -> Expr:
+        """A probability by the author's own definition, or else as the model has it."""
+        self._notes.has_probability = True
         label = self._symbols.label(found.label, scope) if found.label else ""
         if found.quantity == v.PRIOR:
-            notes.has_prior = True
-            return model.prior(label)
-        notes.has_densities = True
+            self._notes.has_prior = True
+            return self._model.prior(label)
+        self._notes.has_densities = True
         own = t.Symbol(found.quantity, (found.label,) if found.label else ())
         if found.point is None:
             return self._definitions.value(own, None, scope) or self._symbols.unknown(own, scope)
-        item = found.point.variable if isinstance(found.point, t.Event) else found.point
-        given = found.place or item
-        if self._definitions.find(own, (given,)) and self._translator.choose(
-            "the author's own density"
-        ):
-            return self._definitions.value(own, t.Bracket("(", (given,)), scope) or w.number(0)
-        is_bold = getattr(item, "bold", False)
-        feature = next(
-            (
-                j
-                for j in getattr(item, "indices", ())
-                if j in scope.usage.features or (j.isdecimal() and j != "0" and not is_bold)
-            ),
-            None,
+        variable = found.point.variable if isinstance(found.point, t.Event) else found.point
+        place = found.place or variable
+        is_defined = self._definitions.find(own, (place,))
+        if is_defined and self._translator.choose("the author's own density"):
+            return self._definitions.value(own, t.bracketed(place), scope) or w.number(0)
+        feature = self._feature_of(variable, scope)
+        is_x = v.is_point(place) or (
+            place is not variable and self._translator.choose("X = 4 as x")
         )
-        is_free = feature and not feature.isdecimal() and feature not in scope.indices
-        if is_free and self._translator.choose("xᵢ as an observation"):
-            feature = None
-        feature = scope.indices.get(feature, feature) if feature else None
-        is_x = v.is_point(given) or (given is not item and self._translator.choose("X = 4 as x"))
-        x = self._symbols.x(scope, feature) if is_x else self._translator.expression(given, scope)
+        x = self._symbols.x(scope, feature) if is_x else self._translator.expression(place, scope)
+        return self._by_bayes_rule(found.quantity, label, x, feature)
+
+    def _feature_of(self, x: t.Node, scope: LocalScope) -> str | None:
+        """The one feature that the xⱼ of p(xⱼ | k) is; None if it is the whole point."""
+        is_bold = getattr(x, "bold", False)
+        for j in getattr(x, "indices", ()):
+            if j in scope.usage.features or (j.isdecimal() and j != "0" and not is_bold):
+                is_free = not j.isdecimal() and j not in scope.indices
+                if is_free and self._translator.choose("xᵢ as an observation"):
+                    return None
+                return scope.indices.get(j, j)
+        return None
+
+    def _by_bayes_rule(self, quantity: str, label: str, x: Expr, feature: str | None) -> Expr:
+        """The density, joint density, evidence or posterior of the model at x."""
+        notes, model = self._notes, self._model
         notes.has_exponential = True
         if feature:
             notes.spreads.add((v.DENSITY, True, True))
@@ -163,16 +163,17 @@ class Calls:
         def joint(k: str) -> Expr:
             return w.times(model.prior(k), model.density(k, x, feature))
 
-        if found.quantity == v.DENSITY:
+        if quantity == v.DENSITY:
             return model.density(label, x, feature)
         notes.has_prior = True
-        if found.quantity == v.JOINT:
+        if quantity == v.JOINT:
             return joint(label)
         notes.counts_classes = True
         evidence = model.over_classes(joint)
-        return evidence if found.quantity == v.EVIDENCE else w.Fraction(joint(label), evidence)
+        return evidence if quantity == v.EVIDENCE else w.Fraction(joint(label), evidence)
 
-    def truth(self, node: named_functions.Truth, scope: Bindings) -> Expr:
+    def truth(self, node: named_functions.Truth, scope: LocalScope) -> Expr:
+        """One of the model's own quantities, with which a formula is compared."""
         self._notes.has_probability = True
         self._notes.has_prior |= node.quantity in ("discriminant", "offset", "constant", "error")
         self._notes.counts_classes |= node.quantity == "error"
@@ -185,23 +186,23 @@ class Calls:
         return w.minus(first, second[0]) if second else first
 
 
-def _is_a_sum(node: t.Node, rest: list[t.Node]) -> bool:
-    """Whether a Σ with an index is followed by something that has the index on an x."""
+def _as_meant(before: t.Node, node: t.Node, rest: list[t.Node], has_vectors: bool) -> t.Node:
+    """A factor as its neighbours show it: Σ as a sum, ∑ as a covariance, or the π of 2π."""
     core = t.core(node)
-    if type(core) is not t.Symbol or core.letter != "Σ" or len(core.indices) != 1:
-        return False
-    return any(
-        v.is_point(x) and core.indices[0] in x.indices for part in rest for x in t.symbols(part)
-    )
+    if type(core) is t.Symbol and core.letter == "Σ" and len(core.indices) == 1:
+        sums_features = not has_vectors and _has_index_on_x(rest, core.indices[0])
+        if sums_features or _starts_with_a_probability(rest):
+            return t.Function("∑", core.indices)
+    if isinstance(node, t.Function) and node.name == "∑" and node.upper is None:
+        is_between_vectors = t.is_form(before, "transpose") and len(rest) == 1
+        return t.Symbol("Σ", node.indices) if is_between_vectors else node
+    return Given(w.Pi()) if node == t.Symbol("π") and before == t.TWO else node
 
 
-def _sums_priors(node: t.Node, rest: list[t.Node]) -> bool:
-    """Whether a Σ with an index stands before a probability, as it can only as a sum."""
-    core, after = t.core(node), t.core(rest[0]) if rest else None
-    is_sigma = type(core) is t.Symbol and core.letter == "Σ" and len(core.indices) == 1
-    return is_sigma and isinstance(after, t.Symbol) and after.letter in "πPpfe"
+def _has_index_on_x(factors: list[t.Node], index: str) -> bool:
+    return any(v.is_point(x) and index in x.indices for part in factors for x in t.symbols(part))
 
 
-def _is_a_matrix(before: t.Node, rest: list[t.Node]) -> bool:
-    """Whether a \\sum stands between a row and a column, as it can only as a covariance."""
-    return t.is_form(before, "transpose") and len(rest) == 1
+def _starts_with_a_probability(factors: list[t.Node]) -> bool:
+    first = t.core(factors[0]) if factors else None
+    return isinstance(first, t.Symbol) and first.letter in "πPpfe"

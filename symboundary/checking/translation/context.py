@@ -18,7 +18,7 @@ class OtherTopic(Unreadable):
 
 
 @dataclass(frozen=True, eq=False)
-class Bindings:
+class LocalScope:
     """What indices, arguments and x stand for inside a sum or a definition."""
 
     usage: Usage
@@ -31,7 +31,10 @@ class Bindings:
 
 @dataclass
 class Notes:
-    """What a formula turned out to be made of, with its names written out."""
+    """What a formula turned out to be made of, with its names written out.
+
+    The translator and its helpers all write to one `Notes` as they go. The later passes read it.
+    """
 
     has_x: bool = False
     # The classes that it mentions, those of its means, and the features that it numbers.

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 from symboundary.checking import effort
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Definition
-from symboundary.checking.translation.context import Bindings, Notes, OtherTopic
+from symboundary.checking.translation.context import LocalScope, Notes, OtherTopic
 from symboundary.checking.translation.gaussian_model import FEATURE, shape
+from symboundary.checking.translation.named_functions import POWERS
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Shape
 from symboundary.reading import syntax as t
@@ -16,10 +17,10 @@ from symboundary.reading.work_limits import Unreadable
 if TYPE_CHECKING:
     from symboundary.checking.translation.translator import Translator
 
-from symboundary.checking.translation.named_functions import POWERS
-
 
 class Definitions:
+    """The part of a `Translator` that looks a name up, and translates its definition."""
+
     def __init__(self, translator: "Translator") -> None:
         self._translator, self._env = translator, translator.env
         # The definitions being read, since one may mention its own name.
@@ -37,17 +38,7 @@ class Definitions:
             own, taken = definition.head.symbol.indices, definition.head.arguments
             if len(own) != len(node.indices) or definition in self._open:
                 continue
-            if (
-                arguments
-                and taken
-                and (
-                    len(taken) != len(arguments)
-                    or any(
-                        a != b and not _is_placeholder(a)
-                        for a, b in zip(taken, arguments, strict=True)
-                    )
-                )
-            ):
+            if arguments and taken and not _accepts(taken, arguments):
                 continue
             if definition.guessed and self._translator.choose("names from earlier passages"):
                 continue
@@ -60,7 +51,8 @@ class Definitions:
                 return definition, dict(pairs)
         return None
 
-    def value(self, node: t.Symbol, bracket: t.Bracket | None, scope: Bindings) -> Expr | None:
+    def value(self, node: t.Symbol, bracket: t.Bracket | None, scope: LocalScope) -> Expr | None:
+        """What a defined name stands for, at the arguments in its `bracket`; None if undefined."""
         found = self.find(node, bracket.items if bracket else None)
         if found is None:
             return None if bracket else self._from_entries(node, scope)
@@ -72,10 +64,8 @@ class Definitions:
             raise Unreadable(f"it has more than {effort.MAX_NAMES_WRITTEN_OUT} uses of names")
         # The last exact form is the likeliest to be meant.
         exact = min(reversed(definition.forms), key=t.has_decimals)
-        forms = list(dict.fromkeys((exact, definition.forms[0], definition.forms[-1])))
-        form = forms[
-            translator.choose("the form of a definition", 3) % len(forms) if forms[1:] else 0
-        ]
+        first, last = definition.forms[0], definition.forms[-1]
+        form = translator.choose_among("the form of a definition", exact, first, last)
         notes.forms[definition] = form
         indices = {
             **scope.indices,
@@ -89,7 +79,7 @@ class Definitions:
                 point = point if v.is_point(item) and not v.is_marked_point(item) else value
             elif name != item:
                 arguments[name] = value
-        inner = Bindings(self._translator.scope_of(form).usage, indices, arguments, point)
+        inner = LocalScope(self._translator.scope_of(form).usage, indices, arguments, point)
         self._open.append(definition)
         try:
             value = translator.expression(translator.edited.get(id(form), form), inner)
@@ -102,7 +92,7 @@ class Definitions:
             self._open.pop()
         return POWERS[definition.head.power](value) if definition.head.power else value
 
-    def _from_entries(self, node: t.Symbol, scope: Bindings) -> Expr | None:
+    def _from_entries(self, node: t.Symbol, scope: LocalScope) -> Expr | None:
         """The vector w where wⱼ is defined, or the entry wⱼ where w is."""
         general = replace(node, indices=(FEATURE,))
         found = None if node.indices else self.find(general)
@@ -125,6 +115,12 @@ def _runs(index: str, definition: Definition) -> bool:
         and index.isupper()
         and t.Symbol("μ", (index,)) in t.symbols(definition.forms[0])
     )
+
+
+def _accepts(taken: tuple[t.Node, ...], arguments: tuple[t.Node, ...]) -> bool:
+    """Whether a definition that is made for the `taken` arguments applies to these."""
+    pairs = zip(taken, arguments, strict=False)
+    return len(taken) == len(arguments) and all(a == b or _is_placeholder(a) for a, b in pairs)
 
 
 def _is_placeholder(node: t.Node) -> bool:

@@ -4,19 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.passages.environment import POINT, Key, Value, Values
+from symboundary.checking.passages.environment import POINT, GivenValue, GivenValues, ValueKey
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.shapes import shape_of
 from symboundary.expressions.written import Expr, Shape, ShapeError
 from symboundary.model.assumptions import Assumption
+from symboundary.reading import ellipses
 
 # The indices of the sums that the author did not write.
-FEATURE, CLASS = "ȷ", "ℓ"
+FEATURE, CLASS = ellipses.INDEX, "ℓ"
 
 
 @dataclass(frozen=True)
-class Conditions:
+class ModelSetting:
     """What is taken to hold while a claim is tried. With no `dimension`, it is any."""
 
     assumption: Assumption = Assumption.FULL
@@ -25,7 +26,7 @@ class Conditions:
     has_equal_priors: bool = False
     # All the classes, where they are known.
     classes: tuple[str, ...] = ()
-    values: Values | None = None
+    values: GivenValues | None = None
     # x is the point that the passage has given.
     is_at_point: bool = False
     # The densities are positive and no more, which is all that Bayes' rule needs.
@@ -33,7 +34,7 @@ class Conditions:
 
 
 def shape(expression: Expr) -> Shape | None:
-    """None where the operands do not fit."""
+    """The shape of an expression; None where its operands do not fit."""
     try:
         return shape_of(expression)
     except ShapeError:
@@ -42,13 +43,16 @@ def shape(expression: Expr) -> Shape | None:
 
 @dataclass
 class GaussianQuantities:
-    """`read` translates a value, given its key and the class that it is wanted for."""
+    """The model's x, means, spreads, priors and densities as expressions, under one setting.
 
-    setting: Conditions
-    read: Callable[[Value, Key, str | None], Expr]
+    `read` translates a given value, from its key and the class that it is wanted for.
+    """
+
+    setting: ModelSetting
+    read: Callable[[GivenValue, ValueKey, str | None], Expr]
     # The values being read, since one may mention itself.
-    _open: set[Key] = field(default_factory=set)
-    _found: dict[Key, Expr | None] = field(default_factory=dict)
+    _open: set[ValueKey] = field(default_factory=set)
+    _found: dict[ValueKey, Expr | None] = field(default_factory=dict)
 
     def _value(self, role: str, label: str | None, feature: str | None = None) -> Expr | None:
         """The value for this class, or else for any class, or else for them all."""
@@ -96,6 +100,7 @@ class GaussianQuantities:
         return names.point(self._feature(feature))
 
     def _column(self, value: Expr) -> Expr:
+        """A given vector as a column. A bare 0 is the zero vector."""
         if value == w.number(0) and self.setting.dimension != 1:
             return w.column(FEATURE, value)
         return w.Transpose(value) if shape(value) is Shape.ROW else value
@@ -139,6 +144,7 @@ class GaussianQuantities:
         return names.covariance(None if assumption.is_shared else label)
 
     def prior(self, label: str) -> Expr:
+        """The prior of a class. Of known classes, the last without a value gets the rest of 1."""
         classes = self.setting.classes
         if self.setting.has_equal_priors:
             return w.number(1, len(classes)) if classes else w.Name("common prior", positive=True)
@@ -170,6 +176,7 @@ class GaussianQuantities:
         return w.Density(x, self.mean(label, feature), w.square(self.deviation(label, feature)))
 
     def over_classes(self, term: Callable[[str], Expr], index: str = CLASS) -> Expr:
+        """The sum of a term over the classes, written out where they are known."""
         if self.setting.classes:
             return w.Sum(tuple(map(term, self.setting.classes)))
         return w.sum_over(w.Over.CLASSES, index, term(index))

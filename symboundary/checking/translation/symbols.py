@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from symboundary.checking import effort
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.passages.environment import Key, Value
-from symboundary.checking.translation.context import AS_ROWS, Bindings, Notes, OtherTopic
+from symboundary.checking.passages.environment import GivenValue, ValueKey
+from symboundary.checking.translation.context import AS_ROWS, LocalScope, Notes, OtherTopic
 from symboundary.checking.translation.gaussian_model import GaussianQuantities
+from symboundary.checking.translation.named_functions import POWERS
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Shape
@@ -18,12 +19,12 @@ from symboundary.reading import syntax as t
 if TYPE_CHECKING:
     from symboundary.checking.translation.translator import Translator
 
-from symboundary.checking.translation.named_functions import POWERS
-
 _CONSTANT = re.compile(r"const|cst|cte|\bterms?\b|indep|常数|konst", re.IGNORECASE)
 
 
 class Symbols:
+    """The part of a `Translator` that translates single letters."""
+
     def __init__(self, translator: "Translator") -> None:
         self._translator, self._env = translator, translator.env
         self._role, self._definitions = translator.env.vocabulary.role, translator.definitions
@@ -33,7 +34,7 @@ class Symbols:
     def _notes(self) -> Notes:
         return self._translator.notes
 
-    def is_constant(self, node: t.Node, scope: Bindings) -> bool:
+    def is_constant(self, node: t.Node, scope: LocalScope) -> bool:
         """Whether it is "const", or a letter that stands for one. If so, that is noted."""
         symbol = t.factors_of(node)[0]
         if not isinstance(symbol, t.Symbol) or self._role(symbol) or self._definitions.find(symbol):
@@ -49,7 +50,8 @@ class Symbols:
         self._notes.has_constant = True
         return True
 
-    def symbol(self, node: t.Symbol, scope: Bindings) -> Expr:
+    def symbol(self, node: t.Symbol, scope: LocalScope) -> Expr:
+        """What a letter stands for: an argument, x, a parameter, a defined name, or an unknown."""
         self._notes.is_guessed |= node.guessed
         self._notes.has_vectors |= node.bold
         if node in scope.arguments:
@@ -59,16 +61,8 @@ class Symbols:
             raise OtherTopic("it is about a sample")
         if v.is_point(node) and not (v.is_marked_point(node) and usage.has_plain_x):
             return self._point(node, scope)
-        if letter == "y" and usage.is_in_plane:
-            return self.x(scope, "2")
-        if letter == "π" and not node.indices and not self._role(node):
-            return w.Pi()
-        if letter == usage.dimension and not node.indices:
-            self._notes.has_vectors = True
-            return names.DIMENSION
-        if letter == "I" and len(node.indices) < 2:
-            self._notes.has_vectors = True
-            return w.number(1) if self.model.setting.dimension == 1 else w.Identity()
+        if reserved := self._reserved(node, scope):
+            return reserved
         if role := self._role(node):
             return self._parameter(role, node, scope)
         if defined := self._definitions.value(node, None, scope):
@@ -79,7 +73,23 @@ class Symbols:
             return w.Exp(w.number(1))
         return w.number(1) if self.is_constant(node, scope) else self.unknown(node, scope)
 
-    def x(self, scope: Bindings, feature: str | None = None) -> Expr:
+    def _reserved(self, node: t.Symbol, scope: LocalScope) -> Expr | None:
+        """The y of the plane, the number π, the dimension or I, which no definition overrides."""
+        letter = node.letter
+        if letter == "y" and scope.usage.is_in_plane:
+            return self.x(scope, "2")
+        if letter == "π" and not node.indices and not self._role(node):
+            return w.Pi()
+        if letter == scope.usage.dimension and not node.indices:
+            self._notes.has_vectors = True
+            return names.DIMENSION
+        if letter == "I" and len(node.indices) < 2:
+            self._notes.has_vectors = True
+            return w.number(1) if self.model.setting.dimension == 1 else w.Identity()
+        return None
+
+    def x(self, scope: LocalScope, feature: str | None = None) -> Expr:
+        """The point x or one entry of it; inside a definition, what was put in for x."""
         if feature and feature.isdecimal():
             if int(feature) > effort.MAX_NUMBERED_FEATURE:
                 raise OtherTopic(f"it has more than {effort.MAX_NUMBERED_FEATURE} features")
@@ -93,7 +103,8 @@ class Symbols:
             return replace(scope.point, shape=Shape.SCALAR, feature=feature)
         return w.Component(scope.point, feature)
 
-    def _point(self, node: t.Symbol, scope: Bindings) -> Expr:
+    def _point(self, node: t.Symbol, scope: LocalScope) -> Expr:
+        """What an x stands for. Its subscript may be a feature, or an observation."""
         index = node.indices[0] if node.indices and not v.is_marked_point(node) else None
         if index is None or (v.is_variable(index) and index not in scope.usage.features):
             return self._vector(self.x(scope, "1" if scope.usage.is_in_plane else None), scope)
@@ -101,16 +112,18 @@ class Symbols:
             raise OtherTopic("it is about particular observations")
         return self.x(scope, scope.indices.get(index, index))
 
-    def _vector(self, column: Expr, scope: Bindings) -> Expr:
+    def _vector(self, column: Expr, scope: LocalScope) -> Expr:
+        """The column, or a row under the reading that takes vectors as rows."""
         is_row = scope.usage.has_vectors and self._translator.choose(AS_ROWS)
         return w.Transpose(column) if is_row else column
 
-    def label(self, index: str, scope: Bindings) -> str:
+    def label(self, index: str, scope: LocalScope) -> str:
+        """The class that a subscript stands for here, which is noted."""
         label = scope.indices.get(v.label(index), v.label(index))
         self._notes.labels.add(label)
         return label
 
-    def _split(self, indices: tuple[str, ...], scope: Bindings) -> tuple[str | None, str | None]:
+    def _split(self, indices: tuple[str, ...], scope: LocalScope) -> tuple[str | None, str | None]:
         """The class and the feature among a parameter's subscripts."""
         if len(indices) > 2:
             raise OtherTopic("a parameter has three subscripts")
@@ -118,7 +131,7 @@ class Symbols:
         digits = [j for j in indices if j.isdecimal()]
         if feature is None and len(indices) == 2:
             is_swapped = len(digits) != 1 and self._translator.choose("the order of two subscripts")
-            feature = digits[0] if len(digits) == 1 else indices[not is_swapped]
+            feature = digits[0] if len(digits) == 1 else indices[0 if is_swapped else 1]
         elif feature is None and digits and self._notes.features:
             feature = digits[0] if self._translator.choose("a subscript as a feature") else None
         others = list(indices)
@@ -130,7 +143,7 @@ class Symbols:
             raise OtherTopic("its features are counted from 0")
         return self.label(others[0], scope) if others else None, feature
 
-    def _parameter(self, role: str, node: t.Symbol, scope: Bindings) -> Expr:
+    def _parameter(self, role: str, node: t.Symbol, scope: LocalScope) -> Expr:
         notes, model = self._notes, self.model
         if role in (v.PRIOR, v.COUNT):
             notes.has_prior = True
@@ -150,19 +163,16 @@ class Symbols:
         notes.has_products |= is_matrix
         notes.spreads.add((v.COVARIANCE if is_matrix else v.DEVIATION, bool(label), bool(feature)))
         if is_matrix:
-            return (
-                model.covariance(label)
-                if role == v.COVARIANCE
-                else w.inverse(model.covariance(label))
-            )
+            covariance = model.covariance(label)
+            return covariance if role == v.COVARIANCE else w.inverse(covariance)
         deviation = model.deviation(label, feature)
         return deviation if role == v.DEVIATION else w.square(deviation)
 
-    def _value(self, value: Value, key: Key, label: str | None) -> Expr:
-        """Values do not show in the notation of the formula that uses them."""
+    def _value(self, value: GivenValue, key: ValueKey, label: str | None) -> Expr:
+        """A given value, translated. Its letters are kept out of the notes of the formula."""
         notes, scope = self._notes, self._translator.scope_of(value.node)
         inner = replace(scope, indices={key[1]: label} if key[1] and label else {}, is_exact=True)
-        self._translator.notes = Notes(questions={}, unknowns=notes.unknowns)
+        self._translator.notes = Notes(unknowns=notes.unknowns)
         try:
             expression = self._translator.expression(value.node, inner)
             notes.is_guessed |= value.guessed or self._notes.is_guessed
@@ -174,13 +184,14 @@ class Symbols:
         return POWERS[value.power](expression) if value.power else expression
 
     def variance(self, node: t.Node, spread: Expr) -> Expr:
-        """The last argument of N(…), which some give as a standard deviation."""
+        """The variance that the last argument of N(…) gives, which may be a standard deviation."""
         if isinstance(node, t.Symbol):
             return w.square(spread) if self._role(node) == v.DEVIATION else spread
         is_deviation = isinstance(node, t.Numeral) and self._translator.choose("N with a deviation")
         return w.square(spread) if is_deviation else spread
 
-    def unknown(self, node: t.Symbol, scope: Bindings, arguments: str = "") -> Expr:
+    def unknown(self, node: t.Symbol, scope: LocalScope, arguments: str = "") -> Expr:
+        """A free name for a letter that has no meaning, with the shape that its use shows."""
         indices = [scope.indices.get(index, index) for index in node.indices]
         feature = next(
             (scope.indices.get(j, j) for j in node.indices if j in scope.usage.features), None
@@ -188,14 +199,11 @@ class Symbols:
         own = [index for index in indices if index != feature]
         is_loss = node.letter == "λ" and len(set(own)) == 2
         label = own[0] if own and own[0] != "0" and node.letter != "λ" else None
-        text = respelling.symbol(node.letter, *own[bool(label) :], accent=node.accent) + arguments
+        others = own[1:] if label else own
+        text = respelling.symbol(node.letter, *others, accent=node.accent) + arguments
         self._notes.unknowns.add(node.letter)
         is_array = (node.bold or node.letter in self._env.vocabulary.arrays) and not arguments
-        if (
-            is_array
-            and not feature
-            and "0" not in node.indices
-            and self.model.setting.dimension != 1
-        ):
+        is_entry = feature or "0" in node.indices
+        if is_array and not is_entry and self.model.setting.dimension != 1:
             return w.Name(text, Shape.MATRIX if node.letter.isupper() else Shape.COLUMN, label)
         return w.Name(text, Shape.SCALAR, label, feature, positive=text in ("N", "n") or is_loss)

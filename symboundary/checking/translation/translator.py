@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from typing import TypeVar
 
 import sympy as sp
 
@@ -11,9 +12,9 @@ from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Environment, Given
 from symboundary.checking.translation import named_functions
 from symboundary.checking.translation.calls import Call, Calls
-from symboundary.checking.translation.context import Bindings, Notes, OtherTopic
+from symboundary.checking.translation.context import LocalScope, Notes, OtherTopic
 from symboundary.checking.translation.definitions import Definitions
-from symboundary.checking.translation.gaussian_model import Conditions, shape
+from symboundary.checking.translation.gaussian_model import ModelSetting, shape
 from symboundary.checking.translation.symbols import Symbols
 from symboundary.checking.translation.usage import usage_of
 from symboundary.expressions import written as w
@@ -23,21 +24,32 @@ from symboundary.reading import ellipses
 from symboundary.reading import syntax as t
 from symboundary.reading.work_limits import Unreadable
 
+_Option = TypeVar("_Option")
 # A factor, and the sign that stands before it.
-Factor = tuple[str, t.Node]
+JoinedFactor = tuple[str, t.Node]
 _VECTORS = (Shape.COLUMN, Shape.ROW)
 
 
 class Translator:
-    """Translates formulas under one `setting` and one `reading`, which answers each ambiguity.
+    r"""The translation pass: a syntax tree as a written expression, with `notes` on what it holds.
 
-    Decimals for which `is_rounded` holds become intervals. `edited` replaces forms of definitions.
+    It works under one `setting` and one `reading`, which answers each ambiguity. Decimals for which
+    `is_rounded` holds become intervals. `edited` replaces forms of definitions.
+
+    >>> from symboundary.expressions import names
+    >>> from symboundary.reading.grammar import of_latex
+    >>> formula, translator = of_latex(r"x^T \mu_k"), Translator(Environment(), ModelSetting(), {})
+    >>> read = translator.expression(formula, translator.scope_of(formula))
+    >>> read == w.Product((w.Transpose(names.point()), names.mean("k")))
+    True
+    >>> translator.notes.labels, translator.notes.questions
+    ({'k'}, {'vectors as rows': 2})
     """
 
     def __init__(
         self,
         env: Environment,
-        setting: Conditions,
+        setting: ModelSetting,
         reading: Mapping[str, int],
         is_rounded: Callable[[str], bool] | None = None,
         edited: Mapping[int, t.Node] | None = None,
@@ -49,26 +61,35 @@ class Translator:
         self.symbols = Symbols(self)
         self._calls, self.model = Calls(self), self.symbols.model
         # By identity, so that the variants of a formula share all that they have in common.
-        self._done: dict[tuple[int, Bindings], tuple[t.Node, Expr]] = {}
+        self._done: dict[tuple[int, LocalScope], tuple[t.Node, Expr]] = {}
 
-    def scope_of(self, formula: t.Node) -> Bindings:
+    def scope_of(self, formula: t.Node) -> LocalScope:
+        """The scope in which a whole formula is translated."""
         known = self.env.vocabulary.memo
         if id(formula) not in known:
-            known[id(formula)] = formula, Bindings(usage_of(formula, self.env.vocabulary))
+            known[id(formula)] = formula, LocalScope(usage_of(formula, self.env.vocabulary))
         return known[id(formula)][1]
 
     def choose(self, question: str, count: int = 2) -> int:
+        """This reading's answer to an ambiguity that has `count` answers; 0 is the likeliest."""
         self.notes.questions[question] = count
         return self._reading.get(question, 0)
 
-    def expression(self, node: t.Node, scope: Bindings) -> Expr:
+    def choose_among(self, question: str, *options: _Option) -> _Option:
+        """This reading's option, the likeliest being first. If all are alike, nothing is asked."""
+        distinct = list(dict.fromkeys(options))
+        place = self.choose(question, len(options)) if distinct[1:] else 0
+        return distinct[place % len(distinct)]
+
+    def expression(self, node: t.Node, scope: LocalScope) -> Expr:
+        """What a part of a formula stands for. It raises `Unreadable` if that cannot be told."""
         if (id(node), scope) not in self._done:
             if len(self._done) > effort.MAX_FORMULA_NODES:
                 raise Unreadable(f"it has more than {effort.MAX_FORMULA_NODES:,} parts")
             self._done[id(node), scope] = node, self._translate(node, scope)
         return self._done[id(node), scope][1]
 
-    def _translate(self, node: t.Node, scope: Bindings) -> Expr:
+    def _translate(self, node: t.Node, scope: LocalScope) -> Expr:
         match node:
             case t.Numeral(digits):
                 return self._number(digits, scope)
@@ -102,7 +123,7 @@ class Translator:
                 return self._calls.truth(node, scope)
         raise OtherTopic("it is not plain algebra")
 
-    def _number(self, digits: str, scope: Bindings) -> Expr:
+    def _number(self, digits: str, scope: LocalScope) -> Expr:
         effort.limit_digits(digits)
         value = sp.Rational(*Fraction(digits).as_integer_ratio())
         self.notes.has_decimals |= "." in digits
@@ -111,7 +132,7 @@ class Translator:
             return Interval(value, sp.Rational(*radius.as_integer_ratio()))
         return w.Number(value)
 
-    def _sum(self, terms: list[tuple[str, t.Node]], scope: Bindings) -> Expr:
+    def _sum(self, terms: list[tuple[str, t.Node]], scope: LocalScope) -> Expr:
         parts: list[Expr] = []
         while terms:
             (sign, term), *terms = terms
@@ -123,9 +144,9 @@ class Translator:
                     len(terms),
                 )
                 if reach and sign == "+" and big.indices[0] in scope.usage.features:
-                    first = t.Factors(("",) * (len(factors) - 1), factors[1:])
+                    first = t.product(*factors[1:])
                     signs, rest = zip(("+", first), *terms[:reach], strict=True)
-                    term = t.Factors(("", ""), (big, t.Bracket("(", (t.SignedTerms(signs, rest),))))
+                    term = t.product(big, t.bracketed(t.SignedTerms(signs, rest)))
                     terms = terms[reach:]
             if len(parts) + len(terms) and self.symbols.is_constant(term, scope):
                 continue
@@ -134,7 +155,7 @@ class Translator:
             parts.append(w.Neg(value) if (sign in "-∓") != bool(is_lower) else value)
         return w.Sum(tuple(parts)) if len(parts) > 1 else w.add(*parts)
 
-    def _product(self, factors: Sequence[Factor], scope: Bindings) -> Expr:
+    def _product(self, factors: Sequence[JoinedFactor], scope: LocalScope) -> Expr:
         units = self._calls.joined(factors, scope)
         values: list[Expr] = []
         while units:
@@ -156,53 +177,33 @@ class Translator:
         return w.Product(tuple(values)) if len(values) > 1 else values[0]
 
     def _dotted(self, values: list[Expr]) -> list[Expr]:
+        """The factors before the dot of a · b, transposed if they make a column."""
         left = w.Product(tuple(values))
         return [w.Transpose(left)] if shape(left) is Shape.COLUMN else values
 
-    def _divisor_length(self, units: list[Factor]) -> int:
-        """a/2σ²(x − μ) may divide by all that follows, by 2, or by 2σ²."""
+    def _divisor_length(self, units: list[JoinedFactor]) -> int:
+        """How many factors a slash divides by: in a/2σ²(x − μ), those of 2σ², of 2, or all."""
         ends = (k for k, (join, x) in enumerate(units) if k and (join or isinstance(x, t.Function)))
         whole = next(ends, len(units))
         small = (k for k, (_, x) in enumerate(units[:whole]) if k and not _is_coefficient(x))
-        lengths = list(dict.fromkeys((next(small, whole), 1, whole)))
-        return lengths[self.choose("the reach of /", 3) % len(lengths)] if lengths[1:] else 1
+        return self.choose_among("the reach of /", next(small, whole), 1, whole)
 
     def _applied(
-        self, function: t.Function, rest: list[Factor], scope: Bindings
+        self, function: t.Function, rest: list[JoinedFactor], scope: LocalScope
     ) -> tuple[Expr, int]:
         """The value of a function, and how many factors it takes up, itself included."""
         name, first = function.name, rest[0][1]
         if name in ("∑", "∏"):
-            # The p(y) of ∏ p(xⱼ | y) p(y) is taken once.
-            using = [k for k, (_, x) in enumerate(rest, 1) if _mentions(x, function.indices[:1])]
-            is_shorter = name == "∏" and using and using[-1] < len(rest)
-            if is_shorter and not self.choose("the reach of ∏"):
-                rest = rest[: using[-1]]
-            return self._over(function, rest, scope), len(rest) + 1
+            body = self._body(function, rest)
+            return self._over(function, body, scope), len(body) + 1
         if name == "diag":
             return self._diagonal(first, scope), 2
         if isinstance(first, t.Function):
-            operand, length = self._applied(first, rest[1:], scope) if rest[1:] else (None, 0)
-            if operand is None:
+            if not rest[1:]:
                 raise Unreadable(f"something is missing after '{first.name}'")
+            operand, length = self._applied(first, rest[1:], scope)
         else:
-            later = (
-                k for k, (_, x) in enumerate(rest) if isinstance(x, t.Function) and x.name != "exp"
-            )
-            longest = next(later, len(rest))
-            side_by_side = next(
-                (k for k, (join, _) in enumerate(rest[:longest]) if k and join), longest
-            )
-            is_closed = isinstance(first, t.Bracket) or t.is_form(first, "fraction", "bars")
-            lengths = [1, side_by_side, longest] if is_closed else [longest, side_by_side, 1]
-            if isinstance(first, t.Bracket) and not any(join == "/" for join, _ in rest[1:2]):
-                lengths = [1]
-            lengths = list(dict.fromkeys(lengths))
-            length = (
-                lengths[self.choose("the reach of a function", 3) % len(lengths)]
-                if lengths[1:]
-                else 1
-            )
+            length = self.choose_among("the reach of a function", *_operand_lengths(rest))
             match first:
                 case t.Raised(t.Bracket() as base, exponent) if length == 1:
                     if self.choose("a power after a function"):
@@ -211,34 +212,46 @@ class Translator:
             operand = self._product([("", first), *rest[1:length]], scope)
         self.notes.has_exponential |= name in ("exp", "sigmoid")
         value = named_functions.apply(function, operand, self.choose)
-        return w.Power(
-            value, self.expression(function.upper, scope)
-        ) if function.upper else value, length + 1
+        if function.upper:
+            value = w.Power(value, self.expression(function.upper, scope))
+        return value, length + 1
 
-    def _over(self, big: t.Function, body: list[Factor], scope: Bindings) -> Expr:
+    def _body(self, big: t.Function, rest: list[JoinedFactor]) -> list[JoinedFactor]:
+        """The factors that ∑ or ∏ applies to. The p(y) of ∏ p(xⱼ | y) p(y) is taken once."""
+        using = [k for k, (_, x) in enumerate(rest, 1) if _mentions(x, big.indices[:1])]
+        is_shorter = big.name == "∏" and using and using[-1] < len(rest)
+        return rest[: using[-1]] if is_shorter and not self.choose("the reach of ∏") else rest
+
+    def _over(self, big: t.Function, body: list[JoinedFactor], scope: LocalScope) -> Expr:
         """A sum or product over the features or the classes."""
         node = t.Factors(("", *(join for join, _ in body[1:])), tuple(x for _, x in body))
         used = [i for x in t.symbols(node) for i in (*x.indices, x.letter) if v.is_variable(i)]
-        free = [i for i in used if i in scope.usage.features] or [i for i in used if i in "ljikc"]
-        index = big.indices[0] if big.indices else next(iter(free), "")
+        index = big.indices[0] if big.indices else _likely_index(used, scope.usage.features)
         if len(big.indices) > 1 and (big.indices[1] != "0" or index in scope.usage.features):
             raise OtherTopic("it sums over a part of a range")
         if index in scope.usage.features or index == ellipses.INDEX:
-            self.notes.has_vectors = self.notes.has_products = True
-            if isinstance(big.upper, t.Numeral) and big.upper.digits.isdecimal():
-                self.notes.sizes.add(int(big.upper.digits))
-            bound = index + "″" * (index in scope.indices.values())
-            usage = replace(scope.usage, features=scope.usage.features | {index})
-            inner = replace(scope, usage=usage, indices={**scope.indices, index: bound})
-            kind = w.sum_over if big.name == "∑" else w.product_over
-            return kind(w.Over.FEATURES, bound, self.expression(node, inner))
+            return self._over_features(big, index, node, scope)
         is_on_x = any(v.is_point(x) and index in x.indices for x in t.symbols(node))
         if big.name == "∏" or is_on_x or index not in used:
             raise OtherTopic("it runs over a sample")
+        return self._over_classes(index, node, scope)
+
+    def _over_features(self, big: t.Function, index: str, body: t.Node, scope: LocalScope) -> Expr:
+        self.notes.has_vectors = self.notes.has_products = True
+        if isinstance(big.upper, t.Numeral) and big.upper.digits.isdecimal():
+            self.notes.sizes.add(int(big.upper.digits))
+        bound = index + "″" if index in scope.indices.values() else index
+        usage = replace(scope.usage, features=scope.usage.features | {index})
+        inner = replace(scope, usage=usage, indices={**scope.indices, index: bound})
+        kind = w.sum_over if big.name == "∑" else w.product_over
+        return kind(w.Over.FEATURES, bound, self.expression(body, inner))
+
+    def _over_classes(self, index: str, body: t.Node, scope: LocalScope) -> Expr:
+        """The sum of a term over the classes, which do not count among those that are mentioned."""
         self.notes.counts_classes = True
         labels, means = set(self.notes.labels), set(self.notes.means)
         total = self.model.over_classes(
-            lambda k: self.expression(node, replace(scope, indices={**scope.indices, index: k})),
+            lambda k: self.expression(body, replace(scope, indices={**scope.indices, index: k})),
             index + "″",
         )
         if self.notes.labels == labels and not self.setting.classes:
@@ -246,17 +259,17 @@ class Translator:
         self.notes.labels, self.notes.means = labels, means
         return total
 
-    def _diagonal(self, node: t.Node, scope: Bindings) -> Expr:
+    def _diagonal(self, node: t.Node, scope: LocalScope) -> Expr:
         items = node.items if isinstance(node, t.Bracket) else ()
         if general := ellipses.general_term(items):
             return self._form(t.Form("diagonal", (general,)), scope)
         if len(items) < 2:
             raise OtherTopic("it takes a diagonal")
-        size, zero = len(items), t.Numeral("0")
-        entries = (items[i] if i == j else zero for i in range(size) for j in range(size))
+        size = len(items)
+        entries = (items[i] if i == j else t.ZERO for i in range(size) for j in range(size))
         return self._table(t.Cells(size, tuple(entries)), scope)
 
-    def _power(self, base: t.Node, exponent: t.Node, scope: Bindings) -> Expr:
+    def _power(self, base: t.Node, exponent: t.Node, scope: LocalScope) -> Expr:
         power = self.expression(exponent, scope)
         if base == t.Symbol("e"):
             self.notes.has_exponential = True
@@ -270,7 +283,7 @@ class Translator:
             value = w.Norm(value)
         return w.Power(value, power)
 
-    def _bracket(self, opener: str, items: tuple[t.Node, ...], scope: Bindings) -> Expr:
+    def _bracket(self, opener: str, items: tuple[t.Node, ...], scope: LocalScope) -> Expr:
         if len(items) == 1:
             return self.expression(items[0], scope)
         if opener in ("⟨", "(") and len(items) == 2:
@@ -287,7 +300,7 @@ class Translator:
             t.Cells(len(items) if self.choose("a list as a row") else 1, items), scope
         )
 
-    def _table(self, node: t.Cells, scope: Bindings) -> Expr:
+    def _table(self, node: t.Cells, scope: LocalScope) -> Expr:
         if general := ellipses.of_table(node):
             return self.expression(general, scope)
         entries = [self.expression(entry, scope) for entry in node.entries]
@@ -304,7 +317,7 @@ class Translator:
             raise Unreadable("it divides by a matrix")
         return w.Fraction(top, bottom)
 
-    def _form(self, node: t.Form, scope: Bindings) -> Expr:
+    def _form(self, node: t.Form, scope: LocalScope) -> Expr:
         name, first = node.name, node.parts[0]
         if name in ("column", "diagonal"):
             self.notes.has_vectors = True
@@ -338,9 +351,28 @@ class Translator:
         return value
 
 
+def _operand_lengths(rest: list[JoinedFactor]) -> tuple[int, int, int]:
+    """How many of the factors after it a function may apply to, the likeliest first."""
+    first = rest[0][1]
+    if isinstance(first, t.Bracket) and not any(join == "/" for join, _ in rest[1:2]):
+        return 1, 1, 1
+    later = (k for k, (_, x) in enumerate(rest) if isinstance(x, t.Function) and x.name != "exp")
+    longest = next(later, len(rest))
+    side_by_side = next((k for k, (join, _) in enumerate(rest[:longest]) if k and join), longest)
+    is_closed = isinstance(first, t.Bracket) or t.is_form(first, "fraction", "bars")
+    return (1, side_by_side, longest) if is_closed else (longest, side_by_side, 1)
+
+
+def _likely_index(used: list[str], features: frozenset[str]) -> str:
+    """The index of a sum that names none: a feature that its body uses, or else a usual letter."""
+    free = [i for i in used if i in features] or [i for i in used if i in "ljikc"]
+    return next(iter(free), "")
+
+
 def _uses(node: t.Node, index: str) -> bool:
+    """Whether the index is a subscript in it, and is bound by no sum of its own."""
     binds = any(isinstance(part, t.Function) and index in part.indices for part in t.walk(node))
-    return not binds and any(index in symbol.indices for symbol in t.symbols(node))
+    return not binds and _mentions(node, (index,))
 
 
 def _mentions(node: t.Node, indices: tuple[str, ...]) -> bool:

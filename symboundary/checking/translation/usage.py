@@ -1,5 +1,6 @@
 """What the symbols of one formula show about each other."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from symboundary.checking.passages import vocabulary as v
@@ -11,6 +12,8 @@ _DIMENSIONS = set("dDpnmNMFkl")
 
 @dataclass(frozen=True)
 class Usage:
+    """What one formula shows about its letters, before any of them is translated."""
+
     # The letters that index features, and whether digits on x do.
     features: frozenset[str]
     has_entries: bool
@@ -30,69 +33,120 @@ class Usage:
 
 
 def usage_of(node: t.Node, vocabulary: v.Vocabulary) -> Usage:
-    parts = list(t.walk(node))
-    called = {
-        id(inner)
-        for part in parts
-        for head, bracket in v.calls(part)
-        if v.probability(head, bracket)
-        for item in (head, bracket)
-        for inner in t.walk(item)
-    }
-    symbols = [part for part in parts if isinstance(part, t.Symbol)]
-    operands = [symbol for symbol in symbols if id(symbol) not in called]
-    parameters = [s for s in operands if vocabulary.role(s) in (v.MEAN, v.DEVIATION, v.VARIANCE)]
-    means = [symbol for symbol in parameters if vocabulary.role(symbol) == v.MEAN]
-    is_transposed = any(t.is_form(part, "transpose") for part in parts)
-    points = [s for s in symbols if v.is_point(s) and not v.is_marked_point(s)]
-    on_x = {j for x in points for j in x.indices}
-    sums = [part for part in parts if isinstance(part, t.Function) and part.name in ("∑", "∏")]
-    bound = {index for part in sums for index in part.indices[:1]}
-
-    # The xᵢ of (xᵢ − μ)ᵀ is an observation, and that of (xᵢ − μₖᵢ)² is a feature.
-    indexed = {j for symbol in parameters for j in symbol.indices}
-    is_whole = any(x.bold for x in points if x.indices) or any(len(m.indices) < 2 for m in means)
-    features = {j for j in on_x if v.is_variable(j) or j == ellipses.INDEX}
-    features -= {
-        j for x in symbols if x.letter == "y" or (x.bold and x in points) for j in x.indices
-    }
-    if is_transposed and (is_whole or not means):
-        features = set()
-    elif means:
-        features &= indexed
-    for symbol in parameters:
-        if len(symbol.indices) == 2 and not on_x & set(symbol.indices):
-            letters = [j for j in symbol.indices if v.is_variable(j)]
-            for clue in (
-                bound,
-                vocabulary.features,
-                set("j") if len(letters) > 1 else set(letters),
-            ):
-                if found := [j for j in letters if j in clue]:
-                    features.add(found[-1])
-                    break
-    if not means:
-        features |= {j for symbol in parameters for j in symbol.indices if j in bound}
-
+    """What the formula shows about its own letters and indices."""
+    found = _Inventory(node, vocabulary)
     return Usage(
-        frozenset(features),
-        has_entries=not (is_transposed and is_whole),
-        has_plain_x=any(not x.indices for x in points),
-        has_mean=bool(means),
-        has_counts=any(vocabulary.role(symbol) == v.COUNT for symbol in operands),
-        has_data=any(map(_is_a_gram_matrix, parts))
-        or (is_transposed and not means and any(x.letter == "X" and x in operands for x in points)),
-        has_vectors=is_transposed
-        or any(s.bold or vocabulary.role(s) == v.COVARIANCE for s in operands)
-        or any(isinstance(part, t.Cells) for part in parts),
-        is_in_plane=any(y == t.Symbol("y") and not y.bold for y in operands)
-        and not (is_transposed or on_x or any(map(vocabulary.role, operands)))
-        and not any(t.Symbol("y") in t.symbols(exponent) for exponent in t.exponents(node)),
-        compares_scores=isinstance(node, t.Sides)
-        and all(x.letter in v.DISCRIMINANTS or v.is_point(x) for x in symbols)
-        and all(part.digits == "0" for part in parts if isinstance(part, t.Numeral)),
-        dimension=_dimension(parts, operands),
+        _features(found, vocabulary),
+        has_entries=not (found.is_transposed and found.has_whole_vectors()),
+        has_plain_x=any(not x.indices for x in found.points),
+        has_mean=bool(found.means),
+        has_counts=v.COUNT in found.roles,
+        has_data=_has_data(found),
+        has_vectors=_has_vectors(found),
+        is_in_plane=_is_in_plane(node, found),
+        compares_scores=isinstance(node, t.Sides) and _has_only_scores(found),
+        dimension=_dimension(found.parts, found.operands),
     )
+
+
+class _Inventory:
+    """The parts of one formula, sorted by what they are."""
+
+    def __init__(self, node: t.Node, vocabulary: v.Vocabulary) -> None:
+        self.parts = list(t.walk(node))
+        self.symbols = [part for part in self.parts if isinstance(part, t.Symbol)]
+        # The x and the μ of p(x | μ) only say which probability is meant.
+        named = _inside_probabilities(self.parts)
+        self.operands = [symbol for symbol in self.symbols if id(symbol) not in named]
+        self.roles = list(map(vocabulary.role, self.operands))
+        self.means = self._with_role(v.MEAN)
+        # The parameters that may have a feature among their subscripts.
+        self.parameters = self._with_role(v.MEAN, v.DEVIATION, v.VARIANCE)
+        self.points = [x for x in self.symbols if v.is_point(x) and not v.is_marked_point(x)]
+        self.indices_of_x = _indices_of(self.points)
+        self.is_transposed = any(t.is_form(part, "transpose") for part in self.parts)
+
+    def _with_role(self, *roles: str) -> list[t.Symbol]:
+        return [x for x, role in zip(self.operands, self.roles, strict=True) if role in roles]
+
+    def has_whole_vectors(self) -> bool:
+        """Whether an x with a subscript is bold, or a mean has no subscript for a feature."""
+        is_bold = any(x.bold for x in self.points if x.indices)
+        return is_bold or any(len(mean.indices) < 2 for mean in self.means)
+
+
+def _inside_probabilities(parts: list[t.Node]) -> set[int]:
+    """The ids of all that belongs to a call such as p(x | k)."""
+    calls = (call for part in parts for call in v.calls(part) if v.probability(*call))
+    return {id(inner) for call in calls for item in call for inner in t.walk(item)}
+
+
+def _indices_of(symbols: Iterable[t.Symbol]) -> set[str]:
+    return {index for symbol in symbols for index in symbol.indices}
+
+
+def _features(found: _Inventory, vocabulary: v.Vocabulary) -> frozenset[str]:
+    """The letters that index features, on x or on the parameters."""
+    bound = {
+        index
+        for part in found.parts
+        if isinstance(part, t.Function) and part.name in ("∑", "∏")
+        for index in part.indices[:1]
+    }
+    features = _features_of_x(found)
+    for symbol in found.parameters:
+        if len(symbol.indices) == 2 and found.indices_of_x.isdisjoint(symbol.indices):
+            features.update(_feature_of_parameter(symbol, bound, vocabulary))
+    if not found.means:
+        features |= _indices_of(found.parameters) & bound
+    return frozenset(features)
+
+
+def _features_of_x(found: _Inventory) -> set[str]:
+    """The subscripts of x that are features: the i of (xᵢ − μₖᵢ)², but not that of (xᵢ − μ)ᵀ."""
+    if found.is_transposed and (found.has_whole_vectors() or not found.means):
+        return set()
+    observations = (x for x in found.symbols if x.letter == "y" or (x.bold and x in found.points))
+    features = {j for j in found.indices_of_x if v.is_variable(j) or j == ellipses.INDEX}
+    features -= _indices_of(observations)
+    return features & _indices_of(found.parameters) if found.means else features
+
+
+def _feature_of_parameter(symbol: t.Symbol, bound: set[str], vocabulary: v.Vocabulary) -> list[str]:
+    """Which of two subscripts is the feature, if any: one that is summed over, known, or j."""
+    letters = [j for j in symbol.indices if v.is_variable(j)]
+    for clue in (bound, vocabulary.features, {"j"} if len(letters) > 1 else set(letters)):
+        if fitting := [j for j in letters if j in clue]:
+            return fitting[-1:]
+    return []
+
+
+def _has_data(found: _Inventory) -> bool:
+    """Whether X is a table of data: there is XᵀX, or an X beside a transpose and no mean."""
+    has_capital = any(x.letter == "X" and x in found.operands for x in found.points)
+    is_table = has_capital and found.is_transposed and not found.means
+    return is_table or any(map(_is_a_gram_matrix, found.parts))
+
+
+def _has_vectors(found: _Inventory) -> bool:
+    is_bold = any(symbol.bold for symbol in found.operands)
+    has_table = any(isinstance(part, t.Cells) for part in found.parts)
+    return found.is_transposed or is_bold or v.COVARIANCE in found.roles or has_table
+
+
+def _is_in_plane(node: t.Node, found: _Inventory) -> bool:
+    """Whether y is the second coordinate: a plain y in no exponent, among numbers and a plain x."""
+    y = t.Symbol("y")
+    if found.is_transposed or found.indices_of_x or any(found.roles):
+        return False
+    has_y = any(symbol == y and not symbol.bold for symbol in found.operands)
+    return has_y and not any(y in t.symbols(exponent) for exponent in t.exponents(node))
+
+
+def _has_only_scores(found: _Inventory) -> bool:
+    """Whether it is made of discriminants, x and 0 alone."""
+    are_scores = all(x.letter in v.DISCRIMINANTS or v.is_point(x) for x in found.symbols)
+    return are_scores and all(part == t.ZERO for part in found.parts if isinstance(part, t.Numeral))
 
 
 def _is_a_gram_matrix(node: t.Node) -> bool:
@@ -107,7 +161,7 @@ def _dimension(parts: list[t.Node], operands: list[t.Symbol]) -> str | None:
         if isinstance(part, t.Raised) and {s.letter for s in t.symbols(part.base)} & set("πσ"):
             places.append(part.exponent)
         factors = t.factors_of(part)
-        logs = [k for k, f in enumerate(factors) if isinstance(f, t.Function) and f.name == "log"]
+        logs = [k for k, f in enumerate(factors) if t.is_function(f, "log")]
         places += factors[: logs[0]] if logs else ()
     letters = {s.letter for node in places for s in t.symbols(node) if not s.indices}
     letters &= _DIMENSIONS - {symbol.letter for symbol in operands if symbol.indices}

@@ -1,10 +1,11 @@
-"""When a comparison that fails is evidence of a slip, and not of a misreading."""
+"""When a check that fails is evidence of a slip, and not of a misreading."""
 
 from dataclasses import replace
 
 from symboundary.checking.claims.claim import Agreement, Evidence, Formula
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.report import WRONG
+from symboundary.checking.translation.context import Notes
 from symboundary.checking.verdicts import edits, repairs, wording
 from symboundary.checking.verdicts.cases import Case
 from symboundary.checking.verdicts.finding import Finding
@@ -21,33 +22,24 @@ _TELLING_SIZE = 8
 
 
 def accusation(case: Case, least: Evidence = Evidence.COUNTEREXAMPLE) -> Finding | None:
-    """`least` is the least evidence that will do, whatever the comparison itself asks for."""
+    """The finding that the new formula is wrong; None if the evidence is not enough.
+
+    `least` is the least evidence that will do, whatever the check itself asks for.
+    """
     for attempt in case.failures():
-        if evidence := min(least, case.comparison.evidence, _needed(attempt)):
+        if evidence := min(least, case.check.evidence, _needed(attempt)):
             return _charge(case, attempt, evidence)
     return None
 
 
 def _needed(attempt: Attempt) -> Evidence:
-    """The less of the two formulas is understood, the more it takes."""
-    comparison = attempt.comparison
-    old, new = comparison.old.notes, comparison.new.notes
-    is_gaussian = cues.GAUSSIAN in comparison.new.env.said
+    """The evidence that an accusation takes: the more, the less of the formulas is understood."""
     if not attempt.is_alike:
-        # A name that only one side has may cancel, or be mistyped.
-        is_chained = (
-            comparison.kind is Agreement.EQUAL and comparison.evidence > Evidence.ANY_REPAIR
-        )
-        is_symbolic = all(Role.MEAN in roles for roles in attempt.roles)
-        is_symbolic |= is_gaussian and all(n.has_x and n.labels for n in (old, new))
-        return Evidence.SLIP if is_chained and is_symbolic else Evidence.NEVER
-    if not is_gaussian:
-        return _on_other_topics(attempt)
-    has_strange_names = any(
-        d.head.symbol.letter not in v.DISCRIMINANTS and d.head.arguments
-        for d in old.definitions + new.definitions
-    )
-    if not (old.labels or old.means or new.means) and (old.has_probability or has_strange_names):
+        return _needed_where_names_differ(attempt)
+    if cues.GAUSSIAN not in attempt.check.new.env.said:
+        return _needed_on_other_topics(attempt)
+    old, new = attempt.check.old.notes, attempt.check.new.notes
+    if _is_about_other_functions(old, new):
         return Evidence.NEVER
     if old.unknowns or new.unknowns:
         # An unknown name may hide a fact that was said in words.
@@ -56,17 +48,42 @@ def _needed(attempt: Attempt) -> Evidence:
     if new.has_densities and not (old.has_densities and old.spreads == new.spreads):
         # Authors write p(·) for anything.
         return Evidence.SMALL_REPAIR
-    if comparison.kind is Agreement.POINT:
+    if attempt.check.kind is Agreement.POINT or _has_same_names(attempt):
         return Evidence.COUNTEREXAMPLE
-    before, after = ({n.of_class for n in free} - {None} for free in attempt.free)
-    has_same_classes = old.labels == new.labels or before <= after
-    has_same_names = attempt.roles[0] == attempt.roles[1] and has_same_classes
-    return Evidence.COUNTEREXAMPLE if has_same_names else Evidence.SMALL_REPAIR
+    return Evidence.SMALL_REPAIR
 
 
-def _on_other_topics(attempt: Attempt) -> Evidence:
-    """Only plain algebra is checked: a letter, a prime or a whole number may mean anything."""
-    formulas = (attempt.comparison.old, attempt.comparison.new)
+def _needed_where_names_differ(attempt: Attempt) -> Evidence:
+    """The evidence where only one side has some name, which may cancel or be mistyped."""
+    check = attempt.check
+    is_chained = check.kind is Agreement.EQUAL and check.evidence > Evidence.ANY_REPAIR
+    have_means = all(Role.MEAN in roles for roles in attempt.roles)
+    are_scores = cues.GAUSSIAN in check.new.env.said and all(
+        formula.notes.has_x and formula.notes.labels for formula in (check.old, check.new)
+    )
+    return Evidence.SLIP if is_chained and (have_means or are_scores) else Evidence.NEVER
+
+
+def _is_about_other_functions(old: Notes, new: Notes) -> bool:
+    """Whether it has probabilities or functions of the author's own, but no class and no mean."""
+    has_own_functions = any(
+        d.head.symbol.letter not in v.DISCRIMINANTS and d.head.arguments
+        for d in old.definitions + new.definitions
+    )
+    has_classes = old.labels or old.means or new.means
+    return not has_classes and (old.has_probability or has_own_functions)
+
+
+def _has_same_names(attempt: Attempt) -> bool:
+    """Whether both formulas have the same kinds of parameter, and the new one loses no class."""
+    old, new = attempt.check.old.notes, attempt.check.new.notes
+    before, after = ({name.of_class for name in free} - {None} for free in attempt.free)
+    return attempt.roles[0] == attempt.roles[1] and (old.labels == new.labels or before <= after)
+
+
+def _needed_on_other_topics(attempt: Attempt) -> Evidence:
+    """The evidence outside Gaussian passages, where only plain algebra can be accused."""
+    formulas = (attempt.check.old, attempt.check.new)
     notes = [formula.notes for formula in formulas]
     if any(n.unknowns or n.has_probability or n.definitions for n in notes):
         return Evidence.NEVER
@@ -81,16 +98,17 @@ def _on_other_topics(attempt: Attempt) -> Evidence:
 
 
 def _charge(case: Case, attempt: Attempt, evidence: Evidence) -> Finding | None:
-    comparison, repair = case.comparison, None
-    message = wording.sentence(comparison, holds=False)
+    """The finding, with its counterexample and repair; None if they fall short of `evidence`."""
+    check, repair = case.check, None
+    message = wording.sentence(check, holds=False)
     if attempt.outcome is Outcome.REVERSED:
-        message = f"the sides are reversed: this is the opposite of {wording.old_name(comparison)}"
+        message = f"the sides are reversed: this is the opposite of {wording.old_name(check)}"
     elif case.has_lost_its_priors():
         message += ", unless the priors are equal"
         repair = repairs.repair(attempt, may_fit=False)
     else:
         repair = repairs.repair(attempt, may_fit=evidence >= Evidence.ANY_REPAIR)
-        if not _is_enough(repair, evidence, comparison.new):
+        if not _is_enough(repair, evidence, check.new):
             return None
     judgement = attempt.judged(attempt.new.view, search=True)
     if judgement.verdict is not Verdict.WRONG or judgement.counterexample is None:
@@ -113,6 +131,7 @@ def _charge(case: Case, attempt: Attempt, evidence: Evidence) -> Finding | None:
 
 
 def _is_enough(repair: Repair | None, evidence: Evidence, new: Formula) -> bool:
+    """Whether the repair, or the lack of one, is the evidence that is asked for."""
     if repair is None:
         return evidence is Evidence.COUNTEREXAMPLE
     if evidence is Evidence.SLIP and repair.slip in edits.OMISSIONS:

@@ -17,6 +17,18 @@ _FAULTS = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
 
 
 def findings(claims: Iterable[Claim]) -> list[tuple[Claim, Finding]]:
+    r"""The verdicts pass: each claim with its finding, and each slip blamed only where it is made.
+
+    >>> from symboundary.checking.claims.collecting import claims
+    >>> from symboundary.checking.passages.scopes import passages
+    >>> from symboundary.reading import statements, whole_document
+    >>> text = "$$2x - 1 > 5\n\\iff 2x > 4\n\\iff x > 2$$"
+    >>> items = statements.items(whole_document.of_text(text).parts)
+    >>> for claim, found in findings(claims(passages(items, None, None)))[1:]:
+    ...     print(claim.span.line, found.verdict, found.message)
+    2 wrong not equivalent to line 1: a wrong number
+    3 proved equivalent to line 2; it inherits the slip of line 2
+    """
     # For each line that is wrong or follows from one that is, the line of the slip.
     slips: dict[int, int] = {}
     # The lines that are undecided, or follow from one that is.
@@ -43,7 +55,7 @@ def findings(claims: Iterable[Claim]) -> list[tuple[Claim, Finding]]:
 
 
 def _with_each_definition_once(found: list[tuple[Claim, Finding]]) -> list[tuple[Claim, Finding]]:
-    """A coefficient is judged by the lines that use it, and any other name where it stands."""
+    """The findings, with a coefficient judged where it is used, and other names where made."""
     decided = [(c, f) for c, f in found if f.verdict in (PROVED, TESTED, WRONG)]
     used = {line for claim, f in decided if not claim.is_coefficient for line in f.uses}
     blamed = {c.span.line for c, f in decided if f.verdict == WRONG and not c.is_coefficient}
@@ -63,7 +75,7 @@ def _source(
     line: int, finding: Finding, earlier: list[tuple[Claim, Finding]], slips: dict[int, int]
 ) -> int | None:
     """The faulty line from which this one has its slip."""
-    sources: list[int | None] = [finding.follows] * (finding.verdict != WRONG)
+    sources: list[int | None] = [] if finding.verdict == WRONG else [finding.follows]
     if finding.misfits is not None:
         sources = [
             claim.span.line
@@ -78,6 +90,7 @@ def _source(
 
 
 def _inheriting(finding: Finding, slip: int) -> Finding:
+    """The finding of a line that only carries on the slip of an earlier line."""
     if finding.verdict == WRONG:
         return Finding(NOTE, f"it repeats the slip of line {slip}", misfits=finding.misfits)
     return replace(finding, message=f"{finding.message}; it inherits the slip of line {slip}")

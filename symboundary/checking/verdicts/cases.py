@@ -1,11 +1,11 @@
-"""One comparison, tried under more and more of what its passage has said."""
+"""One check, tried under more and more of what its passage has said."""
 
 from collections.abc import Iterator
 
 from symboundary.checking.claims.claim import Agreement, Check
 from symboundary.checking.passages.environment import Environment
 from symboundary.checking.report import NOTE, PROVED, TESTED, UNDECIDED
-from symboundary.checking.translation.gaussian_model import Conditions, shape
+from symboundary.checking.translation.gaussian_model import ModelSetting, shape
 from symboundary.checking.verdicts import settings, trials, wording
 from symboundary.checking.verdicts.finding import Finding
 from symboundary.checking.verdicts.screening import Outcome
@@ -20,28 +20,28 @@ _PASSING = (Outcome.AGREE, Outcome.EITHER_WAY)
 
 
 class Case:
-    """A comparison, and all the attempts that have been made at it."""
+    """A check, and all the attempts that have been made at it."""
 
-    def __init__(self, comparison: Check, env: Environment) -> None:
-        self.comparison, self.env = comparison, env
-        self._base = settings.base(comparison, env)
-        conditions = settings.conditions(comparison, env)
+    def __init__(self, check: Check, env: Environment) -> None:
+        self.check, self.env = check, env
+        self._base = settings.base(check, env)
+        conditions = settings.conditions(check, env)
         stated = [condition for condition in conditions if condition.is_stated]
         unstated = [condition for condition in conditions if not condition.is_stated]
-        self._refused = [c for c in unstated if settings.is_refused(c, comparison, env)]
+        self._refused = [c for c in unstated if settings.is_refused(c, check, env)]
         self._grantable = [condition for condition in unstated if condition not in self._refused]
-        values = settings.values(comparison, env)
+        values = settings.values(check, env)
         # What the passage states: without its values, with them, and also at its point.
         self._premises = [stated + values[:count] for count in range(len(values) + 1)]
-        self._tried: dict[Conditions, list[Attempt]] = {}
+        self._tried: dict[ModelSetting, list[Attempt]] = {}
 
     def _attempts(self, conditions: list[Condition]) -> list[Attempt]:
-        """Those under these conditions, up to the first that passes the quick look."""
+        """The attempts under these conditions, up to the first that passes the quick look."""
         setting = settings.under(self._base, conditions)
         if setting not in self._tried:
             self._tried[setting] = made = []
-            patience = 1 + _FEW * self.comparison.old.notes.has_probability
-            for attempt in trials.attempts(self.comparison, self.env, setting):
+            patience = 1 + _FEW if self.check.old.notes.has_probability else 1
+            for attempt in trials.attempts(self.check, self.env, setting):
                 made.append(attempt)
                 if attempt.outcome in _PASSING or (len(made) > patience and not made[0].is_alike):
                     break
@@ -51,7 +51,7 @@ class Case:
         return next((a for a in self._attempts(conditions)[-1:] if a.outcome in _PASSING), None)
 
     def _holds(self, conditions: list[Condition]) -> Finding | None:
-        """Under these conditions, or as few of them as are needed."""
+        """The finding if the check holds under these conditions, with as few as it needs."""
         if (attempt := self._passing(conditions)) is None:
             return None
         for spare in reversed(conditions):
@@ -66,7 +66,8 @@ class Case:
     def _accepted(
         self, attempt: Attempt, judgement: Judgement, conditions: list[Condition]
     ) -> Finding:
-        comparison, dimension = self.comparison, attempt.new.setting.dimension
+        """The finding of a check that holds. A condition that is not stated leaves it undecided."""
+        check, dimension = self.check, attempt.new.setting.dimension
         given = [c.name for c in conditions if c.is_stated and c.name not in settings.UNSPOKEN]
         needed = [c.name for c in conditions if not c.is_stated]
         for relation in judgement.conditions:
@@ -74,33 +75,30 @@ class Case:
             (needed if relation.direction else given).append(wording.condition(relation, dimension))
         verdict = TESTED if judgement.verdict is Verdict.TESTED else PROVED
         if needed:
-            verdict = UNDECIDED if comparison.old.span and comparison.evidence else NOTE
-        elif (
-            comparison.is_weaker_reading
-            and comparison.old.span
-            and comparison.kind is not Agreement.CLASS_TERM
-        ):
+            verdict = UNDECIDED if check.old.span and check.evidence else NOTE
+        elif check.is_weaker_reading and check.old.span and check.kind is not Agreement.CLASS_TERM:
             verdict = UNDECIDED
         # In a formula that is written in symbols, the values may hide a slip.
-        is_special = comparison.new.notes.means and attempt.new.setting.values
+        is_special = check.new.notes.means and attempt.new.setting.values
         premises = [*given, settings.VALUES] if is_special else given
         return Finding(
             verdict,
-            wording.acceptance(comparison, attempt.is_rounded, premises, needed),
+            wording.acceptance(check, attempt.is_rounded, premises, needed),
             (*given, *needed),
-            follows=next(iter(attempt.old.defined_at), wording.earlier_line(comparison)),
+            follows=next(iter(attempt.old.defined_at), wording.earlier_line(check)),
             uses=frozenset(attempt.old.defined_at + attempt.new.defined_at),
         )
 
     def as_stated(self) -> Finding | None:
+        """The finding if the check holds under what the passage states."""
         return next(filter(None, map(self._holds, self._premises)), None)
 
     def in_general(self) -> Finding | None:
-        """Without the values in the text."""
+        """The finding if the check holds without the values in the text."""
         return self._holds(self._premises[0])
 
     def if_granted(self) -> Finding | None:
-        """With the conditions that the passage does not state."""
+        """The finding if the check holds under conditions that the text does not state."""
         tries = (self._holds(known + self._grantable) for known in self._premises[:2])
         return next(filter(None, tries), None) if self._grantable else None
 
@@ -110,12 +108,13 @@ class Case:
         return any(a.outcome is Outcome.REVERSED for made in self._tried.values() for a in made)
 
     def has_lost_its_priors(self) -> bool:
+        """Whether the check would hold with equal priors, which may not be granted."""
         tries = (self._passing(known + self._refused) for known in self._premises[:2])
         return bool(self._refused) and any(tries)
 
     def failures(self) -> Iterator[Attempt]:
         """For each set of premises, a reading without a guess in which the two plainly differ."""
-        has_means = self.comparison.new.notes.means
+        has_means = self.check.new.notes.means
         lenient = [c for c in self._grantable if c.name == cues.EQUAL_PRIORS and has_means]
         for known in self._premises:
             made = (
@@ -130,10 +129,11 @@ class Case:
                 yield first
 
     def why_not(self) -> str:
-        old, new = self.comparison.old.notes, self.comparison.new.notes
+        """The message for a check that neither holds nor accuses."""
+        old, new = self.check.old.notes, self.check.new.notes
         if unknowns := sorted(old.unknowns ^ new.unknowns):
             return wording.undefined(unknowns)
         made = next(reversed(self._tried.values()), [])
         if made and not made[0].is_alike:
             return "it rests on values that the text does not give as formulas"
-        return wording.doubt(self.comparison)
+        return wording.doubt(self.check)

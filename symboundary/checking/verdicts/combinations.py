@@ -9,11 +9,11 @@ from symboundary.checking.verdicts import edits as e
 from symboundary.checking.verdicts.edits import Edit
 from symboundary.reading import syntax as t
 
-Group = tuple[Edit, ...]
+EditGroup = tuple[Edit, ...]
 Parents = Mapping[int, t.Node]
 
 
-def combined(singles: list[Edit], parents: Parents) -> Iterator[Group]:
+def combined(singles: list[Edit], parents: Parents) -> Iterator[EditGroup]:
     """Each edit alone, and then the groups."""
     yield from ((edit,) for edit in singles)
     seen = set()
@@ -24,8 +24,8 @@ def combined(singles: list[Edit], parents: Parents) -> Iterator[Group]:
     yield from _two_signs(singles)
 
 
-def _repeated(singles: list[Edit], parents: Parents) -> Iterator[Group]:
-    """One slip wherever it recurs: in the formula, in places that look alike, or in one part."""
+def _repeated(singles: list[Edit], parents: Parents) -> Iterator[EditGroup]:
+    """The groups that mend one slip where it recurs: everywhere, in like places, or in a part."""
     alike: defaultdict[Hashable, list[Edit]] = defaultdict(list)
     for edit in singles:
         if edit.label:
@@ -40,8 +40,8 @@ def _repeated(singles: list[Edit], parents: Parents) -> Iterator[Group]:
     return map(tuple, alike.values())
 
 
-def _of_neighbours(singles: list[Edit], parents: Parents) -> Iterator[Group]:
-    """Each parameter that has no class takes that of the nearest one that has."""
+def _of_neighbours(singles: list[Edit], parents: Parents) -> Iterator[EditGroup]:
+    """The group that gives each parameter without a class that of the nearest one with one."""
     labels, group = {edit.label for edit in singles}, []
     for edit in (edit for edit in singles if edit.slip == e.LOST_INDEX):
         around = (
@@ -54,7 +54,8 @@ def _of_neighbours(singles: list[Edit], parents: Parents) -> Iterator[Group]:
         yield tuple(group)
 
 
-def _two_signs(singles: list[Edit]) -> Iterator[Group]:
+def _two_signs(singles: list[Edit]) -> Iterator[EditGroup]:
+    """The groups that flip any two signs. Two in one sum become one edit."""
     signs = [edit for edit in singles if edit.slip == e.SIGN and len(edit.changes) == 1]
     for first, second in combinations(signs, 2):
         old, one, two = first.target, first.result, second.result

@@ -14,7 +14,6 @@ WRONG_NUMBER, SIGNS_AND_FACTORS = "a wrong number", "wrong signs or factors"
 # These may have been left out, or put in, on purpose.
 OMISSIONS = (LOST_TERM, EXTRA_TERM)
 _X = t.Symbol("x")
-_ONE, _TWO = t.Numeral("1"), t.Numeral("2")
 _FLIPPED = {"+": "-", "-": "+"}
 # For the role of a letter, the letter that it gets typed for.
 _MISTYPED: dict[str | None, str] = {v.MEAN: "π", v.DEVIATION: "Σ"}
@@ -22,7 +21,7 @@ _MISTYPED: dict[str | None, str] = {v.MEAN: "π", v.DEVIATION: "Σ"}
 
 @dataclass(frozen=True, eq=False)
 class Edit:
-    """`target` becomes `result`, as the `changes` to its LaTeX do."""
+    """A small change: `target` becomes `result` in the tree, as `changes` do in the LaTeX."""
 
     slip: str
     target: t.Node
@@ -45,20 +44,19 @@ class Clues:
     bound: frozenset[str] = frozenset()
 
 
-def _bracketed(node: t.Node) -> t.Node:
-    return t.Bracket("(", (node,))
-
-
 def _around(slip: str, node: t.Node, result: t.Node, before: str, after: str = "") -> Edit:
+    """The edit that types LaTeX before and after a node."""
     changes = ((node.span.before, before), (node.span.after, after))
     return Edit(slip, node, result, tuple(change for change in changes if change[1]))
 
 
 def _instead(slip: str, node: t.Node, result: t.Node, latex: str) -> Edit:
+    """The edit that types LaTeX in the place of a node."""
     return Edit(slip, node, result, ((node.span, latex),))
 
 
 def _flip(node: t.SignedTerms, places: range) -> Edit:
+    """The edit that flips the signs of the terms at these places."""
     signs, changes = list(node.signs), []
     for k in places:
         signs[k] = _FLIPPED.get(signs[k], signs[k])
@@ -70,9 +68,10 @@ def _signs(node: t.Node, is_term: bool, _: Clues) -> Iterator[Edit]:
     if isinstance(node, t.SignedTerms) and node.places:
         count = len(node.terms)
         yield from (_flip(node, range(k, k + 1)) for k in range(count))
-        yield from [_flip(node, range(count))] * (count > 1)
+        if count > 1:
+            yield _flip(node, range(count))
     elif is_term:
-        yield _around(SIGN, node, _bracketed(t.SignedTerms(("-",), (node,))), "-")
+        yield _around(SIGN, node, t.negated(node), "-")
 
 
 def _branches(node: t.Node, is_term: bool, _: Clues) -> Iterator[Edit]:
@@ -91,7 +90,7 @@ def _branches(node: t.Node, is_term: bool, _: Clues) -> Iterator[Edit]:
 def _coefficients(node: t.Node, is_term: bool, _: Clues) -> Iterator[Edit]:
     if isinstance(node, t.Factors):
         for k, factor in enumerate(node.factors):
-            if factor in (_TWO, *t.HALVES) and not any(node.joins[k : k + 2]):
+            if factor in (t.TWO, *t.HALVES) and not any(node.joins[k : k + 2]):
                 rest = replace(
                     node,
                     joins=node.joins[:k] + node.joins[k + 1 :],
@@ -105,21 +104,21 @@ def _coefficients(node: t.Node, is_term: bool, _: Clues) -> Iterator[Edit]:
 
 
 def _factors(node: t.Node, is_term: bool, clues: Clues) -> Iterator[Edit]:
-    terms = node.terms if isinstance(node, t.SignedTerms) else (node,) * is_term
+    terms = node.terms if isinstance(node, t.SignedTerms) else (node,) if is_term else ()
     for term in terms:
-        has_log = any(isinstance(p, t.Function) and p.name == "log" for p in t.walk(term))
-        for factor, latex in clues.factors[: None if has_log else 2]:
-            result = t.Factors(("", ""), (factor, _bracketed(term)))
-            if not isinstance(term, t.Numeral):
-                is_number = isinstance(t.factors_of(term)[0], t.Numeral)
-                yield _around(LOST_FACTOR, term, result, latex + r" \cdot " * is_number)
+        if isinstance(term, t.Numeral):
+            continue
+        has_log = any(t.is_function(part, "log") for part in t.walk(term))
+        dot = r" \cdot " if isinstance(t.factors_of(term)[0], t.Numeral) else ""
+        for factor, latex in clues.factors if has_log else clues.factors[:2]:
+            yield _around(LOST_FACTOR, term, t.product(factor, t.bracketed(term)), latex + dot)
 
 
 def _lost_x(node: t.Node, _: bool, __: Clues) -> Iterator[Edit]:
     for term in node.terms if isinstance(node, t.SignedTerms) else ():
         symbols = t.symbols(term)
         if symbols and not any(map(v.is_point, symbols)):
-            yield _around("a lost x", term, t.Factors(("", ""), (_bracketed(term), _X)), "", " x")
+            yield _around("a lost x", term, t.product(t.bracketed(term), _X), "", " x")
 
 
 def _lost_prior(node: t.Node, _: bool, __: Clues) -> Iterator[Edit]:
@@ -135,7 +134,7 @@ def _letters(node: t.Node, _: bool, clues: Clues) -> Iterator[Edit]:
     if isinstance(node, t.Symbol) and not v.is_point(node) and len(node.indices) < 2:
         role = clues.vocabulary.role(node)
         is_stray = not (role or node.indices) and node.letter.islower() and node.letter not in "eπ"
-        if letter := _MISTYPED.get(role) or "x" * (is_stray and len(node.letter) == 1):
+        if letter := _MISTYPED.get(role) or ("x" if is_stray and len(node.letter) == 1 else ""):
             result = replace(node, letter=letter)
             yield _instead("a wrong letter", node, result, respelling.of(result))
 
@@ -146,6 +145,7 @@ def _indices(node: t.Node, _: bool, clues: Clues) -> Iterator[Edit]:
 
 
 def _given_class(node: t.Node, k: str, clues: Clues) -> Iterator[Edit]:
+    """The edits that make a node one about the class k."""
     match node:
         case t.Bracket(_, (t.Symbol("y" | "Y", ()) as y, *_)):
             yield _around("a lost class", y, t.Event(y, t.Symbol("ω", (k,))), "", f"={k}")
@@ -171,7 +171,7 @@ def _powers(node: t.Node, _: bool, clues: Clues) -> Iterator[Edit]:
         yield _instead("a wrong exponent", node, node.base, node.base.span.text)
         if t.Symbol("π") in t.symbols(node.base) and len(clues.factors) > 2:
             d, latex = clues.factors[2]
-            half = t.Form("fraction", (d, _TWO))
+            half = t.Form("fraction", (d, t.TWO))
             yield _instead("a wrong exponent", node.exponent, half, f"{latex}/2")
     elif role == v.COVARIANCE:
         yield _around("a lost inverse", node, t.Raised(node, t.MINUS_ONE), "", "^{-1}")
@@ -181,7 +181,7 @@ def _powers(node: t.Node, _: bool, clues: Clues) -> Iterator[Edit]:
         or t.is_form(node, "norm")
         or _is_a_sum(node)
     ):
-        yield _around("a lost square", node, t.Raised(node, _TWO), "", "^2")
+        yield _around("a lost square", node, t.Raised(node, t.TWO), "", "^2")
 
 
 def _is_a_sum(node: t.Node) -> bool:
@@ -204,19 +204,14 @@ def _functions(node: t.Node, _: bool, clues: Clues) -> Iterator[Edit]:
         yield Edit("an inverted ratio", node, replace(node, parts=(bottom, top)), changes)
     if role == v.MEAN or _is_a_sum(node):
         precision = t.Raised(t.Symbol("Σ"), t.MINUS_ONE)
-        yield _around(
-            LOST_FACTOR,
-            node,
-            _bracketed(t.Factors(("", ""), (precision, node))),
-            r"\Sigma^{-1}",
-        )
+        yield _around(LOST_FACTOR, node, t.bracketed(t.product(precision, node)), r"\Sigma^{-1}")
     if role == v.PRIOR or t.is_form(node, "bars"):
-        result = _bracketed(t.Factors(("", ""), (t.Function("log", ("e",)), node)))
-        yield _around("a lost logarithm", node, result, r"\ln ")
+        logarithm = t.bracketed(t.product(t.Function("log", ("e",)), node))
+        yield _around("a lost logarithm", node, logarithm, r"\ln ")
     if isinstance(node, t.Factors) and len(node.factors) > 2:
         *start, function, bracket, last = node.factors
         if isinstance(function, t.Function) and isinstance(bracket, t.Bracket):
-            inner = _bracketed(t.Factors(("", ""), (bracket, last)))
+            inner = t.bracketed(t.product(bracket, last))
             result = t.Factors(node.joins[:-1], (*start, function, inner))
             changes = ((bracket.span.before, "("), (last.span.after, ")"))
             yield Edit("a bracket closed too early", node, result, changes)
@@ -230,7 +225,7 @@ def _determinants(node: t.Node, _: bool, clues: Clues) -> Iterator[Edit]:
 def _extra_terms(node: t.Node, _: bool, __: Clues) -> Iterator[Edit]:
     if isinstance(node, t.SignedTerms) and len(node.terms) > 2 and node.places:
         for place, term in zip(node.places, node.terms, strict=True):
-            yield Edit(EXTRA_TERM, term, t.Numeral("0"), ((place.to(term.span), ""),))
+            yield Edit(EXTRA_TERM, term, t.ZERO, ((place.to(term.span), ""),))
 
 
 # The commonest slips come first.
@@ -255,18 +250,7 @@ def edits(roots: tuple[t.Node, ...], clues: Clues) -> Iterator[Edit]:
     """Every single edit of these expressions."""
     nodes = [part for root in roots for part in t.walk(root)]
     # Where a sum could stand, what does stand is a term of its own.
-    terms = {id(root) for root in roots}
-    for node in nodes:
-        if isinstance(node, t.Raised) or t.is_form(node, "fraction", "root"):
-            terms.update(map(id, list(t.children(node))[isinstance(node, t.Raised) :]))
-        elif (
-            isinstance(node, t.Bracket)
-            and len(node.items) == 1
-            and not isinstance(node.items[0], t.Symbol | t.Event)
-        ):
-            terms.add(id(node.items[0]))
-        elif isinstance(node, t.Cells):
-            terms.update(map(id, node.entries))
+    terms = {id(term) for node in nodes for term in _places_for_a_sum(node)} | set(map(id, roots))
     # The x of p(x | k) is only a name.
     calls = (call for node in nodes for call in v.calls(node) if v.probability(*call))
     named = {id(item) for _, bracket in calls for item in bracket.items if v.is_point(item)}
@@ -279,11 +263,23 @@ def edits(roots: tuple[t.Node, ...], clues: Clues) -> Iterator[Edit]:
             yield _around(LOST_TERM, roots[0], result, "", f" {sign} {latex}")
 
 
+def _places_for_a_sum(node: t.Node) -> tuple[t.Node, ...]:
+    """The children in whose place a sum could stand without further brackets."""
+    match node:
+        case t.Raised(_, exponent):
+            return (exponent,)
+        case t.Form("fraction" | "root") | t.Cells():
+            return t.children(node)
+        case t.Bracket(_, (item,)) if not isinstance(item, t.Symbol | t.Event):
+            return (item,)
+    return ()
+
+
 def of_shapes(roots: tuple[t.Node, ...], vocabulary: v.Vocabulary) -> Iterator[Edit]:
-    """Those that change the shape of a part."""
+    """The single edits that change the shape of a part."""
     clues = Clues(vocabulary, (), (), ())
     nodes = [part for root in roots for part in t.walk(root)]
-    inverted = {id(x.base) for x in nodes if isinstance(x, t.Raised) and x.exponent == t.MINUS_ONE}
+    inverted = {id(t.children(x)[0]) for x in nodes if t.is_inverse(x)}
     for kind in (_transposes, _determinants):
         yield from (edit for x in nodes if id(x) not in inverted for edit in kind(x, False, clues))
     lost = (edit for node in nodes for edit in _lost_x(node, False, clues))
@@ -291,7 +287,7 @@ def of_shapes(roots: tuple[t.Node, ...], vocabulary: v.Vocabulary) -> Iterator[E
 
 
 def applied(root: t.Node, made: tuple[Edit, ...], parents: Mapping[int, t.Node]) -> t.Node:
-    """All that the edits leave alone is shared with the original."""
+    """The tree with the edits made. All that they leave alone is shared with the original."""
     results = {id(edit.target): edit.result for edit in made}
     above = {id(node) for edit in made for node in ancestors(edit.target, parents)}
 
@@ -304,5 +300,6 @@ def applied(root: t.Node, made: tuple[Edit, ...], parents: Mapping[int, t.Node])
 
 
 def ancestors(node: t.Node, parents: Mapping[int, t.Node]) -> Iterator[t.Node]:
+    """The nodes that a part stands in, from the nearest outwards."""
     while id(node) in parents:
         yield (node := parents[id(node)])

@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 
-from symboundary.checking.report import Edit
+from symboundary.checking.report import TextEdit
 from symboundary.reading.source import Span
 
 
 @dataclass(frozen=True)
 class Finding:
-    """The verdict None leaves the claim out of the report."""
+    """A claim's verdict, with its message and its repair. None leaves it out of the report."""
 
     verdict: str | None
     message: str = ""
     conditions: tuple[str, ...] = ()
     counterexample: str | None = None
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[TextEdit, ...] = ()
     # The definition that the edits correct, where the slip is not in the line itself.
     repaired: Span | None = None
     # The earlier line that it was compared with, and the lines of the definitions that it used.

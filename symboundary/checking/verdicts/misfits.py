@@ -6,7 +6,7 @@ from symboundary.checking import effort
 from symboundary.checking.claims.claim import Agreement, Check, Evidence, Formula
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.report import WRONG
-from symboundary.checking.translation.gaussian_model import Conditions, shape
+from symboundary.checking.translation.gaussian_model import ModelSetting, shape
 from symboundary.checking.verdicts import edits as e
 from symboundary.checking.verdicts import trials, wording
 from symboundary.checking.verdicts.finding import Finding
@@ -21,17 +21,11 @@ _OPERATIONS = (t.SignedTerms, t.Factors, t.Form, t.Raised)
 
 
 def within(formula: Formula) -> Finding | None:
-    """A formula about vectors whose operands fit under no reading."""
-    notes, values = formula.notes, formula.env.values
-    is_gaussian = notes.means or (notes.has_x and cues.GAUSSIAN in formula.env.said)
-    if all(formula.shapes) or notes.is_guessed or not is_gaussian:
-        return None
-    # With one feature, Σ may be a variance.
-    has_arrays = any(map(_shows_an_array, t.walk(formula.node)))
-    if not has_arrays or (values.dimension == 1 and values.are_declared):
+    """The finding that a formula about vectors has operands that fit under no reading."""
+    if all(formula.shapes) or formula.notes.is_guessed or not _is_about_vectors(formula):
         return None
     readings = list(
-        trials.readings(formula, Check(Agreement.EQUAL, formula, formula), Conditions())
+        trials.readings(formula, Check(Agreement.EQUAL, formula, formula), ModelSetting())
     )
     if readings[0].usage.features or any(all(map(shape, r.view)) for r in readings):
         return None
@@ -51,8 +45,16 @@ def within(formula: Formula) -> Finding | None:
     )
 
 
+def _is_about_vectors(formula: Formula) -> bool:
+    """Whether it is about a Gaussian in several features. With one, Σ may be a variance."""
+    notes, values = formula.notes, formula.env.values
+    is_gaussian = bool(notes.means) or (notes.has_x and cues.GAUSSIAN in formula.env.said)
+    has_one_feature = values.dimension == 1 and values.are_declared
+    return is_gaussian and not has_one_feature and any(map(_shows_an_array, t.walk(formula.node)))
+
+
 def _is_beyond_doubt(part: t.Node, formula: Formula, is_mended: bool) -> bool:
-    """A misreading also gives shapes that do not fit, so the part must leave no room for one."""
+    """Whether the part leaves no room for a misreading, which would give a misfit too."""
     own = Formula(part, formula.env).notes
     may_be_data = t.Symbol("X") in t.factors_of(part)
     is_listed = any(map(_is_a_list, e.ancestors(part, t.parents(formula.node))))
@@ -65,14 +67,13 @@ def _is_beyond_doubt(part: t.Node, formula: Formula, is_mended: bool) -> bool:
 
 
 def _is_a_list(node: t.Node) -> bool:
-    """In a list, a space may stand for a comma."""
+    """Whether it is a list of entries, in which a space may stand for a comma."""
     is_transposed = t.is_form(node, "transpose") and getattr(t.core(node), "opener", "") == "["
     return is_transposed or t.is_tuple(node) or isinstance(node, t.Cells)
 
 
 def _shows_an_array(node: t.Node) -> bool:
-    is_inverse = isinstance(node, t.Raised) and node.exponent == t.MINUS_ONE
-    is_inverse = is_inverse and getattr(t.core(node), "letter", "").isupper()
+    is_inverse = t.is_inverse(node) and getattr(t.core(node), "letter", "").isupper()
     return is_inverse or t.is_form(node, "transpose", "norm") or isinstance(node, t.Cells)
 
 
@@ -117,10 +118,10 @@ class _Mender:
         return fitting
 
 
-def between(comparison: Check) -> Finding | None:
-    """A row that is set equal to a column, or a surface that has become a single point."""
-    old, new = comparison.old, comparison.new
-    if comparison.evidence < Evidence.COUNTEREXAMPLE or cues.ONE_FEATURE in new.env.said:
+def between(check: Check) -> Finding | None:
+    """The finding that a row is set equal to a column, or that a surface has become one point."""
+    old, new = check.old, check.new
+    if check.evidence < Evidence.COUNTEREXAMPLE or cues.ONE_FEATURE in new.env.said:
         return None
     for notes in (old.notes, new.notes):
         if notes.unknowns or notes.is_guessed or not (notes.has_vectors and notes.means):
@@ -128,13 +129,13 @@ def between(comparison: Check) -> Finding | None:
     before, after = old.shapes[0], new.shapes[0]
     if not (before and after and all(old.shapes + new.shapes)) or before == after:
         return None
-    if comparison.kind is Agreement.SOLUTIONS:
+    if check.kind is Agreement.SOLUTIONS:
         if before is not Shape.SCALAR or v.is_point(new.parts[0]):
             return None
-        earlier = wording.old_name(comparison)
+        earlier = wording.old_name(check)
         said = f"{earlier} is a surface, and this is one point: a vector cannot be cancelled"
         return Finding(WRONG, said)
-    if comparison.kind is Agreement.EQUAL and old.notes.has_products and new.notes.has_products:
+    if check.kind is Agreement.EQUAL and old.notes.has_products and new.notes.has_products:
         said = f"the shapes do not fit, since a {before.value} is set equal to a {after.value}"
         return Finding(WRONG, said)
     return None

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice
+from typing import NamedTuple
 
 from symboundary.checking import effort
 from symboundary.checking.claims import relations
@@ -41,7 +42,7 @@ _SECANT_STEPS = 8
 
 @dataclass(frozen=True)
 class Repair:
-    """It has no `edits` where any of several numbers could be the wrong one."""
+    """A slip by name, and the `edits` that undo it: none if any of several numbers may be wrong."""
 
     slip: str
     edits: tuple[Edit, ...]
@@ -51,45 +52,53 @@ class Repair:
 
 
 def _clues(attempt: Attempt) -> e.Clues:
-    setting = attempt.new.setting
-    old, new, kind = attempt.comparison.old, attempt.comparison.new, attempt.comparison.kind
+    """The classes, factors and terms that the edits of the new formula may put in."""
+    old, new = attempt.check.old, attempt.check.new
     free = old.notes.labels | new.notes.labels
-    indices = {k for symbol in t.symbols(new.node) for k in symbol.indices if v.is_variable(k)}
-    sums = (part for part in t.walk(new.node) if isinstance(part, t.Function) and part.name == "∑")
-    indices |= {k for part in sums for k in part.indices[:1]}
-    bound = indices - free if new.notes.counts_classes else set()
-    others = bound or (setting.classes if old.notes.counts_classes else ())
+    bound = _running_indices(new.node) - free if new.notes.counts_classes else set()
+    others = bound or (attempt.new.setting.classes if old.notes.counts_classes else ())
     labels = tuple(sorted({*free, *others}))[:4]
     shown = [old.node, *(d.forms[-1] for d in old.notes.definitions[:1])]
-    divisors = {
-        p.parts[1]
-        for node in shown
-        for p in t.walk(node)
-        if isinstance(p, t.Form) and p.name == "fraction"
-    }
-    dimension = attempt.new.usage.dimension or attempt.old.usage.dimension or "d"
-    factors = [(grammar.of_latex(latex), latex) for latex in ("2", r"\frac{1}{2}")]
-    factors += [(Given(names.DIMENSION), dimension)] * (setting.dimension is None)
-    factors += [
-        (t.Bracket("(", (x,)), x.span.text) for x in sorted(divisors, key=repr) if t.symbols(x)
-    ][:3]
     terms = [
         (x, x.span.text) for node in shown if isinstance(node, t.SignedTerms) for x in node.terms
     ]
-    written = []
-    own = sorted(old.notes.labels)
-    is_complete = new.notes.has_prior or not new.notes.means or bool(old.span)
-    if kind in (Agreement.RANKING, Agreement.SOLUTIONS) and is_complete:
-        for label in own[: 2 * (len(own) == 1 or not new.notes.means)]:
-            covariance = r"\Sigma" if setting.assumption.is_shared else r"\Sigma_{#}"
-            written += [
-                x.replace("@", covariance).replace("#", label)
-                for x in _TERMS[: 6 if len(own) == 1 else 1]
-            ]
-        if len(own) == 2 and new.notes.means:
-            written += [x.replace("#", own[0]).replace("$", own[1]) for x in _PAIR_TERMS]
-    terms += [(grammar.of_latex(latex), latex) for latex in written]
+    terms += [(grammar.of_latex(latex), latex) for latex in _terms_of_scores(attempt)]
+    factors = _lost_factors(attempt, shown)
     return e.Clues(new.env.vocabulary, labels, tuple(factors), tuple(terms), frozenset(bound))
+
+
+def _running_indices(node: t.Node) -> set[str]:
+    """The letters that are subscripts in a formula, or the indices of its sums."""
+    indices = {k for symbol in t.symbols(node) for k in symbol.indices if v.is_variable(k)}
+    sums = (part for part in t.walk(node) if isinstance(part, t.Function) and part.name == "∑")
+    return indices | {k for part in sums for k in part.indices[:1]}
+
+
+def _lost_factors(attempt: Attempt, shown: list[t.Node]) -> list[tuple[t.Node, str]]:
+    """2, ½, the dimension and some divisors that are `shown`, each with its LaTeX."""
+    factors = [(grammar.of_latex(latex), latex) for latex in ("2", r"\frac{1}{2}")]
+    if attempt.new.setting.dimension is None:
+        letter = attempt.new.usage.dimension or attempt.old.usage.dimension or "d"
+        factors.append((Given(names.DIMENSION), letter))
+    parts = (part for node in shown for part in t.walk(node))
+    divisors = {t.children(part)[1] for part in parts if t.is_form(part, "fraction")}
+    with_letters = sorted(filter(t.symbols, divisors), key=repr)
+    return factors + [(t.bracketed(divisor), divisor.span.text) for divisor in with_letters[:3]]
+
+
+def _terms_of_scores(attempt: Attempt) -> list[str]:
+    """The LaTeX of the terms that a discriminant or a boundary may have lost."""
+    old, new = attempt.check.old, attempt.check.new
+    is_complete = new.notes.has_prior or not new.notes.means or bool(old.span)
+    if attempt.check.kind not in (Agreement.RANKING, Agreement.SOLUTIONS) or not is_complete:
+        return []
+    own = sorted(old.notes.labels)
+    if len(own) > 1 and new.notes.means:
+        pair_terms = _PAIR_TERMS if len(own) == 2 else ()
+        return [term.replace("#", own[0]).replace("$", own[1]) for term in pair_terms]
+    covariance = r"\Sigma" if attempt.new.setting.assumption.is_shared else r"\Sigma_{#}"
+    terms = _TERMS if len(own) == 1 else _TERMS[:1]
+    return [term.replace("@", covariance).replace("#", k) for k in own[:2] for term in terms]
 
 
 class _Search:
@@ -114,6 +123,7 @@ class _Search:
         return replace(reading, edited={id(self._root): tree}).view
 
     def accepts(self, edits: tuple[Edit, ...]) -> bool:
+        """Whether the check holds once the edits are made."""
         attempt, tree = self._attempt, self._tree(edits)
         try:
             view = self._view(tree)
@@ -124,12 +134,12 @@ class _Search:
         return trials.proof(attempt, view).verdict in trials.ACCEPTED
 
     def fitted(self, numeral: t.Numeral) -> Iterator[Edit]:
-        """The values of one number at which a residue vanishes, by the secant method."""
+        """The edits of one number that make a residue vanish, found by the secant method."""
 
         def edit(value: float, digits: int = 15) -> Edit:
             text = f"{Decimal(f'{abs(value):.{digits}g}'):f}"
             result = t.Numeral(text)
-            signed = t.Bracket("(", (t.SignedTerms(("-",), (result,)),)) if value < 0 else result
+            signed = t.negated(result) if value < 0 else result
             return Edit(
                 e.WRONG_NUMBER,
                 numeral,
@@ -157,35 +167,63 @@ class _Search:
 
 
 def _is_a_copy(tree: t.Node, attempt: Attempt) -> bool:
-    """To make the new formula a copy of the old one shows nothing."""
-    comparison = attempt.comparison
-    return comparison.kind in (Agreement.EQUAL, Agreement.SOLUTIONS) and tree == comparison.old.node
+    """Whether the edited formula is just the old one again, which would show nothing."""
+    check = attempt.check
+    return check.kind in (Agreement.EQUAL, Agreement.SOLUTIONS) and tree == check.old.node
+
+
+class _Place(NamedTuple):
+    """A tree to look for the slip in, with its sides, and a repair that says where that is."""
+
+    parts: tuple[t.Node, ...]
+    root: t.Node
+    blank: Repair
 
 
 def repair(exact: Attempt, may_fit: bool) -> Repair | None:
-    """In the new formula, or else in a definition that only it uses."""
-    new, clues, rounded = exact.comparison.new, _clues(exact), exact.to_the_digits()
+    """Edits of the new formula, or of a definition that only it uses, after which it is accepted.
+
+    Small edits are tried first, then weights for its terms and, if `may_fit`, another number.
+    """
+    new, clues, rounded = exact.check.new, _clues(exact), exact.to_the_digits()
     attempt = rounded if exact.new.notes.has_decimals or exact.old.notes.has_decimals else exact
-    places = [(new.parts, new.node, Repair("", ()))]
+    places = [_Place(new.parts, new.node, Repair("", ()))]
     places += [
-        ((form,), form, Repair("", (), respelling.of(definition.head.symbol), form.span))
+        _Place((form,), form, Repair("", (), respelling.of(definition.head.symbol), form.span))
         for definition, form in exact.new.notes.forms.items()
         if definition not in exact.old.notes.definitions
     ]
-    for parts, root, place in places:
+    found = _by_small_edits(attempt, places, clues)
+    if not found and new.notes.means:
+        found = _by_weights(exact, places)
+    if not found and may_fit:
+        found = _by_another_number(rounded, places)
+    return found
+
+
+def _by_small_edits(attempt: Attempt, places: list[_Place], clues: e.Clues) -> Repair | None:
+    for parts, root, blank in places:
         search = _Search(attempt, root)
-        singles = list(e.edits(parts, replace(clues, terms=()) if place.name else clues))
-        budget = effort.MAX_REPAIRS // (3 if place.name else 1)
+        singles = list(e.edits(parts, replace(clues, terms=()) if blank.name else clues))
+        budget = effort.MAX_REPAIRS // (3 if blank.name else 1)
         tries = islice(combined(singles, search.parents), budget)
         if edits := next(filter(search.accepts, tries), None):
-            return replace(place, slip=edits[0].slip, edits=edits)
-    for parts, root, place in places if new.notes.means else ():
-        search = _Search(exact, root)
-        weighted = weights.fitted(parts, exact.screen, search.view)
+            return replace(blank, slip=edits[0].slip, edits=edits)
+    return None
+
+
+def _by_weights(attempt: Attempt, places: list[_Place]) -> Repair | None:
+    for parts, root, blank in places:
+        search = _Search(attempt, root)
+        weighted = weights.fitted(parts, attempt.screen, search.view)
         if edits := next(filter(search.accepts, weighted), None):
-            return replace(place, slip=e.SIGNS_AND_FACTORS, edits=edits)
-    for _, root, place in places if may_fit else ():
-        search = _Search(rounded, root)
+            return replace(blank, slip=e.SIGNS_AND_FACTORS, edits=edits)
+    return None
+
+
+def _by_another_number(attempt: Attempt, places: list[_Place]) -> Repair | None:
+    for _, root, blank in places:
+        search = _Search(attempt, root)
         numerals = [part for part in t.walk(root) if isinstance(part, t.Numeral) and part.span.text]
         numerals.sort(key=lambda numeral: -len(numeral.digits))
         fits = (
@@ -193,5 +231,5 @@ def repair(exact: Attempt, may_fit: bool) -> Repair | None:
             for numeral in numerals[: effort.MAX_FITTED]
         )
         if found := tuple(islice(filter(None, fits), 2)):
-            return replace(place, slip=e.WRONG_NUMBER, edits=found if len(found) == 1 else ())
+            return replace(blank, slip=e.WRONG_NUMBER, edits=found if len(found) == 1 else ())
     return None

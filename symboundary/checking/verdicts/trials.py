@@ -1,4 +1,4 @@
-"""One comparison under one setting: its readings, the quick look at each, and the proof."""
+"""One check under one setting: its readings, the quick look at each, and the proof."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -9,8 +9,8 @@ from symboundary.checking import effort
 from symboundary.checking.claims.claim import Agreement, Check, Formula
 from symboundary.checking.passages import vocabulary as v
 from symboundary.checking.passages.environment import Environment
-from symboundary.checking.translation.context import AS_ROWS, LOG_BASE, Bindings, Notes
-from symboundary.checking.translation.gaussian_model import Conditions, shape
+from symboundary.checking.translation.context import AS_ROWS, LOG_BASE, LocalScope, Notes
+from symboundary.checking.translation.gaussian_model import ModelSetting, shape
 from symboundary.checking.translation.translator import Translator
 from symboundary.checking.translation.usage import Usage
 from symboundary.checking.verdicts.screening import Outcome, SamplePool, Screen, Unknowns, View
@@ -39,8 +39,8 @@ class Reading:
     """A formula with each of its ambiguities answered. Its `view` may raise Unreadable."""
 
     formula: Formula
-    comparison: Check
-    setting: Conditions
+    check: Check
+    setting: ModelSetting
     answers: Mapping[str, int]
     is_rounded: Callable[[str], bool] | None = None
     edited: Mapping[int, t.Node] | None = None
@@ -52,11 +52,11 @@ class Reading:
         )
 
     @cached_property
-    def _scopes(self) -> tuple[Bindings, ...]:
+    def _scopes(self) -> tuple[LocalScope, ...]:
         own = self._translator.scope_of(self.formula.node)
-        varied = _VIEWS[self.comparison.kind][0] if self.comparison.kind in _VIEWS else None
+        varied = _VIEWS[self.check.kind][0] if self.check.kind in _VIEWS else None
         if varied == "class":
-            return own, replace(own, indices={k: k + "′" for k in self.comparison.old.notes.labels})
+            return own, replace(own, indices={k: k + "′" for k in self.check.old.notes.labels})
         if varied == "x":
             is_line = self.setting.dimension == 1
             return own, replace(own, point=w.Name("x′", Shape.SCALAR if is_line else Shape.COLUMN))
@@ -77,24 +77,23 @@ class Reading:
 
     @cached_property
     def view(self) -> View:
+        """What is compared of the formula. For a score, that is its change from class to class."""
         return self.view_of(self.formula.node)
 
     def view_of(self, node: t.Node) -> View:
-        """Of the formula, or of a variant of it."""
+        """The view of the formula, or of an edited variant of it."""
         parts = t.children(node) if isinstance(node, t.Sides) else (node,)
         read = [self._translator.expression(part, s) for s in self._scopes for part in parts]
-        return _VIEWS[self.comparison.kind][1](*read) if self._scopes[1:] else tuple(read)
+        return _VIEWS[self.check.kind][1](*read) if self._scopes[1:] else tuple(read)
 
 
-def readings(formula: Formula, comparison: Check, setting: Conditions) -> Iterator[Reading]:
-    """The likeliest, then those that differ from it in one answer, and then in two."""
+def readings(formula: Formula, check: Check, setting: ModelSetting) -> Iterator[Reading]:
+    """The formula's likeliest reading, then those that differ in one answer, and then in two."""
     pending: list[dict[str, int]] = [{}]
-    is_arithmetic = not any(
-        f.notes.has_x or f.notes.labels for f in (comparison.old, comparison.new)
-    )
+    is_arithmetic = not any(f.notes.has_x or f.notes.labels for f in (check.old, check.new))
     spared = {AS_ROWS: all(formula.shapes), LOG_BASE: not is_arithmetic}
     for answers in islice(pending, effort.MAX_READINGS):
-        reading = Reading(formula, comparison, setting, answers)
+        reading = Reading(formula, check, setting, answers)
         try:
             if reading.view:
                 yield reading
@@ -112,22 +111,22 @@ def readings(formula: Formula, comparison: Check, setting: Conditions) -> Iterat
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
-    """Two readings, side by side."""
+    """A reading of the old formula and one of the new, to be compared."""
 
-    comparison: Check
-    bench: SamplePool
+    check: Check
+    pool: SamplePool
     given: list[Relation]
     old: Reading
     new: Reading
     is_rounded: bool = False
 
     def to_the_digits(self) -> "Attempt":
-        """With each decimal that may have been rounded as an interval."""
-        formula = self.comparison.new
+        """The attempt with each decimal that may have been rounded as an interval."""
+        formula = self.check.new
         parts = list(t.walk(formula.node))
         is_number = len(parts) <= 2 and not t.symbols(formula.node)
         # A number that is copied from one line to the next is the same number.
-        copied = set() if is_number else _digits(self.comparison.old) & _digits(formula)
+        copied = set() if is_number else _digits(self.check.old) & _digits(formula)
         is_result = (
             not any(isinstance(part, t.Function) for part in parts) and not formula.notes.labels
         )
@@ -141,7 +140,8 @@ class Attempt:
         return replace(self, old=old, new=new, is_rounded=True)
 
     def views(self, new: View) -> tuple[View, View]:
-        if self.comparison.kind is not Agreement.POINT:
+        """What is compared, given the `new` view. A point is put into the old relation."""
+        if self.check.kind is not Agreement.POINT:
             return self.old.view, new
         x: dict[Expr, Expr] = {names.point(): new[0], names.point("1"): new[0]}
         difference = w.substitute(w.minus(*self.old.view), x)
@@ -154,7 +154,7 @@ class Attempt:
 
     @cached_property
     def roles(self) -> tuple[set[str], ...]:
-        """Those of the names in `free`, with a deviation as a covariance."""
+        """The roles of the names in `free`, with a deviation counted as a covariance."""
         found = ({name.role for name in free} - {"common prior", "x′"} for free in self.free)
         return tuple({Role.COVARIANCE if r == Role.DEVIATION else r for r in own} for own in found)
 
@@ -162,7 +162,7 @@ class Attempt:
     def is_alike(self) -> bool:
         """Whether neither formula has numbers, or names of its own, where the other has symbols."""
         old, new = self.roles
-        spare: set[str] = {Role.POINT} if self.comparison.kind is Agreement.POINT else set()
+        spare: set[str] = {Role.POINT} if self.check.kind is Agreement.POINT else set()
         if Role.MEAN in old & new:
             spare |= {Role.POINT, Role.COVARIANCE, Role.PRIOR, Role.DIMENSION, "N"}
         return old ^ new <= spare
@@ -174,7 +174,7 @@ class Attempt:
     @cached_property
     def unknowns(self) -> Unknowns:
         """What a relation is solved for besides x: an entry xⱼ, or else one scalar of both."""
-        notes = self.comparison.new.notes
+        notes = self.check.new.notes
         if len(self.new.view) == 1 or (notes.has_x and not self.new.usage.features):
             return ()
         old, new = self.free
@@ -186,26 +186,26 @@ class Attempt:
 
     @cached_property
     def screen(self) -> Screen:
-        return Screen(self.bench, self.views(self.new.view)[0], self.unknowns)
+        return Screen(self.pool, self.views(self.new.view)[0], self.unknowns)
 
     @cached_property
     def _is_an_identity(self) -> bool:
-        """Every point solves one."""
+        """Whether the old relation holds everywhere, so that any point would solve it."""
         left, right = self.old.view
         return (
-            Screen(self.bench, (left,), ()).compare((right,), self.is_rounded) is not Outcome.DIFFER
+            Screen(self.pool, (left,), ()).compare((right,), self.is_rounded) is not Outcome.DIFFER
         )
 
     def look(self, new: View, samples: int = 3) -> Outcome:
-        """AGREE if the `new` view is all that the comparison asks for."""
-        comparison = self.comparison
-        if comparison.kind is Agreement.POINT and self._is_an_identity:
+        """The outcome of the quick look: AGREE if the `new` view is all that the check asks for."""
+        check = self.check
+        if check.kind is Agreement.POINT and self._is_an_identity:
             return Outcome.UNKNOWN
         outcome = self.screen.compare(self.views(new)[1], self.is_rounded, samples)
         if len(new) == 1 or outcome in (Outcome.DIFFER, Outcome.UNKNOWN):
             return outcome
-        turned = comparison.old.direction * comparison.new.direction
-        if not turned or (not comparison.is_directed and outcome is not Outcome.EITHER_WAY):
+        turned = check.old.direction * check.new.direction
+        if not turned or (not check.is_directed and outcome is not Outcome.EITHER_WAY):
             return Outcome.AGREE
         if turned < 0 and outcome is not Outcome.EITHER_WAY:
             return Outcome.AGREE if outcome is Outcome.REVERSED else Outcome.REVERSED
@@ -216,14 +216,14 @@ class Attempt:
         return self.look(self.new.view)
 
     def judged(self, new: View, search: bool, like: "Attempt | None" = None) -> Judgement:
-        """By the prover. Where the direction is no part of the claim, only the boundary is."""
-        comparison = self.comparison
+        """The prover's judgement: of the boundary alone, where no direction is claimed."""
+        check = self.check
         old, new = self.views(new)
         prover = Prover(self.new.setting.dimension, given=self.given)
         if len(new) == 1:
             return prover.equal(old[0], new[0], search=search)
-        before, after = comparison.old.direction, comparison.new.direction
-        if before and after and not comparison.is_directed:
+        before, after = check.old.direction, check.new.direction
+        if before and after and not check.is_directed:
             is_reversed = (like or self).screen.compare(
                 like.new.view if like else new
             ) is Outcome.REVERSED
@@ -244,37 +244,34 @@ def _digits(formula: Formula) -> set[str]:
 
 
 def _looks_rounded(digits: str) -> bool:
-    """Of a number that is computed with: 0.693 and 0.69 do; 0.5 and 0.25 do not."""
+    """Whether a decimal inside a formula looks rounded: 0.693 and 0.69 do, 0.25 does not."""
     significant = digits.replace(".", "").lstrip("0")
     return len(significant) > 2 or (len(digits.partition(".")[2]) > 1 and digits[-1] != "5")
 
 
-def _orders(setting: Conditions, env: Environment, comparison: Check) -> list[Relation]:
-    """Those that the passage has stated, where they could settle the sign of a divisor."""
+def _orders(setting: ModelSetting, env: Environment, check: Check) -> list[Relation]:
+    """The inequalities that the passage states, where they could settle a divisor's sign."""
     given = []
-    is_signed = (
-        comparison.kind is Agreement.SOLUTIONS
-        and comparison.old.direction * comparison.new.direction
-    )
-    if is_signed or comparison.new.notes.unknowns:
+    is_signed = check.kind is Agreement.SOLUTIONS and check.old.direction * check.new.direction
+    if is_signed or check.new.notes.unknowns:
         for greater, smaller in env.orders:
             order = Formula(t.Sides(greater, smaller), env)
             if order.problem or order.notes.has_x or order.notes.has_probability:
                 continue
-            view = Reading(order, replace(comparison, kind=Agreement.SOLUTIONS), setting, {}).view
+            view = Reading(order, replace(check, kind=Agreement.SOLUTIONS), setting, {}).view
             if w.free_names(w.Sum(view)) and all(shape(side) is Shape.SCALAR for side in view):
                 given.append(Relation(view[0], ">", view[1]))
     return given
 
 
-def attempts(comparison: Check, env: Environment, setting: Conditions) -> Iterator[Attempt]:
+def attempts(check: Check, env: Environment, setting: ModelSetting) -> Iterator[Attempt]:
     """Every admissible pair of readings, taken exactly and then to the digits shown."""
-    given = _orders(setting, env, comparison)
-    labels = comparison.old.notes.labels | comparison.new.notes.labels
-    bench = SamplePool(setting.dimension, {*labels, *(k + "′" for k in labels)}, given)
-    before, after = (readings(f, comparison, setting) for f in (comparison.old, comparison.new))
+    given = _orders(setting, env, check)
+    labels = check.old.notes.labels | check.new.notes.labels
+    pool = SamplePool(setting.dimension, {*labels, *(k + "′" for k in labels)}, given)
+    before, after = (readings(f, check, setting) for f in (check.old, check.new))
     for pair in islice(_pairs(before, after), effort.MAX_READINGS):
-        yield (attempt := Attempt(comparison, bench, given, *pair))
+        yield (attempt := Attempt(check, pool, given, *pair))
         if any(reading.notes.has_decimals for reading in pair):
             yield attempt.to_the_digits()
 
@@ -282,7 +279,7 @@ def attempts(comparison: Check, env: Environment, setting: Conditions) -> Iterat
 def _pairs(
     before: Iterator[Reading], after: Iterator[Reading]
 ) -> Iterator[tuple[Reading, Reading]]:
-    """All of them, with each reading made only when its turn comes."""
+    """All pairs of an old and a new reading, with each made only when its turn comes."""
     olds: list[Reading] = []
     news: list[Reading] = []
     for old, new in zip_longest(before, after):
@@ -295,7 +292,7 @@ def _pairs(
 
 
 def proof(attempt: Attempt, new: View) -> Judgement:
-    """For a view that has passed the quick look. Without a proof, it must pass a longer one."""
+    """The judgement on a view that has passed the quick look: a proof, or else a longer test."""
     readings = (attempt.old, attempt.new)
     is_general = new is attempt.new.view and not any(
         r.notes.means or r.notes.spreads for r in readings

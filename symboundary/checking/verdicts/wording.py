@@ -19,7 +19,7 @@ from symboundary.notation.unicode_printer import UnicodePrinter
 from symboundary.proof.evaluation import evaluate
 from symboundary.reading import respelling
 
-# What is said where a comparison holds, and where it fails.
+# What is said where a check holds, and where it fails.
 _SENTENCES = {
     Agreement.EQUAL: ("equal to {}", "not equal to {}"),
     Agreement.CLASS_TERM: (
@@ -57,29 +57,32 @@ _LETTERS: dict[str, str] = {
 _LOWERED = str.maketrans("0123456789-aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ")
 
 
-def earlier_line(comparison: Check) -> int | None:
-    """Where the old formula stands; for a name, where it was defined."""
-    old = comparison.old
-    is_beside = old.span and comparison.new.span and old.span.line == comparison.new.span.line
+def earlier_line(check: Check) -> int | None:
+    """The line of the old formula; for a name, the line on which it was defined."""
+    old = check.old
+    is_beside = old.span and check.new.span and old.span.line == check.new.span.line
     if is_beside and old.notes.forms and (v.head_of(old.node) or not old.notes.is_guessed):
         return next(iter(old.notes.forms.values())).span.line
     return old.span.line if old.span else None
 
 
-def old_name(comparison: Check) -> str:
-    old, new = comparison.old, comparison.new.span
+def old_name(check: Check) -> str:
+    """What a message calls the old formula, such as "line 3" or "the normal density"."""
+    old, new = check.old, check.new.span
     head = v.head_of(old.node) if old.notes.has_densities and not old.notes.definitions else None
-    line = earlier_line(comparison)
+    line = earlier_line(check)
     place = "what stands before it" if new and line == new.line else f"line {line}"
-    return comparison.title or _QUANTITIES.get(head.symbol.letter if head else "", place)
+    return check.title or _QUANTITIES.get(head.symbol.letter if head else "", place)
 
 
-def sentence(comparison: Check, holds: bool) -> str:
-    return _SENTENCES[comparison.kind][not holds].format(old_name(comparison))
+def sentence(check: Check, holds: bool) -> str:
+    if_right, if_wrong = _SENTENCES[check.kind]
+    return (if_right if holds else if_wrong).format(old_name(check))
 
 
-def acceptance(comparison: Check, is_rounded: bool, given: list[str], needed: list[str]) -> str:
-    parts = [sentence(comparison, holds=True)]
+def acceptance(check: Check, is_rounded: bool, given: list[str], needed: list[str]) -> str:
+    """The message of a check that holds, with the conditions that are given and those needed."""
+    parts = [sentence(check, holds=True)]
     if is_rounded:
         parts.append("to the digits shown")
     if given:
@@ -94,8 +97,8 @@ def undefined(names: list[str]) -> str:
     return f"the text does not say what {', '.join(names)} {verb} for"
 
 
-def doubt(comparison: Check) -> str:
-    return f"it could not be shown to agree with {old_name(comparison)}, and no slip was found"
+def doubt(check: Check) -> str:
+    return f"it could not be shown to agree with {old_name(check)}, and no slip was found"
 
 
 def _name(name: w.Name) -> str:
@@ -106,7 +109,7 @@ def _name(name: w.Name) -> str:
 
 
 def number(value: arb | sp.Rational) -> str:
-    """A short fraction where it is one, and otherwise six digits."""
+    """A value as text: a short fraction where it is one, and otherwise six digits."""
     rough = float(value)
     if isinstance(value, arb) and value.contains(0):
         return "0"
@@ -146,7 +149,7 @@ def counterexample(attempt: Attempt, sample: Sample) -> str:
         if not (name.feature and not name.feature.isdecimal() and name.shape is not Shape.SCALAR)
     )
     old, new = attempt.views(attempt.new.view)
-    if attempt.comparison.kind is Agreement.POINT:
+    if attempt.check.kind is Agreement.POINT:
         found = f"the two sides differ there by {value(new[0])}"
     elif len(new) == 1:
         found = f"it should be {value(old[0])}, and is {value(new[0])}"
@@ -156,6 +159,8 @@ def counterexample(attempt: Attempt, sample: Sample) -> str:
 
 
 def condition(relation: Relation, dimension: int | None) -> str:
+    """A condition that the prover needs, as plain text."""
+
     def spelled(node: w.Expr) -> w.Expr:
         if not isinstance(node, w.Name):
             return w.map_children(node, spelled)
