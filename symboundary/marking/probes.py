@@ -10,6 +10,8 @@ import numpy as np
 import sympy as sp
 from flint import arb
 
+from symboundary.exact.precision import certain_sign
+from symboundary.exact.roots import quadratic_roots
 from symboundary.marking.answer_polynomials import Coefficients
 from symboundary.marking.typed_decimals import SymbolIntervals, Undefined, enclosure
 from symboundary.model.parameters import Parameters
@@ -109,14 +111,10 @@ def _value(polynomial: dict[tuple[int, ...], arb], point: ProbePoint) -> arb:
 
 
 def _roots(before: arb, at: arb, after: arb) -> list[arb]:
-    """The roots of the quadratic that has these values at −1, 0 and 1."""
+    """The roots of the quadratic that has these values at −1, 0 and 1, a double one included."""
     a, b = (before + after) / 2 - at, (after - before) / 2
-    if a.contains(0):
-        return [] if b.contains(0) else [-at / b]
-    discriminant = b * b - 4 * a * at
-    if not discriminant > 0:
-        return [-b / (2 * a)] if discriminant.contains(0) else []
-    return sorted(((side * discriminant.sqrt() - b) / (2 * a) for side in (1, -1)), key=float)
+    is_tangent = not a.contains(0) and (b * b - 4 * a * at).contains(0)
+    return [-b / (2 * a)] if is_tangent else sorted(quadratic_roots(at, b, a), key=float)
 
 
 def _centre(polynomial: dict[tuple[int, ...], arb], size: int) -> np.ndarray:
@@ -139,4 +137,4 @@ def sign_at(
         value = enclosure(formula, {**values, **dict(zip(variables, point, strict=True))})
     except Undefined:
         return None
-    return int(value > 0) - int(value < 0)
+    return certain_sign(value)

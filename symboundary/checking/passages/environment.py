@@ -92,12 +92,3 @@ class Environment:
         """The environment with these topics raised, and the `unsaid` ones dropped."""
         said = self.said.difference(unsaid).union(topics)
         return self if said == self.said else replace(self, said=said)
-
-
-def assumption_with(*, is_shared: bool, is_spherical: bool, is_diagonal: bool) -> Assumption:
-    """The widest assumption that has these properties."""
-    if is_spherical:
-        return Assumption.SHARED_SPHERICAL if is_shared else Assumption.SPHERICAL
-    if is_diagonal:
-        return Assumption.SHARED_DIAGONAL if is_shared else Assumption.DIAGONAL
-    return Assumption.SHARED if is_shared else Assumption.FULL

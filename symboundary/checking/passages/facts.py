@@ -15,7 +15,6 @@ from symboundary.checking.passages.environment import (
     GivenValue,
     GivenValues,
     ValueKey,
-    assumption_with,
 )
 from symboundary.document.scribe import Scribe
 from symboundary.errors import SymboundaryError, located, unknown
@@ -275,7 +274,7 @@ def _structure(chain: list[t.Node], env: Environment) -> Assumption | None:
     is_spherical = t.Symbol("I") in parts and role(last[-1]) == v.DEVIATION
     if not (all(plain[1:]) or is_diagonal or is_spherical or equates_two):
         return None
-    return assumption_with(is_shared=is_shared, is_spherical=is_spherical, is_diagonal=is_diagonal)
+    return Assumption.narrowest(shared=is_shared, spherical=is_spherical, diagonal=is_diagonal)
 
 
 def _size(node: t.Node) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 
 from symboundary.checking.claims.claim import Agreement, Check, Formula
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.passages.environment import POINT, Environment, assumption_with
+from symboundary.checking.passages.environment import POINT, Environment
 from symboundary.checking.translation.gaussian_model import ModelSetting
 from symboundary.expressions.written import Shape
 from symboundary.model.assumptions import Assumption
@@ -40,7 +40,7 @@ def _told(formula: Formula) -> Assumption:
     is_diagonal = any(has_feature for _, _, has_feature in spreads)
     is_spherical = any(role == v.DEVIATION and not has_feature for role, _, has_feature in spreads)
     is_spherical = is_spherical and not is_diagonal
-    return assumption_with(is_shared=is_shared, is_spherical=is_spherical, is_diagonal=is_diagonal)
+    return Assumption.narrowest(shared=is_shared, spherical=is_spherical, diagonal=is_diagonal)
 
 
 def _is_on_a_line(check: Check) -> bool:
