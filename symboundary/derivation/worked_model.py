@@ -123,7 +123,7 @@ class WorkedModel:
 
     def prior(self, index: int, rounded: bool = False) -> w.Named:
         """P(ωᵢ) with its value."""
-        value = self.weight_scribe.entry(self.parameters.classes[index].prior, rounded)
+        value = self.weight_style.scribe.entry(self.parameters.classes[index].prior, rounded)
         return w.Named(names.prior(self.labels[index]), value)
 
     @property

@@ -26,6 +26,8 @@ from symboundary.proof.theorems import Basis, Theorem
 
 # The most characters in an exact value: among others, in a sentence, on its own, and anywhere.
 LONGEST_ENTRY, LONGEST_INLINE, LONGEST_ALONE, LONGEST_VALUE = 12, 22, SHORT, 130
+# The most characters in an exact angle, and in an exact entry of a unit vector.
+LONGEST_ANGLE, LONGEST_COSINE = 16, 8
 # The most characters across an exact matrix, and in all the coefficients of a polynomial.
 _WIDEST_MATRIX, _LONGEST_POLYNOMIAL = 48, 260
 # Decimals cannot shorten a formula in symbols, so each of its characters counts for less.
@@ -175,13 +177,16 @@ class NumberStyle:
         return self.scribe.term if self.keeps_exact(values) else self.scribe.rounded
 
     def column(self, vector: Vector) -> Expr:
+        """The vector as a column: all of it exact, or all in decimals."""
         return self.scribe.column(vector, not self.is_exact(*vector))
 
     def row(self, vector: Vector) -> Expr:
+        """The vector as a row: all of it exact, or all in decimals."""
         rounded = not self.is_exact(*vector)
         return grid([[self.scribe.entry(value, rounded) for value in vector]])
 
     def matrix(self, matrix: Matrix) -> Expr:
+        """The matrix: exact if its entries are short and it fits across the page."""
         is_exact = self.is_exact(*chain(*matrix)) and _matrix_fits(matrix)
         return self.scribe.matrix(matrix, not is_exact)
 

@@ -42,8 +42,8 @@ class OptionalPassage:
 class Writer:
     """Collects the full derivation and, from whatever is marked `key`, the brief one.
 
-    The methods that return a theorem are the kernel's, and also record a step. For a witness,
-    which is no step, ask `kernel` itself.
+    The methods that return a theorem are the kernel's, and also record a step. For whatever is no
+    step, such as a witness or a supposition, ask `kernel` itself.
     """
 
     def __init__(self, prover: Prover) -> None:
@@ -62,23 +62,29 @@ class Writer:
         self.kernel = Kernel(prover)
 
     def equal(self, first: Expr | Theorem, *others: Expr, dropped: bool = False) -> Theorem:
+        """first = … = …, with a step for each new part."""
         return self._recorded(first, self.kernel.equal(first, *others, dropped=dropped))
 
     def decimal(self, first: Expr | Theorem) -> Theorem:
+        """A constant and then its decimals, as a step."""
         return self._recorded(first, self.kernel.decimal(first))
 
     def compare(self, first: Expr | Theorem, comparison: Comparison, other: Expr) -> Theorem:
+        """A proved comparison, as a step."""
         theorem = self.kernel.compare(first, comparison, other)
         self._record(theorem.relations[-1], theorem.only(-2, -1))
         return theorem
 
     def definition(self, named: w.Named, *others: Expr, witness: Theorem | None = None) -> Theorem:
+        """name = value = …, with a step for each part."""
         return self._recorded(named, self.kernel.definition(named, *others, witness=witness))
 
     def dropping(self, score: w.Named, struck: Expr) -> Theorem:
+        """The discriminant with its shared terms struck out, as a step."""
         return self._recorded(score, self.kernel.dropping(score, struck))
 
     def equivalent(self, old: Relation, new: Relation) -> Theorem:
+        """`new`, which has the solutions of `old`, as a step. Its conditions are printed."""
         theorem = self.kernel.equivalent(old, new, conditional=True)
         self._record(new, theorem)
         return theorem

@@ -1,14 +1,10 @@
 """Writing about one pair's boundary: its equations, its points and its sides, each proved."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
 
 import sympy as sp
 
-from symboundary.derivation.geometry.point_witnesses import (
-    Witness,
-    exactly,
-)
+from symboundary.derivation.geometry.point_witnesses import Witness, exactly
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
 from symboundary.document.number_style import TermWriter
@@ -87,8 +83,8 @@ class BoundaryWriter:
 
     def __init__(self, writer: Writer, model: WorkedModel, pair: Pair, difference: Expr) -> None:
         self.writer, self.model, self.pair, self.difference = writer, model, pair, difference
-        self.quadric, self.scribe = model.shapes.quadric(pair), model.scribe
-        self.style = model.style
+        self.quadric = model.shapes.quadric(pair)
+        self.style, self.scribe = model.style, model.scribe
         self.conditions = model.parameters.conditions
         # No third decision can take a part of either side.
         self.is_alone = len(model.parameters.decision_losses) == 2
@@ -123,11 +119,7 @@ class BoundaryWriter:
     ) -> None:
         """Display theorems. `check` passes over them unless they start from exact numbers."""
         is_exact = not any(has_decimals(part) for own in theorems for part in own.parts[:2])
-        with (
-            nullcontext()
-            if is_exact and not self.model.style.is_rounded
-            else self.writer.unchecked()
-        ):
+        with self.style.checkable(self.writer) if is_exact else self.writer.unchecked():
             packed = len(theorems) > 1 and not boxed
             self.writer.show(*theorems, boxed=boxed, end=end, key=key, packed=packed)
 

@@ -45,13 +45,12 @@ def one_sided(boundary: BoundaryWriter, reduced: Reduction, name: str) -> None:
             boundary.writer.say("Completing the square," if is_diagonal else "Moving the origin,")
             boundary.show(boundary.writer.equal(boundary.difference, completed))
     if name == "empty":
-        origin = boundary.witness.preference_at(
-            boundary.pair, side, (sp.S.Zero,) * quadric.dimension
-        )
+        origin = (sp.S.Zero,) * quadric.dimension
+        witness = boundary.witness.preference_at(boundary.pair, side, origin).witness
         boundary.say(
             "This is {positive} everywhere, so there is no boundary.",
-            positive=by_sign(origin.witness, greater="positive", less="negative"),
-            witnesses=[origin.witness],
+            positive=by_sign(witness, greater="positive", less="negative"),
+            witnesses=[witness],
         )
     else:
         _touching(boundary, reduced, name, form)
@@ -162,11 +161,8 @@ def _centred(boundary: BoundaryWriter, reduced: Reduction) -> Centred | None:
     if quadric.dimension > 2 and boundary.style.is_rounded and not symbolic:
         return axes.centre(quadric, reduced)
     form = centred(quadric, boundary.conditions)
-    return (
-        form
-        if boundary.style.fits(v for v in (*form.centre, form.level) if not v.is_number)
-        else None
-    )
+    formulas = (value for value in (*form.centre, form.level) if not value.is_number)
+    return form if boundary.style.fits(formulas) else None
 
 
 def _can_show(boundary: BoundaryWriter, form: Centred) -> bool:

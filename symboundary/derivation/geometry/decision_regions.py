@@ -5,9 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from symboundary.derivation.geometry import exponentials, junctions
-from symboundary.derivation.geometry.point_witnesses import (
-    Witness,
-)
+from symboundary.derivation.geometry.point_witnesses import Witness
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text, listed
 from symboundary.document.quantities import ZERO, is_zero

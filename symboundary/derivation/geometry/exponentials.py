@@ -6,9 +6,7 @@ import sympy as sp
 
 from symboundary.derivation import rewrites
 from symboundary.derivation.geometry.boundary_writer import offset
-from symboundary.derivation.geometry.point_witnesses import (
-    Witness,
-)
+from symboundary.derivation.geometry.point_witnesses import Witness
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.quantities import ZERO, feature
 from symboundary.document.writer import Writer

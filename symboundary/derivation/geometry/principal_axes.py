@@ -7,12 +7,12 @@ import sympy as sp
 from symboundary.derivation.geometry.boundary_writer import BoundaryWriter, offset
 from symboundary.derivation.geometry.point_witnesses import are_rounded, comparison_for, exactly
 from symboundary.document.blocks import Text, listed
-from symboundary.document.number_style import TermWriter
+from symboundary.document.number_style import LONGEST_ANGLE, LONGEST_COSINE, TermWriter
 from symboundary.document.quantities import ONE, ZERO, feature
 from symboundary.document.sentences import by_sign, sentence
 from symboundary.exact import matrices
 from symboundary.exact.matrices import Vector
-from symboundary.exact.readable import is_short, square_root
+from symboundary.exact.readable import square_root
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Relation
@@ -21,8 +21,6 @@ from symboundary.regions import axes, canonical
 from symboundary.regions.axes import PrincipalAxis
 from symboundary.regions.reduction import Centred, Reduction
 
-_LONGEST_ANGLE = 16
-_SHORT_COSINE = 8
 _MOST_PLACED = 6
 
 
@@ -97,7 +95,7 @@ def _angle(boundary: BoundaryWriter, radians: sp.Expr, tangent: sp.Expr) -> Text
     if in_degrees.is_Rational:
         return sentence("{angle} degrees", angle=kernel.value(degrees, witness=witness))
     rounded = kernel.value(degrees, w.Rounded(degrees), witness=witness).result
-    if not boundary.style.keeps_exact([radians], _LONGEST_ANGLE):
+    if not boundary.style.keeps_exact([radians], LONGEST_ANGLE):
         return sentence("about {angle} degrees", angle=rounded)
     exact = boundary.scribe.term(radians, over=True)
     proved = kernel.value(exact, witness=kernel.close(exact, measured))
@@ -136,7 +134,7 @@ def _standard_form(
 ) -> None:
     """Show the equation in coordinates along exact axes, and then those coordinates."""
     units = [_unit(axis.direction or ()) for axis in found]
-    is_neat = all(is_short(entry, _SHORT_COSINE) for unit in units for entry in unit)
+    is_neat = all(boundary.style.fits([entry], LONGEST_COSINE) for unit in units for entry in unit)
     turn = boundary.style.term_writer(form.centre) if is_neat else boundary.scribe.rounded
     offsets = [offset(turn, feature(j), value) for j, value in enumerate(form.centre)]
     coordinates = [
@@ -182,12 +180,10 @@ def _reaches(
     boundary: BoundaryWriter, form: Centred, length: sp.Expr, curvature: Expr, *, is_met: bool
 ) -> list[Theorem]:
     """Proves a ≥ 0, and then a²λ = −level if the semi-axis a meets the quadric, or else +level."""
-    kernel, size, level = (
-        boundary.writer.kernel,
-        *map(boundary.witness.number, (length, form.level)),
-    )
+    kernel, witness = boundary.writer.kernel, boundary.witness
+    size, level = witness.number(length), witness.number(form.level)
     left, right = w.times(w.square(size), curvature), w.Neg(level) if is_met else level
-    return [kernel.compare(size, ">=", ZERO), boundary.witness.agrees(left, right, length)]
+    return [kernel.compare(size, ">=", ZERO), witness.agrees(left, right, length)]
 
 
 def _reach_together(
@@ -231,29 +227,20 @@ def _semi_axes(
         proofs = [_reach_together(boundary, form, lengths)] * len(found) if found else []
     for is_met, kind in ((True, "transverse"), (False, "conjugate")):
         own = [k for k, m in enumerate(met) if m == is_met]
-        each = [
-            _semi_axis(
-                boundary, lengths[k][0], proofs[k][-1], along[k] if along else None, k == own[0]
-            )
-            for k in own
-        ]
+        each: list[Text] = []
+        for k in own:
+            length = lengths[k][0]
+            # Roots of logarithms spoil a line of text, and their squares are in the equation above.
+            is_long = length.has(sp.log) and length.has(sp.Add)
+            # A list without directions says "about" only once.
+            hedged = bool(along) or not each
+            size = boundary.witness.stated((length,), proofs[k][-1], hedged=hedged, once=is_long)
+            each.append(sentence("{size} along {u}", size=size, u=along[k]) if along else size)
         if own:
-            noun = "semi-axis" if len(own) == 1 else "semi-axes"
+            axis = "semi-axis" if len(own) == 1 else "semi-axes"
             boundary.say(
                 "Its {axis} is {lengths}." if len(own) == 1 else "Its {axis} are {lengths}.",
-                axis=noun if all(met) else f"{kind} {noun}",
+                axis=axis if all(met) else f"{kind} {axis}",
                 lengths=listed(each),
                 witnesses=[proof for k in own for proof in proofs[k]],
             )
-
-
-def _semi_axis(
-    boundary: BoundaryWriter, length: sp.Expr, witness: Theorem, along: Expr | None, is_first: bool
-) -> Text:
-    """One length in a list of semi-axes. A list without directions says "about" only once."""
-    # Roots of logarithms spoil a line of text, and their squares are in the equation above.
-    is_long = length.has(sp.log) and length.has(sp.Add)
-    stated = boundary.witness.stated(
-        (length,), witness, hedged=bool(along) or is_first, once=is_long
-    )
-    return sentence("{length} along {axis}", length=stated, axis=along) if along else stated

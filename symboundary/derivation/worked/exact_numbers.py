@@ -45,8 +45,8 @@ class ExactWorking:
         self._general = Kernel(Prover()).equal(
             log_joint(self._density, _PRIOR), rewrites.written_out(self._density, _PRIOR, Terms())
         )
-        terms = w.terms_of(self._general.parts[-1])
-        self._distance_term, self._pi_term, self._spread_term, self._prior_term = terms
+        self._terms = w.terms_of(self._general.parts[-1])
+        _, self._pi_term, self._spread_term, self._prior_term = self._terms
         determinants = [self._parameters.classes[k].covariance.determinant for k in model.classes]
         self._shares_determinant = all(rational.is_zero(d - determinants[0]) for d in determinants)
         self._scores = {k: self._score(k, whole=brief) for k in model.classes}
@@ -68,7 +68,7 @@ class ExactWorking:
     def _score(self, index: int, *, whole: bool = False) -> w.Named:
         """A class's discriminant; unless `whole`, without the terms that all the classes share."""
         model, left_out = self._model, {} if whole else self._shared_terms()
-        kept = (term for term in w.terms_of(self._general.parts[-1]) if term not in left_out)
+        kept = (term for term in self._terms if term not in left_out)
         values = {
             self._density.mean: model.mean(index),
             self._density.covariance: model.covariance(index),
