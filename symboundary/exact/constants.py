@@ -15,11 +15,17 @@ from flint import arb
 
 from symboundary.exact import rational
 from symboundary.exact.opaque import interval_form
-from symboundary.exact.opaque import normal_cdf as normal_cdf
-from symboundary.exact.precision import decimal_context, working_precision
+from symboundary.exact.precision import (
+    decimal_context,
+    known_sign,
+    rounded_middle,
+    working_precision,
+)
 from symboundary.exact.rational import Undecidable
 
 PRECISIONS = (128, 512, 4096, 32768, 262144)
+# Digits that are computed beyond those asked for.
+GUARD_DIGITS = 12
 
 
 def ball(number: sp.Expr) -> arb:
@@ -63,8 +69,8 @@ def sign(expression: sp.Expr, positive: Iterable[sp.Expr] = ()) -> int | None:
         if expression.free_symbols:
             return _symbolic_sign(expression, [p for p in positive if p.free_symbols])
         for value in _enclosures(expression):
-            if value > 0 or value < 0 or value.is_zero():
-                return int(value > 0) - int(value < 0)
+            if (known := known_sign(value)) is not None:
+                return known
     except Undecidable:
         pass
     return None
@@ -118,14 +124,15 @@ def _facts(positive: list[sp.Expr]) -> tuple[set[sp.Expr], list[tuple[set[sp.Exp
 def _evident_sign(factor: sp.Expr, signs: dict[sp.Expr, int], nonzero: set[sp.Expr]) -> int | None:
     """The sign of a sum whose terms all lean the same way."""
 
-    def stand_in(symbol: sp.Symbol) -> sp.Expr:
+    # Not dummies: each would be new to sympy, which would then work out every sign afresh.
+    def stand_in(symbol: sp.Symbol, name: str) -> sp.Expr:
         if known := signs.get(symbol):
-            return known * sp.Dummy(positive=True)
+            return known * sp.Symbol(name, positive=True)
         if symbol.is_positive or symbol.is_negative:
             return symbol
-        return sp.Dummy(real=True, **({"zero": False} if symbol in nonzero else {}))
+        return sp.Symbol(name, real=True, **({"zero": False} if symbol in nonzero else {}))
 
-    real = {symbol: stand_in(symbol) for symbol in factor.free_symbols}
+    real = {symbol: stand_in(symbol, f"#{k}") for k, symbol in enumerate(factor.free_symbols)}
     coefficients: dict[sp.Expr, sp.Expr] = {}
     for term in sp.Add.make_args(factor):
         number, rest = term.as_independent(*real, as_Add=False)
@@ -142,15 +149,13 @@ def _evident_sign(factor: sp.Expr, signs: dict[sp.Expr, int], nonzero: set[sp.Ex
 
 def decimal(number: sp.Expr, digits: int) -> Decimal:
     """A constant rounded to significant digits. A short exact decimal keeps no trailing zeros."""
-    context = decimal_context(digits)
     if number.is_Rational:
-        return context.divide(Decimal(number.p), Decimal(number.q))
+        return decimal_context(digits).divide(Decimal(number.p), Decimal(number.q))
     for value in _enclosures(number):
         if value.is_zero():
             return Decimal(0)
         if value.is_finite() and value.rel_accuracy_bits() > 4 * digits + 40:
-            middle, _, exponent = value.mid_rad_10exp(digits + 12)
-            return context.scaleb(Decimal(int(middle)), int(exponent))
+            return rounded_middle(value, digits, GUARD_DIGITS)
     raise Undecidable("its value is too close to zero to round")
 
 

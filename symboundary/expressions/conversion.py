@@ -8,8 +8,9 @@ from symboundary.exact.integers import held
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
 from symboundary.expressions.functions import FUNCTIONS
-from symboundary.expressions.interpreter import Array, Interpreter, Leaf, Value
+from symboundary.expressions.interpreter import Interpreter, Leaf
 from symboundary.expressions.names import DIMENSION
+from symboundary.expressions.values import Array, Value
 from symboundary.expressions.written import Role, Shape
 
 _LETTERS: dict[str, str] = {
@@ -46,7 +47,10 @@ class _Matrix(Array[sp.Expr]):
     def __init__(self, matrix: sp.MatrixExpr) -> None:
         self.matrix, self.shape = matrix, Shape.of_size(*matrix.shape)
         self._is_explicit = isinstance(matrix, sp.MatrixBase)
-        self.length = w.number(matrix.rows) if self._is_explicit else DIMENSION
+
+    @property
+    def length(self) -> w.Expr:
+        return w.number(self.matrix.rows) if self._is_explicit else DIMENSION
 
     def scaled(self, factor: sp.Expr) -> "_Matrix":
         return _Matrix(factor * self.matrix)

@@ -10,6 +10,8 @@ DIMENSION = Name(Role.DIMENSION, positive=True)
 SAMPLE_SIZE = Name(Role.SAMPLE_SIZE, positive=True)
 # How many values an index takes. The number of classes has no name.
 COUNTS = {w.Over.FEATURES: DIMENSION, w.Over.OBSERVATIONS: SAMPLE_SIZE}
+_ONE, _TWO, _HALF = w.number(1), w.number(2), w.number(1, 2)
+_TWO_PI = w.times(_TWO, w.Pi())
 
 
 def _shape(feature: str | None) -> Shape:
@@ -77,15 +79,13 @@ def at(expression: Expr, place: Expr | Sequence[Expr]) -> Expr:
 def density_formula(density: w.Density, *, scalar: bool, size: Expr = DIMENSION) -> Expr:
     """The definition of the normal density, which the prover takes as given."""
     offset, spread = w.minus(density.point, density.mean), density.covariance
-    two, half = w.number(2), w.number(1, 2)
-    two_pi = w.times(two, w.Pi())
     if scalar:
-        exponent: Expr = w.Fraction(w.square(offset), w.times(two, spread))
-        scale: Expr = w.Sqrt(w.times(two_pi, spread))
+        exponent: Expr = w.Fraction(w.square(offset), w.times(_TWO, spread))
+        scale: Expr = w.Sqrt(w.times(_TWO_PI, spread))
     else:
-        exponent = w.times(half, w.Transpose(offset), w.inverse(spread), offset)
-        scale = w.times(w.Power(two_pi, w.Fraction(size, two)), w.Power(w.Det(spread), half))
-    return w.times(w.Fraction(w.number(1), scale), w.Exp(w.Neg(exponent)))
+        exponent = w.times(_HALF, w.Transpose(offset), w.inverse(spread), offset)
+        scale = w.times(w.Power(_TWO_PI, w.Fraction(size, _TWO)), w.Power(w.Det(spread), _HALF))
+    return w.times(w.Fraction(_ONE, scale), w.Exp(w.Neg(exponent)))
 
 
 def integral_formula(integral: w.Integral) -> Expr:

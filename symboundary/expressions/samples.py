@@ -3,6 +3,7 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import sympy as sp
 
@@ -41,9 +42,9 @@ class Sample:
         """The number of observations. It varies, since some false identities hold for two."""
         return 2 + self.seed % 3
 
-    def _random(self, *key: object) -> random.Random:
-        # Seeded by the leaf, so that the order in which leaves are met does not matter.
-        return random.Random(repr((self.seed, self.dimension, *key)))
+    def _key(self, *parts: object) -> str:
+        """The seed of one leaf, so that the order in which leaves are met does not matter."""
+        return repr((self.seed, self.dimension, *parts))
 
     def scalar(self, leaf: Name | Parameter) -> sp.Rational:
         if leaf not in self.scalars:
@@ -52,7 +53,7 @@ class Sample:
 
     def _draw(self, leaf: Name | Parameter) -> sp.Rational:
         if isinstance(leaf, Parameter):
-            source = self._random(leaf.symbol.name)
+            source = random.Random(self._key(leaf.symbol.name))
             # Between 0 and 1, most priors and variances that users write are valid.
             if source.random() < 0.5:
                 return sp.Rational(source.randint(1, self.spread), self.spread + 1)
@@ -61,17 +62,17 @@ class Sample:
         if leaf.role == Role.SAMPLE_SIZE:
             return sp.Integer(self.size)
         if leaf.role == Role.PRIOR:
-            weights = {k: self._random("prior", k).randint(1, self.spread) for k in self.classes}
+            weights = {k: _drawn(self._key("prior", k), 1, self.spread) for k in self.classes}
             if leaf.of_class is not None and leaf.of_class in weights:
                 return sp.Rational(weights[leaf.of_class], sum(weights.values()))
-        source = self._random(_key(leaf), leaf.of_class, leaf.feature)
-        value = source.randint(1 if leaf.positive else -self.spread, self.spread)
+        key = self._key(_stem(leaf), leaf.of_class, leaf.feature)
+        value = _drawn(key, 1 if leaf.positive else -self.spread, self.spread)
         return sp.Rational(value, self.spread + 1 if leaf.role == Role.PRIOR else self.grain)
 
     def matrix(self, leaf: Name) -> Matrix:
         if leaf not in self.matrices:
-            source, size = self._random(_key(leaf), leaf.of_class), range(self.dimension)
-            reach = max(1, self.spread // 2)
+            source = random.Random(self._key(_stem(leaf), leaf.of_class))
+            size, reach = range(self.dimension), max(1, self.spread // 2)
             rows = [[source.randint(-reach, reach) for _ in size] for _ in size]
             if leaf.positive:
                 # Symmetric with a dominant diagonal, hence positive definite.
@@ -85,6 +86,12 @@ class Sample:
         return self.matrices[leaf]
 
 
-def _key(leaf: Name) -> object:
+# Seeding is slow, and the checker asks for the same values at every step.
+@lru_cache(maxsize=4096)
+def _drawn(key: str, lowest: int, highest: int) -> int:
+    return random.Random(key).randint(lowest, highest)
+
+
+def _stem(leaf: Name) -> object:
     """What tells a name from the others of its class and feature."""
     return leaf.role if leaf.observation is None else (leaf.role, leaf.observation)

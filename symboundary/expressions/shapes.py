@@ -6,7 +6,8 @@ import sympy as sp
 
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
-from symboundary.expressions.interpreter import Array, Interpreter, Leaf, Value, shape_of_value
+from symboundary.expressions.interpreter import Interpreter, Leaf
+from symboundary.expressions.values import Array, Value
 from symboundary.expressions.written import Expr, Shape
 
 # Stands for any scalar. Numbers stay themselves, since a bare 0 also fits any array.
@@ -18,7 +19,8 @@ def shape_of(expression: Expr) -> Shape:
 
     The sizes of written-out arrays are left to the prover.
     """
-    return shape_of_value(_Shapes().value(expression))
+    value = _Shapes().value(expression)
+    return value.shape if isinstance(value, Array) else Shape.SCALAR
 
 
 def require_scalar(expression: Expr) -> None:
@@ -80,9 +82,9 @@ class _Shapes(Interpreter[sp.Expr]):
     def __init__(self) -> None:
         super().__init__(_AnyScalars())
 
-    def _interpret(self, node: Expr) -> Value[sp.Expr]:
+    def value(self, node: Expr) -> Value[sp.Expr]:
         try:
-            return super()._interpret(node)
+            return super().value(node)
         except Undecidable:
             # What has no value, such as an integral that cannot be done, is a scalar.
             return _SCALAR

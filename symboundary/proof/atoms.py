@@ -6,6 +6,7 @@ get the same symbol, and any normal form can be written out again.
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 import sympy as sp
 
@@ -29,16 +30,21 @@ class Atom(sp.Symbol):
     names: frozenset[w.Name]
 
     def __new__(cls, meaning: w.Expr, positive: bool | None = False) -> "Atom":
-        # sympy compares and sorts symbols by their names, and nothing else reads this one.
-        atom = sp.Symbol.__xnew__(cls, repr(meaning), real=True, positive=positive or None)
-        atom.meaning, atom.names = meaning, w.free_names(meaning)
-        return atom
+        return _atom(repr(meaning), meaning, bool(positive))
+
+
+# sympy takes long to work out what it knows of a new symbol, and a proof meets each many times.
+@lru_cache(maxsize=4096)
+def _atom(name: str, meaning: w.Expr, positive: bool) -> Atom:
+    # sympy compares and sorts symbols by their names, and nothing else reads this one.
+    atom = sp.Symbol.__xnew__(Atom, name, real=True, positive=positive or None)
+    atom.meaning, atom.names = meaning, w.free_names(meaning)
+    return atom
 
 
 def leaf(name: w.Name, feature: str | None = None) -> Atom:
     """The unknown for a scalar, or for the entry of an array at a feature."""
-    scalar = replace(name, shape=w.Shape.SCALAR, feature=feature or name.feature, spelling=None)
-    return Atom(scalar, name.positive)
+    return Atom(name.entry(feature or name.feature), name.positive)
 
 
 def written(value: sp.Expr) -> w.Expr:

@@ -9,15 +9,20 @@ import sympy as sp
 from flint import arb
 
 from symboundary.exact.integers import from_arb
-from symboundary.exact.precision import working_precision
+from symboundary.exact.precision import certain_sign, working_precision
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import names
 from symboundary.expressions import written as w
+from symboundary.expressions.intervals import (
+    NEGLIGIBLE,
+    PRECISION,
+    Interval,
+    evaluate,
+)
 from symboundary.expressions.samples import Sample
 from symboundary.expressions.written import Expr, Relation, Role, Shape
 from symboundary.proof import solutions
-from symboundary.proof.evaluation import NEGLIGIBLE, PRECISION, Interval, certain_sign, evaluate
-from symboundary.proof.solutions import Condition
+from symboundary.proof.solutions import Alternatives
 
 # Some false identities hold at d = 1, and some at d = 2. Small values come first, to be quoted.
 _DIMENSIONS = (2, 1, 3, 4)
@@ -27,7 +32,6 @@ _ENOUGH_TESTS, _MOST_TESTS = 10, 30
 _MOST_WORK = 60_000
 _SIMPLE_DENOMINATOR = 1000
 
-Unknown = w.Name | w.Parameter
 # A counterexample; or else whether the claim held, which is False where nothing was learnt.
 Trial = Sample | bool
 
@@ -85,7 +89,7 @@ class Sampler:
         return self.search(attempt, relation.difference)
 
     def try_same_solutions(
-        self, old: Condition, new: Condition, unknowns: Sequence[Unknown], partial: bool
+        self, old: Alternatives, new: Alternatives, unknowns: Sequence[w.Variable], partial: bool
     ) -> Trial:
         """With `partial`, the new equations need give only some of the solutions."""
         parts = [relation.difference for relation in solutions.relations(old, new)]
@@ -124,15 +128,15 @@ def truth(relation: Relation, sample: Sample) -> bool | None:
     return is_sharp or any(isinstance(n, Interval) for n in w.walk(relation.difference)) or None
 
 
-def _meets(condition: Condition, sample: Sample) -> bool | None:
+def _meets(condition: Alternatives, sample: Sample) -> bool | None:
     met = [[truth(relation, sample) for relation in together] for together in condition]
     return None if any(None in together for together in met) else any(map(all, met))
 
 
-def _unknowns(parts: list[Expr], sample: Sample) -> list[Unknown]:
+def _unknowns(parts: list[Expr], sample: Sample) -> list[w.Variable]:
     """The entries of x; where there is no x, every scalar that can vary by itself."""
     nodes = (node for part in parts for node in w.walk(part))
-    leaves = list(dict.fromkeys(node for node in nodes if isinstance(node, Unknown)))
+    leaves = list(dict.fromkeys(node for node in nodes if isinstance(node, w.Variable)))
     if points := [leaf for leaf in leaves if isinstance(leaf, w.Name) and names.is_point(leaf)]:
         entries = [names.point(str(j)) for j in range(1, sample.dimension + 1)]
         return list(dict.fromkeys(entries + [leaf for leaf in points if leaf.feature]))
@@ -145,7 +149,7 @@ def _unknowns(parts: list[Expr], sample: Sample) -> list[Unknown]:
     ]
 
 
-def _is_in_range(leaf: Unknown, value: sp.Rational) -> bool:
+def _is_in_range(leaf: w.Variable, value: sp.Rational) -> bool:
     if isinstance(leaf, w.Parameter):
         return bool(value > 0 or not leaf.symbol.is_nonnegative)
     return bool((value > 0 or not leaf.positive) and (value < 1 or leaf.role != Role.PRIOR))

@@ -9,8 +9,9 @@ from symboundary.exact.integers import from_arb
 from symboundary.exact.precision import working_precision
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
+from symboundary.expressions.intervals import evaluate
 from symboundary.expressions.samples import Sample
-from symboundary.proof.evaluation import dimension_of, evaluate
+from symboundary.proof.evaluation import dimension_of
 
 _BITS = 512
 # How far the enclosure extends, relative to the root or, near zero, to this share of the bounds.

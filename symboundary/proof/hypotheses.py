@@ -10,12 +10,12 @@ from symboundary.exact import rational
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import names
 from symboundary.expressions import written as w
-from symboundary.expressions.explicit import Entries
 from symboundary.expressions.shapes import shape_of
 from symboundary.expressions.written import Expr, Relation, Shape, ShapeError
 from symboundary.proof import atoms
 from symboundary.proof.normal_form import normaliser, vanishes
 from symboundary.proof.scalars import Scalars
+from symboundary.proof.symbolic_arrays import SymbolicArray
 
 _ZERO = w.number(0)
 _ZERO_ARRAYS = {
@@ -161,7 +161,7 @@ class Hypotheses:
             case w.Product((first, last)) if self._is_positive_definite(first):
                 return self.is_nonzero_array(last)
         with suppress(Undecidable):
-            if isinstance(value := self.normal.value(array), Entries) and any(
+            if isinstance(value := self.normal.value(array), SymbolicArray) and any(
                 map(self.scalars.sign, chain(*value.rows))
             ):
                 return True

@@ -11,6 +11,7 @@ import sympy as sp
 from symboundary.exact.precision import working_precision
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
+from symboundary.expressions.intervals import PRECISION, evaluate
 from symboundary.expressions.samples import Sample
 from symboundary.expressions.written import Comparison, Expr, Name, Named, Relation, ShapeError
 from symboundary.proof import domains, evaluation, found_roots
@@ -58,9 +59,9 @@ class Kernel:
         if digits < _FEWEST_DIGITS or not evaluation.is_constant(difference):
             raise Refuted(f"only constants are close, and to at least {_FEWEST_DIGITS} digits")
         sample = Sample(evaluation.dimension_of(difference), seed=0)
-        with _deciding(), working_precision(evaluation.PRECISION):
-            gaps = [abs(gap) * 10**digits for gap in evaluation.evaluate(difference, sample)]
-            sizes = map(abs, evaluation.evaluate(other, sample))
+        with _deciding(), working_precision(PRECISION):
+            gaps = [abs(gap) * 10**digits for gap in evaluate(difference, sample)]
+            sizes = map(abs, evaluate(other, sample))
             # Against zero, the gap itself must be small.
             size = max(entry.upper() for entry in sizes)
             size += int(size.is_zero())

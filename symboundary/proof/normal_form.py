@@ -10,12 +10,14 @@ from symboundary.exact import rational
 from symboundary.exact.opaque import Exponential
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
-from symboundary.expressions.explicit import Entries, ExplicitInterpreter, Rows
-from symboundary.expressions.interpreter import Interpreter, Leaf, Value
+from symboundary.expressions.explicit import ExplicitInterpreter
+from symboundary.expressions.interpreter import Interpreter, Leaf
+from symboundary.expressions.values import Value
 from symboundary.expressions.written import Shape
 from symboundary.proof import atoms
 from symboundary.proof.atoms import ANY_FEATURE, ANY_INDEX
 from symboundary.proof.scalars import Scalars
+from symboundary.proof.symbolic_arrays import SymbolicArray
 from symboundary.proof.words import Full, Words, feature_product
 
 
@@ -28,7 +30,7 @@ def vanishes(value: Value[sp.Expr]) -> bool:
     parts: Iterable[sp.Expr] = [value]
     if isinstance(value, Words):
         parts = value.terms.values()
-    elif isinstance(value, Entries):
+    elif isinstance(value, SymbolicArray):
         parts = chain(*value.rows)
     return all(rational.is_zero(part) or _cancels_by_exponent(part) for part in parts)
 
@@ -106,17 +108,20 @@ class _OneDimension(ExplicitInterpreter[sp.Expr]):
     def scalar_leaf(self, node: w.Name | w.Parameter | w.Found) -> sp.Expr:
         return _scalar_leaf(node)
 
-    def matrix_leaf(self, node: w.Name) -> Rows[sp.Expr]:
+    def matrix_leaf(self, node: w.Name) -> list[list[sp.Expr]]:
         def entry(i: str, j: str) -> sp.Symbol:
             place = ",".join(sorted((i, j)) if node.positive else (i, j))
             return atoms.leaf(replace(node, positive=node.positive and i == j), place)
 
         rows = [[entry(i, j) for j in self.features] for i in self.features]
         if node.positive and 1 < len(rows) <= 3:
-            determinant = self._scalars.determinant(rows)
+            determinant = self.array(rows).determinant()
             if determinant not in self._scalars.positive:
                 self._scalars.positive.append(determinant)
         return rows
+
+    def array(self, rows: list[list[sp.Expr]]) -> SymbolicArray:
+        return SymbolicArray(rows, self._scalars)
 
     def binder(self, node: w.Binder) -> Value[sp.Expr]:
         if node.over is w.Over.FEATURES:

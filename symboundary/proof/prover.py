@@ -17,10 +17,10 @@ from symboundary.expressions.samples import Sample
 from symboundary.expressions.shapes import require_scalar, shape_of
 from symboundary.expressions.written import Expr, Relation, Shape, ShapeError
 from symboundary.proof import equivalence, evaluation, solutions
-from symboundary.proof.counterexamples import Sampler, Trial, Unknown
+from symboundary.proof.counterexamples import Sampler, Trial
 from symboundary.proof.hypotheses import Hypotheses
 from symboundary.proof.normal_form import vanishes
-from symboundary.proof.solutions import Condition
+from symboundary.proof.solutions import Alternatives
 
 _ZERO = w.number(0)
 
@@ -93,9 +93,9 @@ class Prover:
 
     def same_solutions(
         self,
-        old: Relation | Condition,
-        new: Relation | Condition,
-        unknowns: Sequence[Unknown] | None = None,
+        old: Relation | Alternatives,
+        new: Relation | Alternatives,
+        unknowns: Sequence[w.Variable] | None = None,
         *,
         partial: bool = False,
         search: bool = True,
@@ -152,7 +152,7 @@ class Prover:
         return self._known.signs(difference) <= relation.signs
 
     def _equivalent(
-        self, old: Relation, new: Relation, unknowns: Sequence[Unknown]
+        self, old: Relation, new: Relation, unknowns: Sequence[w.Variable]
     ) -> Judgement | None:
         best = None
         for conditions in equivalence.proofs(self._known, old, new, unknowns):

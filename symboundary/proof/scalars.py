@@ -16,7 +16,6 @@ from symboundary.exact.integers import held
 from symboundary.exact.opaque import Cdf, Exponential, Quantile
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
-from symboundary.expressions.explicit import Rows
 from symboundary.expressions.functions import FUNCTIONS
 
 _MAX_POWER_BITS = 1_000_000
@@ -224,29 +223,16 @@ class Scalars:
             return sp.S.Zero
         return self.exp(exponent * self.log(base))
 
-    def multiply(self, left: Rows[sp.Expr], right: Rows[sp.Expr]) -> Rows[sp.Expr]:
-        a, b = _exact(left), _exact(right)
-        if matrices.is_rational(*a, *b):
-            return matrices.from_flint(matrices.to_flint(a) * matrices.to_flint(b))
-        return [[matrices.dot(row, column) for column in zip(*b, strict=True)] for row in a]
-
-    def inverse(self, rows: Rows[sp.Expr]) -> Rows[sp.Expr]:
-        if rational.is_zero(self.determinant(rows)):
+    def inverse(self, matrix: matrices.Matrix) -> matrices.Matrix:
+        if rational.is_zero(self.determinant(matrix)):
             raise Undecidable("it inverts a singular matrix")
-        return self._inverse(_exact(rows))
+        return self._inverse(matrix)
 
-    def determinant(self, rows: Rows[sp.Expr]) -> sp.Expr:
-        matrix = _exact(rows)
+    def determinant(self, matrix: matrices.Matrix) -> sp.Expr:
         symbols = set().union(*(entry.free_symbols for entry in chain(*matrix)))
         if len(symbols) > _MAX_MATRIX_SYMBOLS and not matrices.is_diagonal(matrix):
             raise Undecidable("a matrix has too many symbols to invert")
         return self._determinant(matrix)
-
-    def square_root(self, rows: Rows[sp.Expr]) -> Rows[sp.Expr]:
-        matrix = _exact(rows)
-        if not matrices.is_diagonal(matrix):
-            raise Undecidable("the root of a matrix has no simple form")
-        return matrices.diagonal([self.power(v, sp.S.Half) for v in matrices.diagonal_of(matrix)])
 
 
 def _cdf(argument: sp.Expr) -> sp.Expr:
@@ -254,10 +240,6 @@ def _cdf(argument: sp.Expr) -> sp.Expr:
     if isinstance(inner, Quantile) and abs(side) == 1:
         return inner.args[0] if side == 1 else 1 - inner.args[0]
     return Cdf(argument)
-
-
-def _exact(rows: Rows[sp.Expr]) -> matrices.Matrix:
-    return tuple(map(tuple, rows))
 
 
 def _log_integer(number: int) -> sp.Expr:

@@ -10,13 +10,12 @@ from flint import arb
 from symboundary.exact.precision import certain_sign
 from symboundary.exact.roots import SignBracket, enclose, quadratic_roots, sign_change
 from symboundary.expressions import written as w
+from symboundary.expressions.intervals import NEGLIGIBLE, Assignment, Interval, evaluate
 from symboundary.expressions.samples import Sample
 from symboundary.expressions.written import Expr, Relation
-from symboundary.proof.evaluation import NEGLIGIBLE, Interval, Place, evaluate
 
 # Each holds relations that are true together: a < x < b is one alternative, and x = ±1 is two.
 Alternatives = tuple[tuple[Relation, ...], ...]
-Condition = Alternatives
 
 _SCAN = sorted(sign * 1.6**k + 0.013 for k in range(-4, 14) for sign in (1, -1))
 # The share of the gap between two of those to which a root is sought.
@@ -46,13 +45,13 @@ def _reach(root: arb) -> arb:
 class _Line:
     """The places start + t·direction, at which expressions are evaluated in intervals."""
 
-    def __init__(self, sample: Sample, start: Place, direction: Place) -> None:
+    def __init__(self, sample: Sample, start: Assignment, direction: Assignment) -> None:
         self._sample, self._start, self._direction = sample, start, direction
         self._values: dict[tuple[int, str], arb] = {}
         # Where the last parabola that missed zero came nearest to it.
         self.nearest: arb | None = None
 
-    def at(self, t: arb) -> Place:
+    def at(self, t: arb) -> Assignment:
         return {name: value + t * self._direction[name] for name, value in self._start.items()}
 
     def value(self, expression: Expr, t: arb) -> arb:
@@ -132,9 +131,9 @@ def compare(
     old: Alternatives,
     new: Alternatives,
     sample: Sample,
-    variables: Sequence[w.Name | w.Parameter],
+    variables: Sequence[w.Variable],
     is_partial: bool,
-) -> Place | bool:
+) -> Assignment | bool:
     """A place that meets just one condition, or else whether they were seen to share a boundary.
 
     With `is_partial`, new equations need give only some of the old solutions.
@@ -155,7 +154,7 @@ def compare(
     return False
 
 
-def _lines(sample: Sample, variables: Sequence[w.Name | w.Parameter]) -> Iterator[_Line]:
+def _lines(sample: Sample, variables: Sequence[w.Variable]) -> Iterator[_Line]:
     """Seeded lines, each from where the last came nearest to a boundary, to find a small one."""
     source = random.Random(sample.seed)
     start = {name: arb(source.randint(-20, 20)) / 8 for name in variables}
@@ -171,7 +170,7 @@ def _lines(sample: Sample, variables: Sequence[w.Name | w.Parameter]) -> Iterato
 
 def _compare_roots(
     line: _Line, old: Alternatives, new: Alternatives, roots: list[list[tuple[Relation, arb]]]
-) -> Place | bool:
+) -> Assignment | bool:
     """As `compare`, on one line, for equations."""
     met = False
     for own, other in ((roots[0], new), (roots[1], old)):
@@ -186,7 +185,7 @@ def _compare_roots(
 
 def _compare_regions(
     line: _Line, old: Alternatives, new: Alternatives, roots: list[arb]
-) -> Place | bool:
+) -> Assignment | bool:
     """As `compare`, on one line, for inequalities: between their roots, and beyond them."""
     roots = sorted(roots, key=float) or [arb(0)]
     between = [

@@ -14,8 +14,8 @@ import sympy as sp
 from symboundary.exact import rational
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
-from symboundary.expressions.interpreter import Array, Value
 from symboundary.expressions.names import DIMENSION
+from symboundary.expressions.values import Array, Value
 from symboundary.expressions.written import Shape
 from symboundary.proof import atoms
 from symboundary.proof.atoms import ANY_FEATURE, Atom

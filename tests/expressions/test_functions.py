@@ -17,9 +17,10 @@ from symboundary.expressions import written as w
 from symboundary.expressions.conversion import to_sympy
 from symboundary.expressions.derivatives import derivative
 from symboundary.expressions.functions import FUNCTIONS, node_of
+from symboundary.expressions.intervals import evaluate
 from symboundary.expressions.samples import Sample
 from symboundary.proof import domains
-from symboundary.proof.evaluation import evaluate, to_float
+from symboundary.proof.evaluation import to_float
 from symboundary.proof.prover import Prover
 
 REFERENCES = {

@@ -6,12 +6,12 @@ from contextlib import suppress
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import names
 from symboundary.expressions import written as w
+from symboundary.expressions.intervals import evaluate
 from symboundary.expressions.samples import Sample
 from symboundary.expressions.shapes import shape_of
 from symboundary.expressions.written import Shape
 from symboundary.expressions.written import Transpose as T
 from symboundary.proof import atoms
-from symboundary.proof.evaluation import evaluate
 from symboundary.proof.prover import Prover
 
 S, V, M = Shape.SCALAR, Shape.COLUMN, Shape.MATRIX

@@ -7,8 +7,8 @@ from symboundary.checking.translation.context import LOG_BASE, OtherTopic
 from symboundary.checking.translation.gaussian_model import GaussianQuantities
 from symboundary.expressions import written as w
 from symboundary.expressions.functions import FUNCTIONS
+from symboundary.expressions.intervals import Interval
 from symboundary.expressions.written import Expr
-from symboundary.proof.evaluation import Interval
 from symboundary.reading import syntax as t
 
 _ONE, _TWO, _HALF = w.number(1), w.number(2), w.number(1, 2)

@@ -7,14 +7,13 @@ from itertools import islice, product
 
 from flint import arb
 
-from symboundary.checking.verdicts.quick_intervals import QuickEvaluator
-from symboundary.exact.precision import working_precision
+from symboundary.exact.precision import certain_sign, working_precision
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import names
 from symboundary.expressions import written as w
+from symboundary.expressions.intervals import PRECISION, Evaluator
 from symboundary.expressions.samples import Sample
 from symboundary.expressions.written import Expr, Relation, ShapeError
-from symboundary.proof.evaluation import PRECISION, certain_sign
 
 # One expression, or the two sides of a relation.
 View = tuple[Expr, ...]
@@ -64,32 +63,34 @@ class SamplePool:
         )
         self._drawn = (sample for sample in drawn if all(_meets(sample, r) for r in given))
         self._samples: list[Sample] = []
-        self._estimates: dict[tuple[int, float, Unknowns], QuickEvaluator] = {}
+        self._evaluators: dict[tuple[int, float, Unknowns], Evaluator] = {}
 
-    def at(self, turn: int, scale: float = 0, unknowns: Unknowns = ()) -> QuickEvaluator:
-        if (turn, scale, unknowns) not in self._estimates:
+    def at(self, turn: int, scale: float = 0, unknowns: Unknowns = ()) -> Evaluator:
+        if (turn, scale, unknowns) not in self._evaluators:
             self._samples += islice(self._drawn, turn + 1 - len(self._samples[: turn + 1]))
             if turn >= len(self._samples):
                 raise Undecidable("the stated orders are hardly ever met")
-            sample, place = self._samples[turn], {}
+            sample = self._samples[turn]
+            place: dict[w.Variable, arb] = {}
             entries = [names.point(str(j + 1)) for j in range(sample.dimension)]
             for k, name in enumerate(dict.fromkeys([*entries, *unknowns]) if scale else []):
                 value = arb(scale * (1 if k == 0 else math.sin(k * (scale + k))))
                 value = abs(value) if name.positive else value
                 place[name] = value / (1 + value) if name.role == w.Role.PRIOR else value
-            self._estimates[turn, scale, unknowns] = QuickEvaluator(sample, place)
-        return self._estimates[turn, scale, unknowns]
+            self._evaluators[turn, scale, unknowns] = Evaluator(sample, place)
+        return self._evaluators[turn, scale, unknowns]
 
 
 def _meets(sample: Sample, order: Relation) -> bool:
-    return QuickEvaluator(sample, {}).entries(order.difference)[0] > 0
+    return Evaluator(sample).entries(order.difference)[0] > 0
 
 
 class Screen:
     """Compares views with one `old` view. Relations are solved for x, or for the `unknowns`."""
 
-    def __init__(self, bench: SamplePool, old: View, unknowns: Unknowns) -> None:
-        self._bench, self._old, self._unknowns = bench, old, unknowns
+    def __init__(self, pool: SamplePool, old: View, unknowns: Unknowns) -> None:
+        self._pool, self._old, self._unknowns = pool, old, unknowns
+        self._old_gauges: dict[tuple[int, float], list[arb]] = {}
 
     def compare(self, new: View, is_rounded: bool = False, samples: int = _SAMPLES) -> Outcome:
         look = self._equal if len(new) == 1 else self._proportional
@@ -108,16 +109,20 @@ class Screen:
         return found.pop() if len(found) == 1 else Outcome.EITHER_WAY if found else Outcome.UNKNOWN
 
     def _equal(self, turn: int, new: View, is_rounded: bool) -> Outcome:
-        values = self._bench.at(turn).entries(w.Sum((self._old[0], w.Neg(new[0]))))
+        values = self._pool.at(turn).entries(w.Sum((self._old[0], w.Neg(new[0]))))
         if any(map(certain_sign, values)):
             return Outcome.DIFFER
         return Outcome.AGREE if all(value.is_finite() for value in values) else Outcome.UNKNOWN
 
     def _sides(self, turn: int, scale: float, view: View) -> list[arb]:
-        sides = [self._bench.at(turn, scale, self._unknowns).entries(side) for side in view]
+        sides = list(map(self._pool.at(turn, scale, self._unknowns).entries, view))
         if any(len(entries) > 1 for entries in sides):
             raise Undecidable("it relates arrays")
         return [entries[0] for entries in sides]
+
+    def _gauges(self, turn: int, scale: float, view: View) -> list[arb]:
+        left, right = self._sides(turn, scale, view)
+        return [gauge(left, right) for gauge in _GAUGES]
 
     def _proportional(self, turn: int, new: View, is_rounded: bool) -> Outcome:
         """Whether, in some gauge of each, the one is a constant multiple of the other."""
@@ -125,12 +130,13 @@ class Screen:
         signs, has_differed = set(), False
         gaps: list[arb] = []
         for count, scale in enumerate(_SCALES):
-            before, after = (self._sides(turn, scale, view) for view in (self._old, new))
-            gauged = [[gauge(*sides) for gauge in _GAUGES] for sides in (before, after)]
-            gaps.append(gauged[0][0])
-            signs.add(certain_sign(gauged[0][0]) * certain_sign(gauged[1][0]))
+            if (turn, scale) not in self._old_gauges:
+                self._old_gauges[turn, scale] = self._gauges(turn, scale, self._old)
+            before, after = self._old_gauges[turn, scale], self._gauges(turn, scale, new)
+            gaps.append(before[0])
+            signs.add(certain_sign(before[0]) * certain_sign(after[0]))
             for (i, j), seen in list(ratios.items()):
-                ratio = gauged[1][j] / gauged[0][i]
+                ratio = after[j] / before[i]
                 if ratio.rel_accuracy_bits() > (0 if is_rounded else 40) and certain_sign(ratio):
                     if all(map(ratio.overlaps, seen)):
                         seen.append(ratio)
@@ -170,7 +176,7 @@ class Screen:
         """Numbers that vary smoothly with the new view. One is zero where that agrees."""
         with working_precision(PRECISION):
             if len(new) == 1:
-                found = self._bench.at(0).entries(w.Sum((self._old[0], w.Neg(new[0]))))
+                found = self._pool.at(0).entries(w.Sum((self._old[0], w.Neg(new[0]))))
             else:
                 near, far = (
                     [self._sides(0, x, view) for view in (self._old, new)] for x in _SCALES[1:3]

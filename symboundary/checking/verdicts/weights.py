@@ -11,8 +11,8 @@ from symboundary.checking.verdicts import edits as e
 from symboundary.checking.verdicts.screening import Screen, Table, View
 from symboundary.exact.precision import working_precision
 from symboundary.exact.rational import Undecidable
+from symboundary.expressions.intervals import PRECISION
 from symboundary.expressions.written import ShapeError
-from symboundary.proof.evaluation import PRECISION
 from symboundary.reading import syntax as t
 from symboundary.reading.source import Span
 from symboundary.reading.work_limits import Unreadable

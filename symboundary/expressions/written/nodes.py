@@ -1,10 +1,10 @@
 """The kinds of node, and the functions that build them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from enum import Enum, StrEnum
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import sympy as sp
 
@@ -13,7 +13,7 @@ class ShapeError(Exception):
     """The operands of an operation do not fit, such as a column times a column."""
 
 
-class Shape(Enum):
+class Shape(StrEnum):
     SCALAR = "scalar"
     COLUMN = "column vector"
     ROW = "row vector"
@@ -80,6 +80,18 @@ class Name(Expr):
     positive: bool = False
     spelling: str | None = field(default=None, compare=False)
     observation: str | None = None
+
+    def entry(self, feature: str | None) -> "Name":
+        """The scalar that is its entry at this feature."""
+        of_class, observation = self.of_class, self.observation
+        return Name(self.role, Shape.SCALAR, of_class, feature, self.positive, None, observation)
+
+    def with_indices(self, new: Mapping[tuple["Over", str | None], str | None]) -> "Name":
+        """The name with new indices for those that are listed, each by its kind and letter."""
+        of_class = new.get((Over.CLASSES, self.of_class), self.of_class)
+        feature = new.get((Over.FEATURES, self.feature), self.feature)
+        observation = new.get((Over.OBSERVATIONS, self.observation), self.observation)
+        return Name(self.role, self.shape, of_class, feature, self.positive, None, observation)
 
 
 @dataclass(frozen=True)
@@ -273,8 +285,7 @@ class Over(StrEnum):
 
     def indexed(self, name: Name, index: str | None) -> Name:
         """The name with this index in place of the one that it has."""
-        change: dict[str, Any] = {self: index}
-        return replace(name, spelling=None, **change)
+        return name.with_indices({(self, self.index_of(name)): index})
 
 
 class Gather(StrEnum):
