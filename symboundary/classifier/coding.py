@@ -17,13 +17,14 @@ class Coding:
         self._codes = {folded(word): code for code, word in enumerate(self.words)}
 
     def code(self, word: str) -> int | None:
+        """0 or 1 for one of its words, in any case and spacing; None for another word."""
         code = self._codes.get(word)
         if code is None and (code := self._codes.get(folded(word))) is not None:
             self._codes[word] = code  # folding is slow
         return code
 
     def add(self, word: str) -> int:
-        """The code of a new word."""
+        """Take in a new word, and return its code. A third word is refused."""
         if len(self.words) == 2:
             remedy = "correct it" if self.is_settled else "leave this column out with --features"
             raise SymboundaryError(
@@ -36,5 +37,5 @@ class Coding:
 
 
 def codings_of(parameters: Parameters) -> dict[int, Coding]:
-    """By the position of the feature."""
+    """The coding of each feature that has one, by the feature's position."""
     return {parameters.features.index(name): Coding(words) for name, *words in parameters.codings}

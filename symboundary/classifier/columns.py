@@ -20,12 +20,13 @@ def _key(name: str) -> str:
 
 
 def matches(name: str, header: Sequence[str]) -> list[int]:
-    """The columns spelt exactly so or, failing that, spelt nearly so."""
+    """The positions of the columns spelt exactly so or, failing that, spelt nearly so."""
     exact, key = [j for j, cell in enumerate(header) if cell == name], _key(name)
     return exact or [j for j, cell in enumerate(header) if key and _key(cell) == key]
 
 
 def find(names: Sequence[str], header: Sequence[str]) -> list[int]:
+    """The position of each name's column. A name that has none, or several, is refused."""
     found: list[int] = []
     for name in names:
         columns = matches(name, header)

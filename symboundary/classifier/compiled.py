@@ -16,7 +16,7 @@ from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named, Shape
 
 # Values by role, for a class and for the first class: exact numbers, or floats.
-Given = Mapping[str, Any]
+RoleValues = Mapping[str, Any]
 
 # A vector is declared once for each point, as sympy's shapes require; numpy broadcasts it instead.
 _n = sp.Symbol("n", integer=True, positive=True)
@@ -78,7 +78,9 @@ def function(
     return sp.lambdify([symbols[role] for role in roles], formula, "numpy", printer, cse=True)
 
 
-def coefficient(node: Expr, own: Given, first: Given, number: Callable[[Any], Any]) -> Any:
+def coefficient(
+    node: Expr, own: RoleValues, first: RoleValues, number: Callable[[Any], Any]
+) -> Any:
     """The value of an expression without x, from the values that are given for its names.
 
     Vectors and matrices are numpy arrays. `number` makes a rational like their entries.

@@ -24,21 +24,22 @@ Ties = dict[int, list[int]]
 
 @contextmanager
 def _ignoring(errors: Literal["all", "under"]) -> Iterator[None]:
-    """As a decorator, numpy 1's own `errstate` keeps one old state for all threads."""
+    """Silence numpy's warnings. As a decorator, numpy 1's `errstate` is not safe in threads."""
     with np.errstate(all="ignore") if errors == "all" else np.errstate(under="ignore"):
         yield
 
 
 class DecisionRule(Protocol):
-    """Decisions are positions in the model's `decisions`; posteriors have a row for each point."""
+    """For a block of points: each one's position in `decisions`, and its row of posteriors."""
 
     def decisions(self, points: Points, rows: slice, ties: Ties) -> np.ndarray: ...
     def posteriors(self, points: Points, rows: slice) -> np.ndarray: ...
     def exactly(self, points: Points, rows: slice) -> tuple[list[int], np.ndarray]:
-        """Both, with no arithmetic that the lambdified functions share."""
+        """The decisions and posteriors, with no arithmetic that the lambdified functions share."""
 
 
 def rule(parameters: Parameters) -> DecisionRule:
+    """The quickest rule that suits the model's priors and losses."""
     if any(c.prior == 0 for c in parameters.classes):
         return _WithImpossibleClasses(parameters)
     if parameters.has_stakes and parameters.reject is None:
@@ -58,7 +59,7 @@ class _LargestScore:
 
     @_ignoring("all")
     def decisions(self, points: Points, rows: slice, ties: Ties) -> np.ndarray:
-        """Each stage passes on the points that it leaves in doubt. NaN is always in doubt."""
+        """The winner at each point. Each stage passes on those that it leaves in doubt, or NaN."""
         scores, bound = self._discriminants.screen(points.floats(rows), points.precision)
         floor = scores.max(axis=0) - (2 * bound if bound < _OVERFLOW else np.nan)
         winners, doubtful = _sole(scores >= floor)
@@ -130,7 +131,7 @@ class _LeastRisk(_LargestScore):
 
 
 class _WithImpossibleClasses:
-    """A class of prior 0 has the posterior 0, and never wins."""
+    """The rule of the other classes, where one of prior 0 has the posterior 0 and never wins."""
 
     def __init__(self, parameters: Parameters) -> None:
         self._count = len(parameters.classes)

@@ -128,11 +128,12 @@ class Classifier:
 
     @contextmanager
     def _blocks(self, points: Points) -> Iterator[Iterator[slice]]:
+        """Slices of the rows that fit the cache, with BLAS held to one thread meanwhile."""
         size = _BLOCK // max(self._parameters.dimension, len(self._labels), 8)
         with blas.one_thread(self._libraries) if len(points) > 100 else nullcontext():
             yield (slice(at, min(at + size, len(points))) for at in range(0, len(points), size))
 
 
 def _array(labels: list[Any]) -> np.ndarray:
-    """Labels of several types keep them."""
+    """The labels as an array, in which labels of several types keep them."""
     return np.array(labels, dtype=None if len(set(map(type, labels))) == 1 else object)

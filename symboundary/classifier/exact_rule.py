@@ -17,7 +17,7 @@ _ACCURACY = 2.0**-56
 
 
 class ExactRule:
-    """Intervals settle all but the closest calls, and algebra settles those."""
+    """The exact decision at a point: by intervals, and by algebra for the closest calls."""
 
     def __init__(self, parameters: Parameters) -> None:
         self._parameters = parameters
@@ -94,7 +94,7 @@ class ExactRule:
 
 
 def _best(candidates: Iterable[int], ahead: Callable[[int, int], int]) -> list[int]:
-    """Those that none is ahead of. `ahead(a, b)` is the sign of a's lead over b."""
+    """The candidates that none is ahead of. `ahead(a, b)` is the sign of a's lead over b."""
     first, *rivals = candidates
     winners = [first]
     for rival in rivals:

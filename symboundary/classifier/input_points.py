@@ -15,12 +15,12 @@ from symboundary.exact.matrices import Vector
 from symboundary.model import given_values
 from symboundary.model.parameters import default_features
 
-Rows = slice | np.ndarray
+_Rows = slice | np.ndarray
 DOUBLE = np.finfo(np.float64)
 
 
 def nearest_float(number: sp.Expr) -> float:
-    """Infinite where the number is outside the range of floats."""
+    """The float nearest to a constant; infinite where that is outside the range of floats."""
     try:
         return number.p / number.q if number.is_Rational else to_float(number)
     except OverflowError:
@@ -28,6 +28,7 @@ def nearest_float(number: sp.Expr) -> float:
 
 
 def exact_number(cell: object) -> sp.Expr:
+    """The exact value of a cell. Anything but a number is refused."""
     number = given_values.exact(cell)
     if not number.is_number:
         raise SymboundaryError(f"{cell!r} is not a number; give one")
@@ -48,7 +49,7 @@ class Points:
 
     @classmethod
     def of(cls, given: Any, features: Sequence[str] | None = None) -> "Points":
-        """An array, nested lists or a data frame. Without `features`, any width will do."""
+        """The points of an array, nested lists or a data frame; without `features`, any width."""
         if hasattr(given, "to_frame") and hasattr(given, "index") and len(features or ()) > 1:
             given = given.to_frame().T  # one row of a data frame
         if hasattr(given, "columns"):
@@ -76,27 +77,29 @@ class Points:
     def __len__(self) -> int:
         return len(self.columns[0])
 
-    def floats(self, rows: Rows) -> np.ndarray:
+    def floats(self, rows: _Rows) -> np.ndarray:
         """The rows as float64, each within `precision` of its exact value; NaN for no number."""
         return self._gathered(rows, _floats)
 
-    def doubles(self, rows: Rows) -> np.ndarray:
+    def doubles(self, rows: _Rows) -> np.ndarray:
         """The float64 nearest to each exact value. It is slow only for float32 and float16."""
         return self._gathered(rows, _doubles)
 
-    def _gathered(self, rows: Rows, convert: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    def _gathered(self, rows: _Rows, convert: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         if isinstance(self.columns, np.ndarray):
             return convert(self.columns.T[rows])
         return np.stack([convert(column[rows]) for column in self.columns]).T
 
     def exact(self, row: int) -> Vector:
+        """The exact values of one point."""
         return tuple(self.exact_cell(row, j) for j in range(len(self.names)))
 
     def place(self, row: int, column: int) -> str:
+        """Where a cell is, in the words of a message."""
         return f"row {row} (counting from 0), column {self.names[column]!r}"
 
     def coded(self, codings: Mapping[int, Coding]) -> "Points":
-        """With 0 and 1 in place of the words of these features."""
+        """The points with 0 and 1 in place of the words of these features."""
         if not codings:
             return self
         found = list(self.columns)
@@ -156,7 +159,7 @@ def _floats(cells: np.ndarray) -> np.ndarray:
 
 
 def _float(cell: Any) -> float:
-    """NaN sends the row to the exact form, which says what is wrong with it."""
+    """A cell as a float. NaN sends its row to the exact form, which says what is wrong with it."""
     try:
         return float(cell) if isinstance(cell, float | int) else nearest_float(exact_number(cell))
     except (SymboundaryError, OverflowError):
@@ -170,5 +173,5 @@ class DecimalPoints(Points):
         super().__init__(texts.T, names)
         self._floats = floats
 
-    def _gathered(self, rows: Rows, convert: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    def _gathered(self, rows: _Rows, convert: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         return self._floats[rows]

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 import numpy as np
 import sympy as sp
 
-from symboundary.classifier import compiled, precisions, proved_forms
-from symboundary.classifier.compiled import Given, Squares
+from symboundary.classifier import compiled, inverse_covariance, proved_forms
+from symboundary.classifier.compiled import RoleValues, Squares
 from symboundary.classifier.input_points import DOUBLE, nearest_float
 from symboundary.exact import matrices
 from symboundary.expressions import written as w
@@ -29,7 +29,7 @@ def _floats(vector: Iterable[sp.Expr]) -> np.ndarray:
     return np.array([nearest_float(entry) for entry in vector])
 
 
-def _exactly(named: w.Named, own: Given, first: Given) -> float:
+def _exactly(named: w.Named, own: RoleValues, first: RoleValues) -> float:
     """A scalar coefficient, rounded once."""
     return nearest_float(compiled.coefficient(named, own, first, sp.Rational))
 
@@ -37,15 +37,16 @@ def _exactly(named: w.Named, own: Given, first: Given) -> float:
 def _steps(parameters: Parameters) -> matrices.Matrix:
     """μ_k − μ_1 for each later class."""
     first, *later = (own.mean for own in parameters.classes)
-    return tuple(matrices.combine(sp.S.One, mean, sp.S.NegativeOne, first) for mean in later)
+    return tuple(matrices.difference(mean, first) for mean in later)
 
 
 def _with_first(others: np.ndarray) -> np.ndarray:
-    """Differences from the first class, with its own difference of 0 on top."""
+    """The differences from the first class, with its own difference of 0 on top."""
     return np.concatenate([np.zeros((1, others.shape[1])), others])
 
 
 def discriminants(parameters: Parameters) -> "Linear | Quadratic":
+    """The model's discriminants in floats: linear if its classes share a covariance."""
     return Linear(parameters) if parameters.assumption.is_shared else Quadratic(parameters)
 
 
@@ -114,7 +115,7 @@ class Quadratic:
         halves, constants, conditions, distances = [], [], [], []
         for k, own in enumerate(parameters.classes):
             mean, spread = _floats(own.mean), own.covariance
-            precision, log_determinant = precisions.inverted(spread)
+            precision, log_determinant = inverse_covariance.in_floats(spread)
             variances = _floats(matrices.diagonal_of(spread.matrix))
             in_range = _VARIANCES[0] < variances.min() and variances.max() < _VARIANCES[1]
             deviations = np.sqrt(variances)

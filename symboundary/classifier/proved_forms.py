@@ -21,7 +21,7 @@ _X, _HALF = names.point(), w.number(1, 2)
 
 @dataclass(frozen=True)
 class ProvedForm:
-    """`expression` is proved equal to a discriminant, or to a difference of two.
+    """An expression that is proved equal to a discriminant, or to a difference of two.
 
     Its names are defined in terms of x and of the model's means, priors and covariances.
     """
@@ -29,6 +29,7 @@ class ProvedForm:
     expression: Expr
 
     def named(self, role: str) -> Named:
+        """The coefficient with this role, and its definition."""
         found = (node for node in w.walk(self.expression) if isinstance(node, Named))
         return next(node for node in found if node.name.role == role)
 

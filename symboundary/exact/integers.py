@@ -20,13 +20,14 @@ class Held(sp.Function):
 
 
 def held(value: sp.Expr) -> sp.Expr:
-    """The value, in a form whose root is safe to take."""
+    """The value, with a long rational factor hidden, so that its root is safe to take."""
     number, rest = value.as_coeff_Mul(rational=True)
     long = max(number.p, number.q).bit_length() > _LONGEST_RADICAND_BITS
     return Held(number) * rest if long and number > 0 else value
 
 
 def released(value: sp.Expr) -> sp.Expr:
+    """The rational that a `Held` hides; any other value as it is."""
     return value.args[0] if isinstance(value, Held) else value
 
 
@@ -40,7 +41,7 @@ def to_rational(number: fmpq) -> sp.Rational:
 
 
 def from_arb(exact: arb) -> sp.Rational:
-    """The value of an interval that has no width."""
+    """The rational value of an interval that has no width."""
     mantissa, exponent = exact.man_exp()
     return int(mantissa) * sp.Integer(2) ** int(exponent)
 
@@ -84,6 +85,7 @@ def exponents(number: sp.Rational, base: Iterable[int]) -> dict[int, int]:
 
 
 def _divide_out(number: fmpz, divisor: fmpz | int) -> tuple[fmpz, int]:
+    """The number without its factors of `divisor`, and how many it had."""
     count = 0
     while number % divisor == 0:
         number, count = number // divisor, count + 1

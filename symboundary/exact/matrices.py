@@ -25,6 +25,10 @@ def diagonal(entries: Sequence[sp.Expr]) -> Matrix:
     return tuple(tuple(entries[i] if i == j else sp.S.Zero for j in size) for i in size)
 
 
+def identity(size: int) -> Matrix:
+    return diagonal([sp.S.One] * size)
+
+
 def diagonal_of(matrix: Matrix) -> Vector:
     return tuple(row[i] for i, row in enumerate(matrix))
 
@@ -34,6 +38,7 @@ def is_diagonal(matrix: Matrix) -> bool:
 
 
 def is_rational(*rows: Vector) -> bool:
+    """Whether every entry of every row is a rational number."""
     return all(entry.is_Rational for entry in chain(*rows))
 
 
@@ -57,6 +62,7 @@ def dot(left: Vector, right: Vector) -> sp.Expr:
 
 
 def apply(matrix: Matrix, vector: Vector) -> Vector:
+    """The product of a matrix and a vector."""
     return tuple(dot(row, vector) for row in matrix)
 
 
@@ -69,7 +75,13 @@ def combine(a: sp.Rational, left: Vector, b: sp.Rational, right: Vector) -> Vect
     return tuple(tidy(a * u + b * v) for u, v in pairs)
 
 
+def difference(left: Vector, right: Vector) -> Vector:
+    """The vector left − right, tidied."""
+    return combine(sp.S.One, left, sp.S.NegativeOne, right)
+
+
 def determinant(matrix: Matrix, tidy: Callable[[sp.Expr], sp.Expr] = tidy) -> sp.Expr:
+    """The exact determinant. `tidy` puts one with symbols or roots into its final form."""
     if is_rational(*matrix):
         return to_rational(to_flint(matrix).det())
     if is_diagonal(matrix):
@@ -79,6 +91,7 @@ def determinant(matrix: Matrix, tidy: Callable[[sp.Expr], sp.Expr] = tidy) -> sp
 
 
 def inverse(matrix: Matrix, tidy: Callable[[sp.Expr], sp.Expr] = tidy) -> Matrix:
+    """The exact inverse. `tidy` puts entries with symbols or roots into their final form."""
     if is_diagonal(matrix):
         return diagonal([tidy(1 / entry) for entry in diagonal_of(matrix)])
     if is_rational(*matrix):
@@ -97,23 +110,24 @@ def solve(matrix: Matrix, *vectors: Vector) -> Matrix:
 
 
 def _rational_inverse(matrix: Matrix) -> Matrix:
-    """A large one row by row, since nothing can interrupt a call to flint."""
+    """The inverse by flint; a large one row by row, since nothing can interrupt a call."""
     if len(matrix) <= _LARGEST_AT_ONCE:
         return from_flint(to_flint(matrix).inv())
-    transposed, identity = to_flint(matrix).transpose(), diagonal([sp.S.One] * len(matrix))
+    transposed = to_flint(matrix).transpose()
     return tuple(
         from_flint(transposed.solve(to_flint((unit,)).transpose(), "dixon").transpose())[0]
-        for unit in progress.track(identity, "inverting a covariance")
+        for unit in progress.track(identity(len(matrix)), "inverting a covariance")
     )
 
 
 def leading_minors(matrix: Matrix) -> list[sp.Expr]:
+    """The determinants of the top left corners, from the smallest to the whole."""
     sizes = range(1, len(matrix) + 1)
     return [determinant(tuple(row[:size] for row in matrix[:size])) for size in sizes]
 
 
 def is_positive_definite(matrix: fmpq_mat) -> bool:
-    """For a symmetric matrix: its leading minors, the pivots of one elimination, are positive."""
+    """Whether a symmetric matrix is: whether the pivots of its elimination are positive."""
     if _certainly_positive_definite(matrix):
         return True
     swaps, _, _, upper = matrix.numer_denom()[0].fflu()
@@ -121,7 +135,7 @@ def is_positive_definite(matrix: fmpq_mat) -> bool:
 
 
 def _certainly_positive_definite(matrix: fmpq_mat) -> bool:
-    """The same elimination in intervals, far quicker, and enough for all but near cases."""
+    """Whether intervals show it. They are far quicker, and enough for all but near cases."""
     with working_precision(128 + 4 * matrix.nrows()):
         rows = arb_mat(matrix).tolist()
         while rows:
@@ -134,12 +148,16 @@ def _certainly_positive_definite(matrix: fmpq_mat) -> bool:
 
 
 def roots_in(matrix: Matrix) -> set[sp.Expr]:
+    """The powers in its entries whose exponents are not integers."""
     powers = set().union(*(entry.atoms(sp.Pow) for entry in chain(*matrix)))
     return {power for power in powers if not power.exp.is_Integer}
 
 
 def _in_domain(matrix: Matrix) -> tuple[DomainMatrix, dict[sp.Expr, sp.Expr]]:
-    """Roots stand in as unknowns: sympy's algebraic fields are far slower than polynomials."""
+    """The matrix over polynomials, and the root that each new unknown stands for.
+
+    sympy's algebraic fields are far slower than polynomials.
+    """
     unknowns = {root: sp.Dummy() for root in roots_in(matrix)}
     rows = [[entry.xreplace(unknowns) for entry in row] for row in matrix]
     exact = DomainMatrix.from_list_sympy(len(rows), len(rows), rows)

@@ -11,12 +11,14 @@ _CHUNK = 10**_CHUNK_DIGITS
 
 
 def plain(expression: sp.Expr) -> str:
+    """The expression as text that `sympy.sympify` reads back."""
     # sympy orders terms by evaluating them, which is slow and can fail for long numbers.
     small = all(max(abs(n.p), n.q) < 10**40 for n in expression.atoms(sp.Rational))
     return str(_Printer({} if small else {"order": "none"}).doprint(expression))
 
 
 def _integer(number: int) -> str:
+    """Its digits; a very long one as a sum of shorter ones."""
     if number < 0:
         return "-" + _integer(-number)
     high, low = divmod(number, _CHUNK)

@@ -25,6 +25,7 @@ class Cell:
 
 
 def total(*polynomials: Polynomial) -> Polynomial:
+    """The sum of the polynomials."""
     columns = zip_longest(*polynomials)
     return tuple(reduce(add, (c for c in column if c is not None)) for column in columns)
 
@@ -42,7 +43,7 @@ def derivative(polynomial: Polynomial) -> Polynomial:
 
 
 def trimmed(polynomial: Polynomial) -> Polynomial:
-    """Without leading zeros; the zero polynomial is empty."""
+    """The polynomial without leading zeros. The zero polynomial is empty."""
     # Every zero is found now, while it is cheap to prove, and then stays exact in what follows.
     kept = [power for power, coefficient in enumerate(polynomial, 1) if coefficient.sign()]
     return polynomial[: max(kept, default=0)]
@@ -53,7 +54,7 @@ def value_at(polynomial: Polynomial, place: arb) -> arb:
 
 
 def cells(polynomials: Sequence[Polynomial]) -> list[Cell]:
-    """The real line, cut at every root of every polynomial."""
+    """The intervals into which the roots of all the polynomials cut the real line, in order."""
     polynomials = list(map(trimmed, polynomials))
     signs = [p[-1].sign() * (-1) ** (len(p) - 1) if p else 0 for p in polynomials]
     found, low = [], None
@@ -126,6 +127,7 @@ def _root_between(polynomial: Polynomial, low: arb, high: arb) -> arb:
 
 
 def _square_free(polynomial: Polynomial) -> Polynomial:
+    """The polynomial with the same roots, each once."""
     if len(polynomial) < 3:
         return polynomial
     repeated = _gcd(polynomial, derivative(polynomial))
@@ -148,4 +150,5 @@ def _divide(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial
 
 
 def _shifted(polynomial: Polynomial, powers: int) -> Polynomial:
+    """The polynomial times this power of its variable."""
     return (Real.of(0),) * powers + polynomial

@@ -34,14 +34,14 @@ class Undecidable(Exception):
 
 
 def is_zero(expression: sp.Expr) -> bool:
-    """True only if the expression is zero wherever it is defined."""
+    """Whether the algebra shows it to be zero wherever it is defined. False refutes nothing."""
     if expression.is_Rational:
         return bool(expression == 0)
     return bool(_Ring(expression).reduced()[0].is_zero())
 
 
 def cancel(expression: sp.Expr) -> sp.Expr:
-    """One expanded numerator over one expanded denominator, in lowest terms."""
+    """The expression as one expanded numerator over one expanded denominator, in lowest terms."""
     if expression.is_Atom:
         return expression
     ring = _Ring(expression)
@@ -109,6 +109,7 @@ class _Ring:
         self._ratios: dict[sp.Expr, Ratio] = {}
 
     def _collect(self, node: sp.Expr) -> None:
+        """Note the unknowns and the numbers under logarithms and roots that a node holds."""
         if node.is_Rational or isinstance(node, Held) or node in self._seen:
             return
         self._seen.add(node)
@@ -213,6 +214,7 @@ class _Ring:
                 yield key, degree, self._ratio(key)
 
     def reduced(self) -> Ratio:
+        """The whole expression in lowest terms, with no power of a root that could be lowered."""
         top, bottom = self._ratio(self._whole)
         for key, degree, value in self._relations():
             unknown = self._unknowns[key]
@@ -245,6 +247,7 @@ class _Ring:
         return top, value[1] ** highest
 
     def monomials(self, polynomial: fmpq_mpoly) -> list[sp.Expr]:
+        """The terms of a polynomial, as sympy."""
         return [
             sp.Mul(
                 to_rational(coefficient),

@@ -1,4 +1,4 @@
-"""Exact values that a person would want to read."""
+"""How long an exact value is to write, and square roots that stay readable."""
 
 from math import isqrt
 
@@ -21,11 +21,15 @@ def length(value: sp.Expr) -> float:
 
 
 def is_short(value: sp.Expr, limit: float = SHORT) -> bool:
+    """Whether a value's `length` is within the limit."""
     return length(value) <= limit
 
 
 def square_root(value: sp.Expr) -> sp.Expr:
-    """Of a positive value. sympy would try to factor long numbers, and to judge logarithms."""
+    """The square root of a positive value, simplified where that is quick and safe.
+
+    sympy would try to factor long numbers, and to judge logarithms.
+    """
     if value.is_Rational:
         top, bottom = isqrt(value.p), isqrt(value.q)
         if sp.Rational(top, bottom) ** 2 == value:
@@ -35,10 +39,8 @@ def square_root(value: sp.Expr) -> sp.Expr:
         if not is_short(value, _LONGEST_RADICAND):
             # Any product would evaluate the root of a rational again, but not that of a sum.
             value = sp.Add(value / 2, value / 2, evaluate=False)
-    elif (
-        value.is_Mul and (scale := square_root(abs(content := value.as_coeff_Mul()[0]))).is_Rational
-    ):
-        return scale * sp.Pow(value / abs(content), sp.S.Half, evaluate=False)
+    elif value.is_Mul and (scale := square_root(abs(value.as_coeff_Mul()[0]))).is_Rational:
+        return scale * sp.Pow(value / scale**2, sp.S.Half, evaluate=False)
     elif value.is_number and is_short(value) and not value.has(sp.log):
         root = sp.sqrtdenest(sp.sqrt(value))
         if rational.is_zero(root**2 - value):

@@ -46,17 +46,19 @@ def is_clear(value: arb) -> bool:
 
 
 def clear_sign(value: arb) -> int:
-    """The sign of a number that is known not to be zero."""
+    """The sign of a number that is known not to be zero. Raises `Imprecise` if it is unclear."""
     if not is_clear(value):
         raise Imprecise
     return certain_sign(value)
 
 
 def is_accurate(value: arb, digits: int) -> bool:
+    """Whether an interval fixes so many significant digits, with bits to spare."""
     return bool(value.rel_accuracy_bits() > 4 * digits + _SPARE_BITS)
 
 
 def to_decimal(value: arb, digits: int) -> Decimal:
+    """The number to significant digits. Raises `Imprecise` unless all are correct."""
     if not is_accurate(value, digits):
         raise Imprecise
     return rounded_middle(value, digits)
@@ -68,6 +70,8 @@ def to_sympy_float(value: arb, digits: int) -> sp.Float:
 
 
 class Real:
+    """A real constant: its interval `ball`, and a way to its exact form. Use it in `precisely`."""
+
     __slots__ = ("_exact", "ball")
 
     def __init__(self, ball: arb, exact: sp.Expr | Callable[[], sp.Expr]) -> None:
@@ -81,6 +85,7 @@ class Real:
         return cls(ball(exact), exact)
 
     def exact(self) -> sp.Expr:
+        """Its exact expression, built when it is first asked for."""
         if self.ball.is_zero():
             return sp.S.Zero
         if not isinstance(self._exact, sp.Expr):
@@ -88,6 +93,7 @@ class Real:
         return self._exact
 
     def sign(self) -> int:
+        """−1, 0 or 1. Raises `Imprecise` if it is near zero and not provably zero."""
         if self.ball.is_zero():
             return 0
         # If the exact form is too large, more precision may yet show that it is not zero.
@@ -125,5 +131,8 @@ class Real:
 
 
 def _node(operation: type[sp.Expr], left: sp.Expr, right: sp.Expr) -> sp.Expr:
-    """Only rationals are evaluated: sympy's rules are slow, and misjudge logarithms."""
+    """The operation on the two, evaluated only for rationals.
+
+    sympy's rules are slow, and misjudge logarithms.
+    """
     return operation(left, right, evaluate=left.is_Rational and right.is_Rational)

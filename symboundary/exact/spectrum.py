@@ -47,7 +47,7 @@ class Spectrum:
 def exact_spectrum(matrix: Matrix, conditions: Vector = ()) -> Spectrum | None:
     """The spectrum in closed form; None unless that is short enough to read."""
     if matrices.is_diagonal(matrix):
-        units = matrices.diagonal([sp.S.One] * len(matrix))
+        units = matrices.identity(len(matrix))
         return _ascending(list(zip(matrices.diagonal_of(matrix), units, strict=True)), conditions)
     if len(matrix) > LARGEST_EXACT or not all(map(is_short, chain(*matrix))):
         return None

@@ -42,6 +42,7 @@ def scaled(value: sp.Expr, factor: sp.Expr) -> sp.Expr:
 
 
 def _shortest(expression: sp.Expr) -> sp.Expr:
+    """The least clumsy of its factored, cancelled and given forms."""
     if expression.is_Atom or sp.count_ops(expression) > _MAX_TIDY_SIZE:
         return expression
     try:
@@ -54,12 +55,13 @@ def _shortest(expression: sp.Expr) -> sp.Expr:
 
 
 def _clumsiness(expression: sp.Expr) -> tuple[bool, int]:
-    """A fraction under a fraction is worse than any length."""
+    """A key to rank forms by: a fraction under a fraction is worse than any length."""
     divisors = (p.base for p in expression.atoms(sp.Pow) if p.exp.is_negative)
     return any(map(_divides, divisors)), sp.count_ops(expression)
 
 
 def _tidy_number(number: sp.Expr) -> sp.Expr:
+    """A constant multiplied out, with its logarithms of rationals gathered."""
     divisors = [p.base for p in number.atoms(sp.Pow) if p.exp.is_negative and p.base.is_Add]
     # Clearing the roots from a long divisor takes minutes, and gives nothing shorter.
     if divisors and sum(len(divisor.args) for divisor in divisors) <= _MAX_DIVISOR_TERMS:
@@ -129,6 +131,7 @@ def _tidy_logs(weights: dict[sp.Rational, sp.Rational]) -> list[sp.Expr]:
 
 
 def _common_weight(powers: dict[int, sp.Rational]) -> sp.Rational:
+    """The largest rational of which all the powers are whole multiples."""
     values = [power for power in powers.values() if power]
     return sp.Rational(gcd(*(v.p for v in values)), lcm(*(v.q for v in values)))
 
@@ -142,7 +145,10 @@ def _log_length(powers: dict[int, sp.Rational]) -> float:
 
 
 def _one_log(powers: dict[int, sp.Rational], given: Container[sp.Rational]) -> sp.Expr:
-    """It stays the way up that it was `given`, unless that is ln(1/n)."""
+    """Σ power · ln(part) as a multiple of one logarithm.
+
+    It stays the way up that it was `given`, unless that is ln(1/n).
+    """
     weight = _common_weight(powers)
     if not weight:
         return sp.S.Zero

@@ -6,8 +6,7 @@ from itertools import chain, combinations
 
 from flint import arb
 
-from symboundary.exact import polynomials
-from symboundary.exact.reals import Imprecise, Real
+from symboundary.exact.reals import Real
 from symboundary.figures import paths
 from symboundary.figures.scale import Scale
 from symboundary.figures.scene import Path, Point
@@ -15,7 +14,7 @@ from symboundary.model.quadric import Quadric
 from symboundary.progress import track
 from symboundary.regions import conics
 from symboundary.regions.arrangement import Arc, Arrangement, Pair
-from symboundary.regions.conics import Conic, Place
+from symboundary.regions.conics import Conic, IntervalPoint
 from symboundary.regions.surface import meeting_points
 
 # With more decisions, the hidden parts of all pairs would bury the figure.
@@ -26,7 +25,10 @@ _SPECK = 0.012
 
 @dataclass
 class Borders:
-    """`shown` run with the first of their pair on the left. `rim` is the frame, anticlockwise."""
+    """The lines and points that divide a frame into regions.
+
+    `shown` run with the first of their pair on the left. `rim` is the frame, anticlockwise.
+    """
 
     shown: list[tuple[Pair, Path]]
     rim: list[tuple[int, Path]]
@@ -36,7 +38,7 @@ class Borders:
     specks: list[Point] = field(default_factory=list)
 
     def region(self, decision: int) -> list[Path]:
-        """Its closed outlines; holes run backwards."""
+        """The closed outlines of a decision's region. Holes run backwards."""
         edges = [path for winner, path in self.rim if winner == decision]
         edges += [path for (left, _), path in self.shown if left == decision]
         edges += [paths.backwards(path) for (_, right), path in self.shown if right == decision]
@@ -57,26 +59,26 @@ class Frame:
             Conic(zero, zero, less, zero, bottom + top, -bottom * top),
         ]
 
-    def point(self, place: Place) -> Point:
+    def point(self, place: IntervalPoint) -> Point:
+        """A place in the coordinates of the figure."""
         return self.x.coordinate(place[0]), self.y.coordinate(place[1])
 
 
 def traced(boundaries: Mapping[Pair, Quadric], arrangement: Arrangement, frame: Frame) -> Borders:
+    """The borders of an arrangement of conics within a frame."""
     if len(arrangement.classes) <= MAX_WITH_HIDDEN:
         arcs = [arc for pair in arrangement.pairs for arc in arrangement.arcs(pair, frame.strips)]
     else:
         arcs = list(_unhidden_arcs(boundaries, arrangement, frame))
     curved = _joined([arc for arc in arcs if not arc.curve.is_point], arrangement)
     drawn = [(arc, _path(arc, arrangement, frame)) for arc in curved]
-    points = [arc.curve.at(arb(0)) for arc in arcs if arc.curve.is_point and not arc.hidden_by]
     return Borders(
         shown=[(arc.pair, path) for arc, path in drawn if arc.is_on_surface],
         rim=list(_rim(arrangement, frame)),
         junctions=[frame.point(place) for place, _ in meeting_points(arcs)],
         hidden=[path for arc, path in drawn if arc.hidden_by],
         ties=[path for arc, path in drawn if not arc.hidden_by and not arc.curve.separates],
-        specks=[frame.point(place) for place in points if place]
-        + [path[0][0] for arc, path in drawn if _is_speck(arc, path, frame)],
+        specks=list(_specks(arcs, drawn, frame)),
     )
 
 
@@ -89,10 +91,10 @@ def winners_anywhere(arrangement: Arrangement) -> set[int]:
 def _unhidden_arcs(
     boundaries: Mapping[Pair, Quadric], arrangement: Arrangement, frame: Frame
 ) -> Iterator[Arc]:
-    """Each pair is tried against its neighbours alone, which saves most of the exact work.
+    """The arcs in the frame that nothing hides, with each pair tried against its neighbours alone.
 
-    An arc is cut wherever it can pass out of sight, so one point of it tells whether a class
-    further off hides it.
+    That saves most of the exact work. An arc is cut wherever it can pass out of sight, so one point
+    of it tells whether a class further off hides it.
     """
     from symboundary.figures.neighbours import Neighbours  # numpy is slow to import
 
@@ -103,18 +105,12 @@ def _unhidden_arcs(
             continue
         local = Arrangement({own: boundaries[own] for own in combinations(near, 2)})
         for arc in local.arcs(pair, frame.strips):
-            if not arc.hidden_by and neighbours.may_meet(pair, frame.point(_within(arc))):
+            if not arc.hidden_by and neighbours.may_meet(pair, frame.point(arc.inner_point)):
                 yield arc
 
 
-def _within(arc: Arc) -> Place:
-    if (place := arc.curve.at(polynomials.inside(arc.low, arc.high))) is None:
-        raise Imprecise
-    return place
-
-
 def _joined(arcs: Sequence[Arc], arrangement: Arrangement) -> list[Arc]:
-    """Neighbours that are drawn alike become one arc."""
+    """The arcs, with neighbours that are drawn alike made one."""
 
     def look(arc: Arc) -> tuple[bool, bool]:
         return bool(arc.hidden_by), arc.is_on_surface and arrangement.has_first_on_left(arc)
@@ -135,14 +131,20 @@ def _path(arc: Arc, arrangement: Arrangement, frame: Frame) -> Path:
     return paths.backwards(path) if is_reversed else path
 
 
-def _is_speck(arc: Arc, path: Path, frame: Frame) -> bool:
-    if arc.hidden_by or arc.low is not None or arc.high is not None:
-        return False
-    xs, ys = zip(*chain(*path), strict=True)
-    return max(xs) - min(xs) < _SPECK * frame.x.span and max(ys) - min(ys) < _SPECK * frame.y.span
+def _specks(arcs: list[Arc], drawn: list[tuple[Arc, Path]], frame: Frame) -> Iterator[Point]:
+    """The boundaries in sight that are a single point, or a closed curve too small to see."""
+    for arc in arcs:
+        if arc.curve.is_point and not arc.hidden_by and (place := arc.curve.at(arb(0))):
+            yield frame.point(place)
+    for arc, path in drawn:
+        if not arc.hidden_by and arc.low is None and arc.high is None:
+            width, height = (max(own) - min(own) for own in zip(*chain(*path), strict=True))
+            if width < _SPECK * frame.x.span and height < _SPECK * frame.y.span:
+                yield path[0][0]
 
 
 def _rim(arrangement: Arrangement, frame: Frame) -> Iterator[tuple[int, Path]]:
+    """The edge of the frame, anticlockwise, in pieces that each have one winner."""
     for start, end in zip(frame.corners, frame.corners[1:] + frame.corners[:1], strict=True):
         side = conics.line(start, (end[0] - start[0], end[1] - start[1]))
         for winner, low, high in arrangement.winners(side):

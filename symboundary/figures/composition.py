@@ -43,6 +43,7 @@ class TracedRule:
     arrangement: Arrangement
 
     def borders(self, drawn: Scene) -> Borders:
+        """Its borders within the scene's frame: from exact conics if it has them."""
         if self.view.boundaries is not None:
             return borders.traced(self.quadrics, self.arrangement, Frame(drawn.x, drawn.y))
         from symboundary.figures import risk_borders  # numpy is slow to import
@@ -53,7 +54,10 @@ class TracedRule:
 def compose(
     view: View, limits: Limits | None = None, covering: Sequence[Sequence[float]] = ()
 ) -> Scene:
-    """`limits` has a range for each feature in view. Without it, `covering` is kept in sight."""
+    """The scene of a view, with its regions, boundaries, classes and notes.
+
+    `limits` has a range for each feature in view. Without it, `covering` is kept in sight.
+    """
     return with_rules([view], lambda rules: _filled(blank(rules, limits, covering), rules[0]))
 
 
@@ -83,7 +87,7 @@ def certainly(draw: Callable[[], _Result]) -> _Result:
 
 
 def _rounded(quadric: Quadric) -> Quadric:
-    """It keeps more digits than could cancel between its coefficients."""
+    """The quadric in rationals, with more digits than could cancel between its coefficients."""
     if not all(is_short(c, _LONGEST_ROUNDED) for c, _ in quadric.monomials()):
         raise Undecidable("its numbers differ too much in size")
     digits = _SPARE_DIGITS + 2 * int(max((length(c) for c, _ in quadric.monomials()), default=0))
@@ -124,6 +128,7 @@ def blank(
 
 
 def add_regions(drawn: Scene, view: View, found: Borders, opacity: float = 1) -> None:
+    """Fill the region of each decision with its tint."""
     for decision in view.decisions:
         name = "reject" if view.is_reject(decision) else f"region{decision + 1}"
         style = Style(name, "area", view.colours(decision)[1], opacity=opacity)
@@ -131,6 +136,7 @@ def add_regions(drawn: Scene, view: View, found: Borders, opacity: float = 1) ->
 
 
 def decision_legend(view: View) -> list[tuple[Style, Lettering]]:
+    """A legend's entry for each decision."""
     return [
         (Style(f"class{k + 1}", "area", view.colours(k)[0]), view.decision_name(k))
         for k in view.decisions
@@ -138,6 +144,7 @@ def decision_legend(view: View) -> list[tuple[Style, Lettering]]:
 
 
 def _filled(drawn: Scene, rule: TracedRule) -> Scene:
+    """The blank scene, with everything of the rule drawn in it."""
     view, found = rule.view, rule.borders(drawn)
     drawn.legend += decision_legend(view)
     add_regions(drawn, view, found)
@@ -156,7 +163,7 @@ def _filled(drawn: Scene, rule: TracedRule) -> Scene:
 
 
 def _remarks(rule: TracedRule, found: Borders) -> Iterator[Lettering]:
-    """What a reader would look for in vain."""
+    """Notes on what a reader would look for in vain."""
     view, is_exact = rule.view, rule.view.boundaries is not None
     if is_exact and not rule.arrangement.pairs:
         place = "of the slice " if view.hidden else ""
@@ -174,7 +181,7 @@ def _remarks(rule: TracedRule, found: Borders) -> Iterator[Lettering]:
 
 
 def listed(view: View, decisions: list[int]) -> Lettering:
-    """Their names, or the first few of them."""
+    """The names of the decisions, or of the first few."""
     names = lettering.joined(map(view.decision_name, decisions[:_MAX_NAMED]))
     others = len(decisions) - _MAX_NAMED
     return (*names, f" and {others} more") if others > 0 else names

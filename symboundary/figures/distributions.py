@@ -37,7 +37,7 @@ def add_class(drawn: Scene, view: View, index: int, dashes: tuple[float, ...] = 
 
 
 def add_name(drawn: Scene, view: View, index: int, point: Point) -> None:
-    """Classes whose means are too close for two tags share one."""
+    """Put a class's name above a point. Classes too close for two tags share one."""
     for k, tag in enumerate(drawn.tags):
         across, up = (abs(a - b) for a, b in zip(tag.point, point, strict=True))
         if tag.place == "above" and across < 0.05 * drawn.x.span and up < 0.04 * drawn.y.span:

@@ -24,7 +24,10 @@ _MARK = Style("marked", "dot", scene.colour(1), 2.4)
 
 
 def of_figure(figure: Figure, spelling: Spelling) -> Scene | None:
-    """None, with a warning, if it cannot be drawn: a derivation is not lost to its figure."""
+    """The scene of a document's figure.
+
+    None, with a warning, if it cannot be drawn: a derivation is not lost to its figure.
+    """
     try:
         return compose(View.of(figure.parameters, figure.pair).spelled(spelling, figure.labels))
     except SymboundaryError as error:
@@ -62,6 +65,7 @@ def of_curve(
 
 
 def _covering(values: Sequence[float], name: Lettering) -> Scale:
+    """An axis that holds the values, with a margin."""
     margin = _MARGIN * ((max(values) - min(values)) or 1)
     return precisely(
         lambda: Scale.covering(arb(min(values) - margin), arb(max(values) + margin), name)

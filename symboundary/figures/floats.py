@@ -22,7 +22,10 @@ class FloatQuadric:
 
     @classmethod
     def of(cls, quadric: Quadric, scales: Sequence[Scale]) -> "FloatQuadric":
-        """Inside `reals.precisely`. It does not depend on the axes that `quadric` lacks."""
+        """An exact quadric in the coordinates of the scales. Call it inside `reals.precisely`.
+
+        It does not depend on the axes that `quadric` lacks.
+        """
         size = range(quadric.dimension)
         origin = [arb(str(scale.origin)) for scale in scales]
         unit = [arb(10) ** scale.power for scale in scales]

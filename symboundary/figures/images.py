@@ -60,6 +60,7 @@ def saved(scene: Scene, kind: str) -> bytes:
 
 
 def draw(scene: Scene, ax: Axes) -> None:
+    """Draw a scene on the axes, with its notes above and its legend beside or below."""
     shift, unit = np.transpose([_prepare(ax.xaxis, scene.x), _prepare(ax.yaxis, scene.y)])
     for layer in scene.layers:
         points = np.array([point for path in layer.paths for piece in path for point in piece])
@@ -83,7 +84,7 @@ def draw(scene: Scene, ax: Axes) -> None:
 
 
 def _text_style() -> dict[str, Any]:
-    """A user's dollar signs and backslashes are text. STIX, which matplotlib brings, has 𝒞."""
+    """Settings under which dollar signs and backslashes are text, and 𝒞 has a font (STIX)."""
     family = [*mpl.rcParams["font.family"], "STIXGeneral"]
     return {"parse_math": False, "usetex": False, "family": family}
 
@@ -100,7 +101,7 @@ def _legend_beside(scene: Scene, ax: Axes) -> None:
 
 
 def _legend_below(scene: Scene, ax: Axes) -> None:
-    """Among other axes, it takes as many columns as fit the width of its own."""
+    """Put the legend under the axes, in as many columns as fit their width."""
     depth = _AXIS_DEPTH if scene.framed else 0
     below = ax.transAxes + ScaledTranslation(0, -depth / 72, ax.figure.dpi_scale_trans)
     place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
@@ -152,7 +153,7 @@ def _prepare(axis: Any, scale: Scale) -> tuple[float, float]:
 
 
 def _layer(ax: Axes, layer: Layer, points: np.ndarray, *, is_flat: bool) -> None:
-    """A flat figure lies under whatever users add to it. In perspective, the order is the depth."""
+    """Draw a layer: under whatever users add if it is flat, and otherwise in order of depth."""
     style = layer.style
     level = {"area": 0.4, "line": 1.4}.get(style.kind, 2) if is_flat else 1
     if style.kind not in ("area", "line"):

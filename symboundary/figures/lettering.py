@@ -24,10 +24,12 @@ _LOWERED = str.maketrans(
 
 @dataclass(frozen=True)
 class Maths:
+    """A piece of LaTeX among the words of a figure."""
+
     latex: str
 
     def parts(self) -> list[tuple[str, str]]:
-        """In Unicode: each run of symbols, and the subscript after it. `x_{1}` is [("x", "1")]."""
+        """Each run of symbols and the subscript after it, in Unicode: `x_{1}` is [("x", "1")]."""
         from pylatexenc.latex2text import LatexNodes2Text  # LaTeX output has no need of it
 
         reader = LatexNodes2Text(strict_latex_spaces=True)
@@ -40,7 +42,7 @@ Lettering = tuple[str | Maths, ...]
 
 
 def plain(lettering: Lettering) -> str:
-    """As one line of Unicode."""
+    """The lettering as one line of Unicode."""
 
     def read(maths: Maths) -> str:
         return "".join(base + subscript.translate(_LOWERED) for base, subscript in maths.parts())
@@ -53,13 +55,13 @@ def joined(items: Iterable[Lettering], separator: str = ", ") -> Lettering:
 
 
 def shortened(name: str) -> str:
-    """The end is kept, since that is where long names tend to differ."""
+    """A name that fits a legend. Its end is kept, since long names tend to differ there."""
     name, half = legible(name), _MAX_NAME // 2
     return name if len(name) <= _MAX_NAME else f"{name[: half - 1]}...{name[2 - half :]}"
 
 
 def numeral(value: Decimal) -> str:
-    """Written out, or as 2.5e-9 if that is much shorter."""
+    """A number written out, or as 2.5e-9 if that is much shorter."""
     digits = "".join(map(str, value.as_tuple().digits)).rstrip("0")
     if not digits:
         return "0"
@@ -74,7 +76,7 @@ def signed(number: str) -> Lettering:
 
 
 def equation(name: Lettering, value: sp.Expr) -> Lettering:
-    """ "p = 0.25" or "p = 1/3"; where the value has no short form, "p ≈ 0.1235"."""
+    """The words "p = 0.25" or "p = 1/3"; where the value has no short form, "p ≈ 0.1235"."""
     is_negative = sign(value) == -1
     relation, size = "=", -value if is_negative else value
     written = decimal(size, 12)

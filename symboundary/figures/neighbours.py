@@ -16,7 +16,7 @@ _ROUNDING = 1e-12
 
 
 class Neighbours:
-    """A decision is ruled out of a cell only if another is certainly better all over it."""
+    """For each cell of a grid, the decisions that no other certainly beats all over it."""
 
     def __init__(self, boundaries: Mapping[Pair, Quadric], x: Scale, y: Scale) -> None:
         low, high = np.transpose([x.bleed, y.bleed])
@@ -41,5 +41,6 @@ class Neighbours:
         return sorted(k for k, cells in self._open.items() if cells[shared].any())
 
     def may_meet(self, pair: Pair, point: Point) -> bool:
+        """Whether both of the pair may win in the cell of this point."""
         cell = tuple(((point - self._low) // self._cell).clip(0, _CELLS - 1).astype(int))
         return all(self._open[k][cell] for k in pair)

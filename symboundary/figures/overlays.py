@@ -39,7 +39,7 @@ class Data:
 
 
 def corners(view: View, data: Data | None) -> list[list[float]]:
-    """Of the box around the points, in the features that are in view."""
+    """Two opposite corners of the box around the points, in the features that are in view."""
     if data is None or not len(data.points):
         return []
     shown = data.points[:, view.features]
@@ -47,7 +47,7 @@ def corners(view: View, data: Data | None) -> list[list[float]]:
 
 
 def coordinates(view: View, points: np.ndarray, scales: Sequence[Scale]) -> np.ndarray:
-    """Of points in a figure; 0 along an axis that shows no feature."""
+    """The coordinates of points in a figure; 0 along an axis that shows no feature."""
     places = np.zeros((len(points), len(scales)))
     for axis, (scale, j) in enumerate(zip(scales, view.features, strict=False)):
         shift, unit = _in_floats(scale)
@@ -79,7 +79,7 @@ def marks(
 
 
 def add_data(scene: Scene, view: View, data: Data, *, with_mistakes: bool) -> None:
-    """Mistakes are those of one model, so a figure of several goes without."""
+    """Draw the points. Mistakes are those of one model, so a figure of several goes without."""
     if len(view.classes) <= _EVIDENT_COLOURS:
         # The names of the classes would cover the points.
         scene.tags = [tag for tag in scene.tags if tag.place != "above"]
@@ -93,7 +93,7 @@ def add_data(scene: Scene, view: View, data: Data, *, with_mistakes: bool) -> No
 
 
 def add_posteriors(scene: Scene, view: View) -> None:
-    """Among three classes these are no longer conics, so they are traced on a grid."""
+    """Draw contours of the posteriors, on a grid, since among three classes they are no conics."""
     grid = np.meshgrid(*(np.linspace(s.low, s.high, _GRID) for s in (scene.x, scene.y)))
     points = np.tile(list(map(to_float, view.anchor)), (_GRID**2, 1))
     for scale, j, coordinates in zip((scene.x, scene.y), view.features, grid, strict=False):
@@ -113,6 +113,7 @@ def add_posteriors(scene: Scene, view: View) -> None:
 
 
 def _in_floats(scale: Scale) -> tuple[float, float]:
+    """The shift and unit of a scale. One that floats cannot resolve is refused."""
     if not scale.fits_floats:
         raise SymboundaryError(
             "data and posteriors are drawn in floating point, which cannot resolve this model; "

@@ -10,7 +10,7 @@ from symboundary.exact.polynomials import Polynomial
 from symboundary.exact.reals import clear_sign
 from symboundary.figures.scale import Scale
 from symboundary.figures.scene import Path, Point
-from symboundary.regions.conics import Curve, Place
+from symboundary.regions.conics import Curve, IntervalPoint
 
 # The furthest that a drawn point strays from its curve, as a share of the frame.
 TOLERANCE = 2e-4
@@ -19,15 +19,17 @@ _KNOTS = (0, 0.6, 1.2, 2, 2.8, 3.6, 4.6)
 
 
 def traced(curve: Curve, low: arb | None, high: arb | None, x: Scale, y: Scale) -> Path:
-    """A bounded arc. It is exactly a rational quadratic Bézier curve, which cubics then follow."""
+    """The path of a bounded arc: cubics that follow its exact, rational quadratic Bézier curve."""
 
-    def point(place: Place) -> Point:
+    def point(place: IntervalPoint) -> Point:
         return x.coordinate(place[0]), y.coordinate(place[1])
 
-    def pieces(start: Place, pull: Place, weight: arb, end: Place) -> Iterator[tuple[Point, ...]]:
+    def pieces(
+        start: IntervalPoint, pull: IntervalPoint, weight: arb, end: IntervalPoint
+    ) -> Iterator[tuple[Point, ...]]:
         """`pull` is the control point times its weight: finite even for half an ellipse."""
 
-        def blend(own: Place) -> Place:
+        def blend(own: IntervalPoint) -> IntervalPoint:
             return (own[0] + pull[0]) / (1 + weight), (own[1] + pull[1]) / (1 + weight)
 
         left, right = blend(start), blend(end)
@@ -94,6 +96,7 @@ def polyline(points: Sequence[Point], x: Scale, y: Scale) -> Path:
 
 
 def straight(points: Iterable[Sequence[float]]) -> Path:
+    """The path through the points in straight pieces."""
     return [((x, y),) for x, y in points]
 
 
@@ -142,7 +145,7 @@ def _blossom(polynomial: Polynomial, first: tuple[arb, arb], second: tuple[arb, 
     return a * s * t + b * (s * v + t * u) / 2 + c * u * v
 
 
-def _between(end: Place, blended: Place) -> Place:
+def _between(end: IntervalPoint, blended: IntervalPoint) -> IntervalPoint:
     """The cubic's control point: with it the cubic passes through the middle of the arc."""
     return (4 * blended[0] - end[0]) / 3, (4 * blended[1] - end[1]) / 3
 

@@ -67,10 +67,11 @@ class _Risks:
         return np.einsum("km,m...->k...", self._coefficients, monomials)
 
     def can_tie(self, pair: Pair) -> bool:
+        """Whether some class speaks for each of the two decisions."""
         return bool(self._stakes[pair].min() < 0 < self._stakes[pair].max())
 
     def lead(self, pair: Pair, logs: np.ndarray) -> np.ndarray:
-        """Positive where the first decision is the better.
+        """A measure that is positive where the first decision is the better.
 
         It is the logarithm of what speaks for the first over what speaks for the second, which is
         smooth, and stays accurate where the densities underflow.
@@ -83,6 +84,7 @@ class _Risks:
         return _log_sum(stakes, logs) - _log_sum(-stakes, logs)
 
     def winners(self, points: np.ndarray) -> np.ndarray:
+        """The decision of least risk at each point."""
         logs = self.logs(points)
         risks = self._losses @ np.exp(logs - logs.max(axis=0))
         least, second = np.sort(risks, axis=0)[:2]
@@ -114,7 +116,7 @@ def _log_sum(weights: np.ndarray, logs: np.ndarray) -> np.ndarray:
 
 
 def traced(view: View, x: Scale, y: Scale) -> Borders:
-    """Inside `reals.precisely`."""
+    """The borders of a view under any losses. Call it inside `reals.precisely`."""
     risks, size = _Risks(view, x, y), np.array([x.span, y.span])
     across = _grid_lines(view, 0, x)
     up = _grid_lines(view, 1, y) if len(view.features) == 2 else np.array(y.bleed)
@@ -134,6 +136,7 @@ def traced(view: View, x: Scale, y: Scale) -> Borders:
 
 
 def _grid_lines(view: View, axis: int, scale: Scale) -> np.ndarray:
+    """The coordinates of the grid along one axis, closer together across a narrow class."""
     low, high = scale.bleed
     count = _LINES[len(view.features)]
     places = [np.linspace(low, high, count)]

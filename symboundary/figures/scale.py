@@ -18,7 +18,7 @@ _BLEED = 0.00731
 
 @dataclass(frozen=True)
 class Scale:
-    """The coordinate of a value is (value − origin) / 10^power. It runs from `low` to `high`."""
+    """An axis from `low` to `high`. A value has the coordinate (value − origin) / 10^power."""
 
     low: float
     high: float
@@ -28,7 +28,7 @@ class Scale:
 
     @classmethod
     def covering(cls, low: arb, high: arb, name: Lettering) -> "Scale":
-        """TeX can place only numbers that are neither tiny nor far from zero."""
+        """The axis between two values, in coordinates that TeX can place: not tiny, and near 0."""
         size = to_decimal(high - low, 3).adjusted()
         origin = Decimal(0)
         if abs(low + high) > 20 * (high - low):
@@ -39,7 +39,7 @@ class Scale:
 
     @classmethod
     def plain(cls, low: float, high: float) -> "Scale":
-        """One whose coordinates are its values."""
+        """An axis whose coordinates are its values."""
         return cls(low, high, Decimal(0), 0, ())
 
     @property
@@ -59,6 +59,7 @@ class Scale:
         )
 
     def coordinate(self, value: arb) -> float:
+        """Where a value lies on the axis. Call it inside `reals.precisely`."""
         found = (value - arb(str(self.origin))) / arb(10) ** self.power
         if not found.rad() < 1e-12 * (1 + abs(found.mid())):
             raise Imprecise
@@ -69,6 +70,7 @@ class Scale:
         return float(self.origin), 10.0**self.power
 
     def value(self, coordinate: float) -> sp.Rational:
+        """The exact value at a coordinate."""
         shift = sp.Rational(*self.origin.as_integer_ratio())
         return shift + sp.Rational(coordinate) * sp.Integer(10) ** self.power
 

@@ -21,7 +21,7 @@ REJECT_COLOUR, REJECT_TINT = "BBBBBB", "F2F2F2"
 
 @dataclass(frozen=True)
 class Style:
-    """Styles of one `name` in a scene have one colour.
+    """How an area, a line or a mark looks. Styles of one `name` in a scene have one colour.
 
     Sizes are in points: the width of a line or of an area's edge, or a mark's radius.
     """
@@ -60,6 +60,8 @@ class Tag:
 
 @dataclass
 class Scene:
+    """A whole figure: two axes, layers from the bottom up, and its words."""
+
     x: Scale
     y: Scale
     # The height of the frame over its width.
@@ -74,6 +76,7 @@ class Scene:
     description: str = "The decision regions and the boundaries between them"
 
     def add(self, style: Style, paths: list[Path], meaning: Lettering = ()) -> None:
+        """Add a layer, if there are any paths, and its `meaning` to the legend."""
         if paths:
             self.layers.append(Layer(style, paths))
             if meaning and (style, meaning) not in self.legend:
@@ -82,6 +85,7 @@ class Scene:
     def mark(
         self, style: Style, points: Iterable[Sequence[float]], meaning: Lettering = ()
     ) -> None:
+        """Add a layer of marks, at those of the points that are in the frame."""
         self.add(style, [[((x, y),)] for x, y in points if self.shows((x, y))], meaning)
 
     def shows(self, point: Point) -> bool:
@@ -89,7 +93,7 @@ class Scene:
 
 
 def colour(index: int) -> str:
-    """Of a class, in hexadecimal. Past the palette, hues follow the golden angle."""
+    """The colour of a class, in hexadecimal. Past the palette, hues follow the golden angle."""
     palette = _PALETTE.split()
     if index < len(palette):
         return palette[index]
@@ -97,6 +101,7 @@ def colour(index: int) -> str:
 
 
 def tint(index: int, strength: float = _TINT) -> str:
+    """The pale colour of a class's region."""
     return mixed(colour(index), "FFFFFF", 1 - strength)
 
 

@@ -21,6 +21,7 @@ def document(scene: Scene) -> str:
 
 
 def draw(scene: Scene) -> str:
+    """The scene as one `<svg>` element, with its legend."""
     width = min(_FRAME, _TALLEST / scene.aspect) * (1 if scene.framed else _UNFRAMED)
     height, left = width * scene.aspect, (_WIDTH - width) / 2 + (10 if scene.framed else 0)
     place = _placing(scene, width)
@@ -64,13 +65,13 @@ def stage(scene: Scene) -> str:
 
 
 def _placing(scene: Scene, width: float) -> Callable[[Point], Point]:
-    """From a point of the scene to its place in a frame of this width."""
+    """The map from a point of the scene to its place in a frame of this width."""
     x, y, height = scene.x, scene.y, width * scene.aspect
     return lambda at: ((at[0] - x.low) / x.span * width, (y.high - at[1]) / y.span * height)
 
 
 def _room(scene: Scene) -> float:
-    """What the ticks of the vertical axis need."""
+    """The width that the ticks of the vertical axis need."""
     return 13 + _CHARACTER * max(len(text) for _, text in scene.y.legend()[1])
 
 
@@ -93,7 +94,8 @@ def _layer(layer: Layer, place: Callable[[Point], Point] = lambda point: point) 
     if style.kind not in ("area", "dot"):
         thickness = style.size if style.kind == "line" else 0.6
         paint = f'fill="none" stroke="#{style.colour}" stroke-width="{thickness}"'
-        paint += f' stroke-dasharray="{" ".join(map(str, style.dashes))}"' * bool(style.dashes)
+        if style.dashes:
+            paint += f' stroke-dasharray="{" ".join(map(str, style.dashes))}"'
     outline = "".join(path(pieces) + ending for pieces in layer.paths)
     return f'<path class="{style.name}" {paint} d="{outline}"/>'
 
@@ -128,7 +130,7 @@ def _symbol(text: str, subscript: str) -> str:
     )
     # The zero-width space carries the line back up, which baseline-shift cannot do in Firefox.
     lowered = f'<tspan dy="2.5" font-size="7.5">{subscript}</tspan><tspan dy="-2.5">&#8203;</tspan>'
-    return base + lowered * bool(subscript)
+    return base + lowered if subscript else base
 
 
 def _axes(scene: Scene, place: Callable[[Point], Point]) -> Iterator[str]:
@@ -160,7 +162,7 @@ def _rows(widths: list[float]) -> Iterator[range]:
 
 
 def _legend(scene: Scene, y: float) -> tuple[list[str], float]:
-    """Its elements, and where it ends."""
+    """The elements of a legend that starts at the height y, and where it ends."""
     lines = []
     widths = [28 + _length(words) for _, words in scene.legend]
     for row in _rows(widths):

@@ -36,40 +36,44 @@ def symbol_name(symbol: sp.Symbol) -> Lettering:
 
 
 def label(values: Mapping[sp.Symbol, sp.Expr]) -> Lettering:
+    """The words for values of symbols: "p = 0.1, v = 2"."""
     return lettering.joined(lettering.equation(symbol_name(s), v) for s, v in values.items())
 
 
 def compose(
-    settings: Sequence[SweptModel],
+    models: Sequence[SweptModel],
     limits: Limits | None = None,
     covering: Sequence[Sequence[float]] = (),
 ) -> Scene:
-    """The regions are blended, so that a pure colour marks a decision that no value changes."""
+    """One scene with the boundary of each model.
+
+    The regions are blended, so that a pure colour marks a decision that no value changes.
+    """
 
     def draw(rules: list[TracedRule]) -> Scene:
         drawn = composition.blank(rules, limits, covering)
         found = [rule.borders(drawn) for rule in rules]
-        view = settings[0].view
+        view = models[0].view
         drawn.legend += composition.decision_legend(view)
         for count, own in enumerate(found, 1):
             composition.add_regions(drawn, view, own, opacity=1 / count)
-        _add_classes(drawn, [setting.view for setting in settings])
+        _add_classes(drawn, [model.view for model in models])
         curves = [[path for _, path in own.shown] + own.ties for own in found]
-        for k, (setting, own) in enumerate(zip(settings, found, strict=True)):
+        for k, (model, own) in enumerate(zip(models, found, strict=True)):
             style = Style(f"boundary{k + 1}", "line", size=1.1, dashes=DASHES[k])
-            drawn.add(style, curves[k], setting.label)
-            drawn.mark(scene.SPECK, own.specks, (*setting.label, ": too small to see"))
+            drawn.add(style, curves[k], model.label)
+            drawn.mark(scene.SPECK, own.specks, (*model.label, ": too small to see"))
             if not curves[k] and not own.specks:
-                drawn.notes.append(("No boundary within the figure for ", *setting.label, "."))
-        _add_labels(drawn, [setting.label for setting in settings], curves)
+                drawn.notes.append(("No boundary within the figure for ", *model.label, "."))
+        _add_labels(drawn, [model.label for model in models], curves)
         drawn.notes += filter(None, [view.slice_note()])
         return drawn
 
-    return composition.with_rules([setting.view for setting in settings], draw)
+    return composition.with_rules([model.view for model in models], draw)
 
 
 def _add_classes(drawn: Scene, views: list[View]) -> None:
-    """A class that changes is drawn for each value, with the dashes of that value's boundary."""
+    """Draw the classes; one that changes, for each value, with the dashes of its boundary."""
 
     def look(view: View, index: int) -> object:
         height = view.weight(index) if len(view.features) == 1 else None
@@ -83,7 +87,7 @@ def _add_classes(drawn: Scene, views: list[View]) -> None:
 
 
 def _add_labels(drawn: Scene, labels: list[Lettering], curves: list[list[Path]]) -> None:
-    """Each stands on its boundary, clear of other words and, if it can be, of other curves."""
+    """Put each label on its boundary, clear of other words and, if it can be, of other curves."""
     x, y = drawn.x, drawn.y
     lengths = [len(plain(words)) for words in labels]
     taken = [(tag.point, len(plain(tag.words))) for tag in drawn.tags]

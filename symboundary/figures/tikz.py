@@ -39,6 +39,7 @@ def document(scene: Scene) -> str:
 
 
 def draw(scene: Scene) -> str:
+    """The scene as a `tikzpicture`, with its legend."""
     x, y = scene.x, scene.y
     height = _height(scene)
     units = f"x={{{1 / scene.aspect / x.span:.5f}*{height}}}, y={{{1 / y.span:.5f}*{height}}}"
@@ -69,7 +70,7 @@ def draw(scene: Scene) -> str:
 
 
 def _height(scene: Scene) -> str:
-    """Of the frame, for TeX to work out: it fits the line, and with its legend it fits a slide."""
+    """The frame's height, for TeX to work out: it fits the line, and with its legend a slide."""
     share = (
         min(_FRAME * scene.aspect, _TALLEST)
         if scene.framed
@@ -83,7 +84,7 @@ def _height(scene: Scene) -> str:
 
 
 def _length(lettering: Lettering) -> int:
-    """In characters, roughly."""
+    """Roughly how many characters it has."""
     return sum(2 if isinstance(word, Maths) else len(word) for word in lettering)
 
 
@@ -116,7 +117,9 @@ def _layer(layer: Layer) -> Iterator[str]:
         yield f"{command} {' '.join(f'{_path(p)} -- cycle' for p in layer.paths)};"
     elif style.kind == "line":
         pattern = " ".join(f"{('on', 'off')[k % 2]} {d}pt" for k, d in enumerate(style.dashes))
-        options = f"{style.name}, line width={size}pt" + f", dash pattern={pattern}" * bool(pattern)
+        options = f"{style.name}, line width={size}pt"
+        if pattern:
+            options += f", dash pattern={pattern}"
         yield from (rf"\draw[{options}] {_path(path)};" for path in layer.paths)
     else:
         cross = f"+(-{size}pt,-{size}pt) -- +({size}pt,{size}pt)"
@@ -131,9 +134,9 @@ def _words(lettering: Lettering) -> str:
 
 
 def _breakable(text: str) -> str:
-    """A very long word may break anywhere, rather than run off the page."""
+    """Text as LaTeX, in which a very long word may break anywhere rather than run off the page."""
     pieces = re.findall(rf"\S{{1,{_LONGEST_WORD}}}\s*|\s+", text)
-    joints = (r"\allowbreak{}" * (not piece[-1].isspace()) for piece in pieces[:-1])
+    joints = ("" if piece[-1].isspace() else r"\allowbreak{}" for piece in pieces[:-1])
     return "".join(latex_text(p) + joint for p, joint in zip_longest(pieces, joints, fillvalue=""))
 
 

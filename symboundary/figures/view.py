@@ -28,7 +28,7 @@ _MAX_LISTED_FEATURES = 3
 
 @dataclass(frozen=True)
 class View:
-    """`classes` and `features` are positions in the model.
+    """The `classes` and `features` that a figure shows, by their positions in the model.
 
     `labels` and `variables` are a notation's LaTeX for every class and every feature. `placed`
     holds the values of those hidden features that the user has chosen.
@@ -50,7 +50,10 @@ class View:
         placed: Mapping[int, sp.Expr] | None = None,
         axes: int = 2,
     ) -> "View":
-        """Without `features`, each axis takes one of those in which the classes differ most."""
+        """The view of a pair, or of all the classes.
+
+        Without `features`, each axis takes one of those in which the classes differ most.
+        """
         parameters.require_numbers("a figure")
         every = range(len(parameters.classes))
         # The boundary of a class with the decision to reject depends on all the classes.
@@ -60,7 +63,7 @@ class View:
         return cls(parameters, classes, shown, placed=placed or {})
 
     def spelled(self, spelling: Spelling, indices: Sequence[str]) -> "View":
-        """In a notation. `indices` has the subscript of each class."""
+        """The same view in a notation. `indices` has the subscript of each class."""
         entries = (names.point(str(j + 1)) for j in range(self.parameters.dimension))
         labels, variables = map(spelling.of_class, indices), map(spelling.name, entries)
         return replace(self, labels=list(labels), variables=list(variables))
@@ -73,11 +76,12 @@ class View:
 
     @property
     def hidden(self) -> list[int]:
+        """The features that are not shown."""
         return [j for j in range(self.parameters.dimension) if j not in self.features]
 
     @property
     def decisions(self) -> tuple[int, ...]:
-        """Rows of the model's `decision_losses`. A pair among more classes cannot reject."""
+        """The rows of `decision_losses` that are shown. A pair among more classes cannot reject."""
         if len(self.classes) < len(self.parameters.classes):
             return self.classes
         return tuple(range(len(self.parameters.decision_losses)))
@@ -136,13 +140,14 @@ class View:
         return Discriminant(self.mean(index), spread, self.weight(index), variables)
 
     def sliced(self, whole: Quadric) -> Quadric:
+        """A quadric in the shown features, with the others fixed at the `anchor`."""
         rows = [(whole.quadratic[j], whole.linear[j]) for j in self.features]
         linear = tuple(entry + 2 * matrices.dot(row, self.anchor) for row, entry in rows)
         variables = tuple(whole.variables[j] for j in self.features)
         return Quadric(self._shown(whole.quadratic), linear, whole.at(self.anchor), variables)
 
     def colours(self, decision: int) -> tuple[str, str]:
-        """Its own colour, and the tint of its region."""
+        """A decision's own colour, and the tint of its region."""
         if self.is_reject(decision):
             return scene.REJECT_COLOUR, scene.REJECT_TINT
         return scene.colour(decision), scene.tint(decision)
@@ -163,6 +168,7 @@ class View:
         return (Maths(self.labels[index]),) if self.labels else (name,)
 
     def decision_name(self, decision: int) -> Lettering:
+        """What the legend calls a decision."""
         if self.is_reject(decision):
             return (REJECT,)
         name = shortened(self.parameters.classes[decision].name)
@@ -174,6 +180,7 @@ class View:
         return symbol if is_plain else (*symbol, f": {name}")
 
     def slice_note(self) -> Lettering:
+        """The sentence that says where the slice lies; nothing if every feature is shown."""
         if not self.hidden:
             return ()
         shapes = "ellipsoids" if len(self.features) == 3 else "ellipses"

@@ -10,7 +10,7 @@ from symboundary.exact.reals import Real, to_decimal
 from symboundary.figures.view import View
 from symboundary.regions import conics, surface
 from symboundary.regions.arrangement import Arrangement
-from symboundary.regions.conics import Curve, Place
+from symboundary.regions.conics import Curve, IntervalPoint
 
 Range = tuple[arb, arb]
 
@@ -25,8 +25,10 @@ _CROWD = 7
 _DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 
 
-def ranges(view: View, arrangement: Arrangement, covering: Sequence[Place] = ()) -> list[Range]:
-    """One for each feature in view. Points in `covering` take the place of the landmarks."""
+def ranges(
+    view: View, arrangement: Arrangement, covering: Sequence[IntervalPoint] = ()
+) -> list[Range]:
+    """The range to show of each feature. Points in `covering` take the place of the landmarks."""
     bulk = bulk_of(view)
     places = list(covering) or _landmarks(arrangement, bulk)
     found = []
@@ -44,11 +46,12 @@ def bulk_of(view: View, deviations: int = _DEVIATIONS) -> list[Range]:
 
 
 def union(windows: Sequence[Sequence[Range]]) -> list[Range]:
+    """The least window that holds all of them."""
     return [_extremes([end for own in axis for end in own]) for axis in zip(*windows, strict=True)]
 
 
 def with_equal_units(x: Range, y: Range) -> tuple[Range, Range]:
-    """Widened to a pleasing frame in which a circle is round, if the two axes are comparable."""
+    """The ranges widened to a pleasing frame in which a circle is round, if they are comparable."""
     width, height = x[1] - x[0], y[1] - y[0]
     if not 0.25 < height / width < 4:
         return x, y
@@ -71,13 +74,14 @@ def _bulk(view: View, axis: int, count: int) -> Range:
     )
 
 
-def _landmarks(arrangement: Arrangement, bulk: list[Range]) -> list[Place]:
+def _landmarks(arrangement: Arrangement, bulk: list[Range]) -> list[IntervalPoint]:
+    """The crossings, junctions and ellipses that are near enough to widen the window for."""
     if len(bulk) == 2 and len(arrangement.classes) >= _CROWD:
         return []
     middle = [(low + high) / 2 for low, high in bulk]
     half = [(high - low) / 2 for low, high in bulk]
 
-    def distance(place: Place) -> float:
+    def distance(place: IntervalPoint) -> float:
         return max(abs(float((p - m) / h)) for p, m, h in zip(place, middle, half, strict=False))
 
     crossings = sorted(_crossings(arrangement, middle, half), key=distance)
@@ -86,7 +90,9 @@ def _landmarks(arrangement: Arrangement, bulk: list[Range]) -> list[Place]:
     return nearest + [place for place in near if distance(place) < _NEAR]
 
 
-def _crossings(arrangement: Arrangement, middle: list[arb], half: list[arb]) -> Iterator[Place]:
+def _crossings(
+    arrangement: Arrangement, middle: list[arb], half: list[arb]
+) -> Iterator[IntervalPoint]:
     """Where the winner changes along a few lines through the middle of the window."""
     probes = [conics.horizontal_axis()]
     if len(middle) == 2:
@@ -96,7 +102,7 @@ def _crossings(arrangement: Arrangement, middle: list[arb], half: list[arb]) -> 
         yield from filter(None, (probe.at(end) for _, _, end in arrangement.winners(probe)))
 
 
-def _features(arrangement: Arrangement) -> Iterator[Place]:
+def _features(arrangement: Arrangement) -> Iterator[IntervalPoint]:
     """The junctions, and the corners of the box around each ellipse that is wholly in sight."""
     arcs = [arc for pair in arrangement.pairs for arc in arrangement.arcs(pair)]
     yield from (place for place, _ in surface.meeting_points(arcs))
@@ -107,7 +113,7 @@ def _features(arrangement: Arrangement) -> Iterator[Place]:
             yield from _corners(arc.curve)
 
 
-def _corners(ellipse: Curve) -> Iterator[Place]:
+def _corners(ellipse: Curve) -> Iterator[IntervalPoint]:
     for side in (-1, 1):
         x, y = (
             (a + c + side * ((a - c) * (a - c) + b * b).nonnegative_part().sqrt()) / 2

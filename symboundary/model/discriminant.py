@@ -1,8 +1,12 @@
 """The discriminant gᵢ(x) = ln p(x | ωᵢ) + ln P(ωᵢ), as a polynomial and as a written formula.
 
 This is the one place that says what gᵢ is. `Discriminant` holds it in a model's exact numbers, to
-compute with. The functions give it as a written expression, to prove and to print. Only the
-independent checks, `regions/crosscheck.py` and `probability/second_opinion.py`, build it again.
+compute with. The functions give it as a written expression, to prove and to print.
+
+The independent checks, `regions/crosscheck.py` and `probability/second_opinion.py`, build it again.
+So does code in floats, which must stay centred and whitened to keep its digits
+(`probability/mixture.py`, `probability/ratio.py`), or screens thousands of models
+(`generate/drafts.py`).
 """
 
 from dataclasses import dataclass, replace
@@ -72,7 +76,7 @@ class Discriminant:
 
     def squared_distance(self, point: Vector) -> sp.Expr:
         """(x − μ)ᵀΣ⁻¹(x − μ) at a point."""
-        offset = matrices.combine(_ONE, point, -_ONE, self.mean)
+        offset = matrices.difference(point, self.mean)
         return tidy(matrices.dot(offset, matrices.apply(self.covariance.inverse, offset)))
 
     def weighted(self, stake: sp.Expr) -> "Discriminant":
@@ -92,7 +96,7 @@ class Discriminant:
         distances = other._distance_of_origin - self._distance_of_origin
         return Quadric(
             matrices.half_difference(other.covariance.inverse, self.covariance.inverse),
-            matrices.combine(_ONE, self.slope, -_ONE, other.slope),
+            matrices.difference(self.slope, other.slope),
             tidy(distances / 2 + self.log_terms_over(other, conditions)),
             self.variables,
         )

@@ -12,7 +12,7 @@ _ROUNDING = 1e-5
 
 @dataclass(frozen=True)
 class Approximation:
-    """`value` is within `error` of the truth, and `check` is a second evaluation of it."""
+    """A `value` that is within `error` of the truth, and a second evaluation as its `check`."""
 
     value: float
     error: float
@@ -20,7 +20,7 @@ class Approximation:
 
     @staticmethod
     def of(value: float, error: float, check: float, check_error: float) -> "Approximation":
-        """From two evaluations, which must agree. The error covers what is left between them."""
+        """The result of two evaluations, which must agree. Its error covers their gap."""
         gap = abs(value - check)
         if not gap <= 2 * (error + check_error) + _ROUNDING * abs(value):
             raise Refuted(f"two computations of one probability give {value} and {check}")
@@ -39,6 +39,6 @@ def combination(
 
 
 def spanning(first: Approximation, second: Approximation) -> Approximation:
-    """A number that lies between the two."""
+    """An approximation of a number that is known only to lie between the two."""
     middle = combination([(0.5, first), (0.5, second)])
     return replace(middle, error=2 * middle.error + abs(first.value - second.value) / 2)

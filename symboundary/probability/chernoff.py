@@ -16,16 +16,16 @@ def mixed_covariance(two: Parameters, s: sp.Expr) -> Matrix:
 
 
 def mixture(two: Parameters, s: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-    """In that covariance: the squared Mahalanobis distance of the means, and the determinant."""
+    """The means' squared Mahalanobis distance in the mixed covariance, and its determinant."""
     first, second = two.classes
-    gap = matrices.combine(sp.S.One, first.mean, sp.S.NegativeOne, second.mean)
+    gap = matrices.difference(first.mean, second.mean)
     mixed = mixed_covariance(two, s)
     [pulled] = matrices.solve(mixed, gap)
     return tidy(matrices.dot(gap, pulled)), matrices.determinant(mixed)
 
 
 def exponent(two: Parameters, s: sp.Symbol) -> list[sp.Expr]:
-    """Its three terms: from the means, from the mixed covariance, and from the two own ones."""
+    """The three terms of k(s): from the means, the mixed covariance, and the two own ones."""
     squared, mixed = mixture(two, s)
     own, other = (c.covariance.determinant for c in two.classes)
     return [
@@ -36,7 +36,7 @@ def exponent(two: Parameters, s: sp.Symbol) -> list[sp.Expr]:
 
 
 def slope(two: Parameters, s: sp.Symbol) -> list[sp.Expr]:
-    """The derivative of each of those terms."""
+    """The derivative of each term of `exponent`."""
     return [
         sp.factor(part) if part.has(s) else part for part in (t.diff(s) for t in exponent(two, s))
     ]

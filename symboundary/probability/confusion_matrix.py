@@ -23,6 +23,8 @@ _MOST_BLUR = 1e-5
 
 @dataclass(frozen=True)
 class NumericalConfusion:
+    """The probability of each decision in each class."""
+
     rates: list[list[Approximation]]
     # If it was estimated from random points, how many were drawn from each class.
     points: int | None = None
@@ -35,7 +37,7 @@ class NumericalConfusion:
 
 
 def confusion(parameters: Parameters) -> NumericalConfusion:
-    """For a model of numbers in which more than one direction tells the classes apart."""
+    """The confusion matrix of a model of numbers whose classes differ in several directions."""
     if len(parameters.classes) == 2:
         rates = _from_ratio(parameters)
     else:
@@ -63,7 +65,7 @@ def confirm_by_sampling(parameters: Parameters, rates: Rates) -> None:
 
 
 def _from_ratio(two: Parameters) -> list[list[Approximation]]:
-    """Each decision between two classes is taken on an interval of their likelihood ratio."""
+    """The rates of two classes, each of whose decisions has an interval of the likelihood ratio."""
     ratio = LogRatio(two)
     rates = [[Approximation(0.0, 0.0, 0.0)] * len(two.decision_losses) for _ in two.classes]
     for stretch in thresholds.of_numbers(projections.log_ratio_line(two)).stretches:

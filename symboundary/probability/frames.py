@@ -2,7 +2,6 @@
 
 from itertools import chain
 
-import sympy as sp
 from flint import arb_mat
 
 from symboundary.exact import matrices
@@ -24,4 +23,4 @@ def whitening(covariance: arb_mat) -> arb_mat:
 
 def step(start: Vector, end: Vector) -> arb_mat:
     """end − start as a column. It is subtracted exactly, so means far from 0 keep their digits."""
-    return matrices.to_intervals((matrices.combine(sp.S.One, end, -sp.S.One, start),)).transpose()
+    return matrices.to_intervals((matrices.difference(end, start),)).transpose()

@@ -46,7 +46,7 @@ class Mixture:
         densities = [(c.mean, c.covariance) for c in classes]
         self._distinct = sorted({densities.index(density) for density in densities})
         # Equal densities can tie everywhere, and then the earlier decision must win.
-        self._handicap = 1e-11 * (len(self._distinct) < len(classes))
+        self._handicap = 1e-11 if len(self._distinct) < len(classes) else 0
         # A class is its mean plus its root times N(0, I), and its whitening undoes that.
         self.means, self.roots, self.whitenings = map(np.array, (means, roots, whitenings))
         self.log_peaks = np.array(log_scales) - parameters.dimension * math.log(math.tau) / 2

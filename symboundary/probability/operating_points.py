@@ -37,6 +37,7 @@ class ClassRisks:
         self._stretches = of_numbers(even).stretches
 
     def chance(self, truth: int, decision: int, log_odds: Level) -> Approximation:
+        """The probability of a decision in a class."""
         for stretch in self._stretches:
             if stretch.decision == decision:
                 ends = stretch.low, stretch.high
@@ -45,6 +46,7 @@ class ClassRisks:
         return Approximation(0.0, 0.0, 0.0)
 
     def at(self, truth: int, log_odds: Level) -> Approximation:
+        """The risk within a class."""
         losses = enumerate(to_float(row[truth]) for row in self._losses)
         return combination([(k, self.chance(truth, a, log_odds)) for a, k in losses if k])
 
@@ -59,7 +61,7 @@ class ClassRisks:
 
 
 def thresholds(two: Parameters, log_odds: float) -> list[float]:
-    """On a line, those of the rule that is best for these log-odds of the priors."""
+    """The thresholds on a line of the rule that is best for these log-odds of the priors."""
     return list(map(to_float, of_numbers(_with_log_odds(two, log_odds)).cuts))
 
 

@@ -26,9 +26,10 @@ _MOST_STEPS = 2000
 
 @dataclass(frozen=True)
 class Contour:
-    """It starts `offset` widths of the saddle to its left, and leans by at most `lean` radians.
+    """A path of integration, with so many `nodes` in each of its steps.
 
-    A linear term grows along a path that leans by more than π/4.
+    It starts `offset` widths of the saddle to its left, and leans by at most `lean` radians. A
+    linear term grows along a path that leans by more than π/4.
     """
 
     offset: float
@@ -104,7 +105,7 @@ class QuadraticForm:
         return self._constants[count] * points + terms.sum(axis=1) - np.log(points)
 
     def _derivatives(self, s: complex) -> tuple[complex, complex]:
-        """The first and second of `_exponent`."""
+        """The first and second derivative of `_exponent`."""
         a, b, count = self._squares, self._slopes, self._completed(abs(s))
         inverse = 1 / (1 - 2 * a * s)
         shifts = np.concatenate([1 / (4 * a[:count]), s * (1 - a[count:] * s)])
@@ -113,7 +114,7 @@ class QuadraticForm:
         return complex(first), complex(second)
 
     def _step(self, s: complex, lean: float) -> complex:
-        """Downhill, and so short that a polynomial fits the integrand along it."""
+        """The path's next step: downhill, and so short that a polynomial fits the integrand."""
         first, second = self._derivatives(s)
         # One over the distance to the nearest singularity.
         nearness = max(1 / abs(s), *abs(2 * self._squares / (1 - 2 * self._squares * s)))

@@ -11,7 +11,8 @@ from symboundary.exact import matrices
 from symboundary.exact.constants import ball
 from symboundary.exact.precision import working_precision
 from symboundary.exact.spectrum import diagonalised
-from symboundary.model.parameters import ClassParameters, Parameters
+from symboundary.model.discriminant import Discriminant
+from symboundary.model.parameters import Parameters
 from symboundary.probability import frames
 from symboundary.probability.approximation import Approximation, combination
 from symboundary.probability.quadratic_form import OTHER_PATH, QuadraticForm
@@ -40,7 +41,7 @@ class LogRatio:
 
     def __init__(self, two: Parameters) -> None:
         self._bits = frames.precision_for(two)
-        first, second = two.classes
+        first, second = two.discriminants
         with working_precision(self._bits):
             # Each class is whitened in turn, so two separate calculations give h in each class.
             first_own, second_other = _in_frame_of(first, second)
@@ -105,17 +106,14 @@ class LogRatio:
             return QuadraticForm(pairs, side * (terms.constant - shift))
 
 
-def _in_frame_of(
-    own: ClassParameters, other: ClassParameters
-) -> tuple[NormalQuadratic, NormalQuadratic]:
+def _in_frame_of(own: Discriminant, other: Discriminant) -> tuple[NormalQuadratic, NormalQuadratic]:
     """ln(p_own / p_other) in the one class and in the other.
 
     In the frame, the one is N(0, I) and the other is N(δ, diag(1 + ε)).
     """
-    one = sp.S.One
-    rows = zip(other.covariance.matrix, own.covariance.matrix, strict=True)
     # The exact differences keep their digits where the classes are nearly equal.
-    excess = matrices.to_intervals(tuple(matrices.combine(one, a, -one, b) for a, b in rows))
+    rows = map(matrices.difference, other.covariance.matrix, own.covariance.matrix)
+    excess = matrices.to_intervals(tuple(rows))
     white = frames.whitening(matrices.to_intervals(own.covariance.matrix))
     excesses, along = diagonalised(
         white * excess * white.transpose(),

@@ -42,6 +42,7 @@ def confirm(mixture: Mixture, claimed: np.ndarray) -> None:
 
 
 def _shares(mixture: Mixture, count: int, seed: int) -> np.ndarray:
+    """The share of each decision among so many random points of each class."""
     random = np.random.default_rng(seed)
     counts = np.zeros(mixture.losses.T.shape)
     for start in progress.track(range(0, count, _BATCH), "drawing batches of points"):
@@ -52,7 +53,10 @@ def _shares(mixture: Mixture, count: int, seed: int) -> np.ndarray:
 
 
 def _shares_of_lines(mixture: Mixture, count: int) -> np.ndarray:
-    """A normal point is a line in a random direction, and then a normal point on that line."""
+    """The chance of each decision in each class, averaged over so many random lines.
+
+    A normal point is a line in a random direction, and then a normal point on that line.
+    """
     random = np.random.default_rng(3)
     rows = []
     for k, (mean, root) in enumerate(zip(mixture.means, mixture.roots, strict=True)):

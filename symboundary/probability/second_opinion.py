@@ -64,6 +64,8 @@ def _bits(line: Parameters) -> int:
 
 
 class _Line:
+    """The risks of a model with one feature, in intervals."""
+
     def __init__(self, line: Parameters) -> None:
         self._normals = [
             (ball(c.mean[0]), ball(c.covariance.matrix[0][0]).sqrt()) for c in line.classes
@@ -81,7 +83,7 @@ class _Line:
         )
 
     def grid(self) -> list[arb]:
-        """Classes of about the same width share their points."""
+        """Points that cover every class, in order. Classes of about the same width share theirs."""
         points: set[sp.Rational] = set()
         for mean, deviation in self._normals:
             step = sp.Integer(2) ** math.floor(float((_STEP * deviation).log_base(2)))
@@ -124,6 +126,7 @@ class _Line:
             yield from self.changes(middle, decision, high, right, depth - 1)
 
     def rates(self, first: int, changes: list[tuple[arb, int]]) -> Rates:
+        """The confusion matrix of the rule that starts with `first`, and has these `changes`."""
         decisions, rows = [first, *(decision for _, decision in changes)], []
         for mean, deviation in self._normals:
             below = [arb(0), *(normal_cdf((x - mean) / deviation) for x, _ in changes), arb(1)]

@@ -21,10 +21,11 @@ from symboundary.exact.polynomials import (
     value_at,
 )
 from symboundary.exact.rational import Undecidable
-from symboundary.exact.reals import Real, clear_sign
+from symboundary.exact.reals import Imprecise, Real, clear_sign
 from symboundary.model.quadric import Quadric
-from symboundary.regions.conics import Conic, Curve, Place, curves
+from symboundary.regions.conics import Conic, Curve, IntervalPoint, curves
 
+# Two classes or decisions, by their positions.
 Pair = tuple[int, int]
 # No precision that is tried would do for larger coefficients, so none is tried.
 _LARGEST = arb(2) ** 3400
@@ -41,16 +42,25 @@ class Arc:
     hidden_by: frozenset[int]
 
     @property
-    def ends(self) -> tuple[Place | None, Place | None]:
+    def ends(self) -> tuple[IntervalPoint | None, IntervalPoint | None]:
+        """Its first and last point; None for one at infinity."""
         return self.curve.at(self.low), self.curve.at(self.high)
 
     @property
+    def inner_point(self) -> IntervalPoint:
+        """A point well within it."""
+        if (place := self.curve.at(polynomials.inside(self.low, self.high))) is None:
+            raise Imprecise
+        return place
+
+    @property
     def is_on_surface(self) -> bool:
+        """Whether it lies between the pair's own two regions."""
         return self.curve.separates and not self.hidden_by
 
 
 class Arrangement:
-    """`boundaries` holds g_i − g_j for every i < j, in one or two variables."""
+    """The conics of all pairs, from the g_i − g_j of every i < j in one or two variables."""
 
     def __init__(self, boundaries: Mapping[Pair, Quadric]) -> None:
         self.conics = {pair: Conic.of(quadric) for pair, quadric in boundaries.items()}
@@ -83,7 +93,7 @@ class Arrangement:
         for curve in curves(self.conics[pair]):
             margins = [(k, margin) for k in rivals for margin in self._margins(pair, k, curve)]
             limits = [conic.along(curve) for conic in within]
-            breaks = [(Real.of(0), Real.of(1))] * curve.broken
+            breaks = [(Real.of(0), Real.of(1))] if curve.broken else []
             for cell in polynomials.cells([*limits, *breaks, *(m for _, m in margins)]):
                 if all(sign > 0 for sign in cell.signs[: len(limits)]):
                     signs = zip(margins, cell.signs[len(limits) + len(breaks) :], strict=True)

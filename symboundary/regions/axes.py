@@ -24,13 +24,13 @@ _DIGITS = 20
 
 @dataclass(frozen=True)
 class PrincipalAxis:
-    """An eigenvalue of A that is not zero. The direction is None if it is not worked out."""
+    """An eigenvalue of A that is not zero, and its direction if that is worked out."""
 
     eigenvalue: sp.Expr
     direction: Vector | None
 
     def half_length(self, level: sp.Expr, *, is_met: bool) -> sp.Expr:
-        """√|level / λ|. The quadric is met along the axis if the two differ in sign."""
+        """The semi-axis √|level / λ|. It meets the quadric if the two differ in sign."""
         top, bottom = (sp.Rational(v) if v.is_Float else v for v in (level, self.eigenvalue))
         square = (-top if is_met else top) / bottom
         if not (level.is_Float or self.eigenvalue.is_Float):
@@ -40,7 +40,7 @@ class PrincipalAxis:
 
 
 def centre(quadric: Quadric, reduced: Reduction) -> Centred:
-    """Exact, unless that would mean solving for numbers of thousands of digits."""
+    """The completed square: exact, unless that would take numbers of thousands of digits."""
     is_long = not all(is_short(entry, 200) for row in quadric.quadratic for entry in row)
     if is_long and reduced.rank == quadric.dimension and reduced.level:
         return precisely(lambda: _rounded_centre(quadric)) or centred(quadric)
@@ -48,10 +48,13 @@ def centre(quadric: Quadric, reduced: Reduction) -> Centred:
 
 
 def axes(matrix: Matrix, rank: int) -> list[PrincipalAxis]:
-    """Empty where they are not worked out: with symbols off the diagonal, or past MAX_LENGTHS."""
+    """The principal axes of a matrix of this rank.
+
+    There are none with symbols off the diagonal, or past `MAX_LENGTHS`.
+    """
     size = len(matrix)
     if matrices.is_diagonal(matrix):
-        units = matrices.diagonal([sp.S.One] * size)
+        units = matrices.identity(size)
         return [PrincipalAxis(row[i], units[i]) for i, row in enumerate(matrix) if row[i] != 0]
     if size > MAX_LENGTHS or not all(entry.is_number for row in matrix for entry in row):
         return []
@@ -62,7 +65,7 @@ def axes(matrix: Matrix, rank: int) -> list[PrincipalAxis]:
 
 
 def _rounded_centre(quadric: Quadric) -> Centred | None:
-    """None if a coordinate may be zero, which only exact arithmetic can tell."""
+    """The completed square in Floats; None if a coordinate may be zero, which they cannot tell."""
     linear = arb_mat([[ball(entry)] for entry in quadric.linear])
     try:
         solved = matrices.to_intervals(quadric.quadratic).solve(-linear / 2)

@@ -24,7 +24,10 @@ class Line:
 
     @classmethod
     def of(cls, normal: Vector, offset: sp.Expr, conditions: Vector = ()) -> "Line":
-        """Solved for the last feature that is sure to be in it, or else that needs least to be."""
+        """The line normalᵀx = offset, solved for one feature.
+
+        That is the last feature that is sure to be in it, or else the one that needs least to be.
+        """
         signs = [sign(entry, conditions) for entry in normal]
         _, last = max(
             (0 if side else -1 - len(sp.numer(normal[j]).free_symbols), j)
@@ -51,7 +54,7 @@ class Parabola:
 
 @dataclass(frozen=True)
 class Rotation:
-    """A in axes turned anticlockwise by `angle`, at most 45° either way, is diag(eigenvalues)."""
+    """The turn of the axes, anticlockwise and within ±45°, that makes A diag(eigenvalues)."""
 
     angle: sp.Expr
     tangent: sp.Expr
@@ -74,7 +77,7 @@ def threshold(quadric: Quadric) -> sp.Expr:
 
 def crossing(quadric: Quadric, first: Vector, second: Vector) -> Vector:
     """Where a flat boundary meets the line through two points."""
-    step = matrices.combine(_ONE, first, -_ONE, second)
+    step = matrices.difference(first, second)
     middle, slope = midpoint(first, second), matrices.dot(quadric.linear, step)
     excess = tidy(quadric.at(middle))
     return tuple(m + scaled(excess, -entry / slope) for m, entry in zip(middle, step, strict=True))
@@ -85,7 +88,7 @@ def midpoint(first: Vector, second: Vector) -> Vector:
 
 
 def are_parallel(left: Vector, right: Vector, conditions: Vector = ()) -> bool | None:
-    """`right` is not zero. None where it depends on a symbol."""
+    """Whether `left` is a multiple of `right`, which is not zero; None if a symbol decides."""
     sure = [k for k, entry in enumerate(right) if sign(entry, conditions)]
     signs = {
         sign(a * right[k] - b * left[k], conditions)
@@ -96,6 +99,7 @@ def are_parallel(left: Vector, right: Vector, conditions: Vector = ()) -> bool |
 
 
 def parabola(quadric: Quadric) -> Parabola:
+    """The vertex, axes and curvature of a quadric that is a parabola."""
     across, weight = _only_square(quadric.quadratic)
     along = (-across[1], _ONE) if across[0] == 1 else (_ONE, _ZERO)
     length = matrices.dot(across, across)
@@ -108,7 +112,7 @@ def parabola(quadric: Quadric) -> Parabola:
 
 
 def rotation(matrix: Matrix) -> Rotation:
-    """Of a matrix in two dimensions, without symbols."""
+    """The turn that removes the cross term of a 2×2 matrix without symbols."""
     (a, b), (_, c) = matrix
     if b == 0:
         return Rotation(_ZERO, _ZERO, (a, c))
@@ -133,7 +137,7 @@ def asymptotes(matrix: Matrix, centre: Vector) -> tuple[Line, Line]:
 
 
 def parallel_lines(matrix: Matrix, centre: Vector, level: sp.Expr) -> tuple[Line, Line]:
-    """Of a quadric with a single square, in any dimension. At level zero they coincide."""
+    """The two lines or planes of a quadric with a single square. At level zero they coincide."""
     across, weight = _only_square(matrix)
     middle = Line.of(across, matrices.dot(across, centre))
     last = next(entry for entry in reversed(across) if entry != 0)

@@ -15,6 +15,8 @@ MAX_EXACT_DIMENSION = 30
 
 
 class Shapes:
+    """A model's `quadric`, `reduction` and `name` for each pair of decisions."""
+
     def __init__(self, parameters: Parameters) -> None:
         self._parameters, self.check = parameters, Crosscheck(parameters)
         self.quadric, self.reduction = cache(self._quadric), cache(self._reduction)
@@ -33,7 +35,7 @@ class Shapes:
         return found
 
     def name(self, pair: Pair) -> str | None:
-        """None where the boundary is no quadric, or its shape depends on a symbol."""
+        """The name of a boundary's shape; None if it is no quadric, or a symbol decides it."""
         parameters = self._parameters
         if not is_quadric(parameters, *pair) or (reduced := self.reduction(pair)) is None:
             return None
@@ -42,8 +44,7 @@ class Shapes:
         )
 
     def _is_round(self, pair: Pair) -> bool | None:
-        if (
-            answer := quadric_kinds.is_round(self.quadric(pair), self._parameters.conditions)
-        ) is not None:
+        answer = quadric_kinds.is_round(self.quadric(pair), self._parameters.conditions)
+        if answer is not None:
             self.check.confirm_roundness(pair, answer)
         return answer

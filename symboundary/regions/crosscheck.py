@@ -79,14 +79,16 @@ class IntervalScores:
         return rows
 
     def may_win(self, decision: int, rivals: Iterable[int], point: Sequence[sp.Expr]) -> bool:
-        """False only if a rival certainly has less risk at the point, whose Floats are rounded."""
+        """Whether no rival certainly has less risk at the point, whose Floats count as rounded."""
         with working_precision(_BITS):
             place = [self._ball(sp.Rational(v) if v.is_Float else v) for v in point]
-            blur = sum(map(abs, place), arb(0)) * _FLOAT_ERROR * any(v.is_Float for v in point)
+            error = _FLOAT_ERROR if any(v.is_Float for v in point) else 0
+            blur = sum(map(abs, place), arb(0)) * error
             z = arb_mat([[*(value + arb(0, blur.upper()) for value in place), 1]])
             return not any(self._lead(decision, rival, z) < 0 for rival in rivals)
 
     def _lead(self, decision: int, rival: int, z: arb_mat) -> arb:
+        """A positive multiple of the rival's risk less the decision's."""
         terms = (
             stake * (z * self._matrix(k, _BITS) * z.transpose())[0, 0].exp()
             for k, stake in self._stakes(decision, rival).items()
@@ -105,7 +107,8 @@ class IntervalScores:
                 step = arb_mat([[*direction[: parameters.dimension], 0]])
                 for z in _crossings(matrix, start, step):
                     signs = {certain_sign(self._lead(first, rival, z)) for rival in others}
-                    found |= {False} if -1 in signs else set() if 0 in signs else {True}
+                    if -1 in signs or 0 not in signs:
+                        found.add(-1 not in signs)
         return found
 
 
@@ -133,13 +136,17 @@ def _cancelling(first: ClassParameters, second: ClassParameters) -> list[tuple[i
 
 
 class Crosscheck:
-    """A model with symbols is checked at a few values that meet its conditions."""
+    """The checks of one model. Each `confirm_…` raises `Refuted` if the densities disagree.
+
+    A model with symbols is checked at a few values that meet its conditions.
+    """
 
     def __init__(self, parameters: Parameters) -> None:
         self._parameters = parameters
 
     @cached_property
     def scores(self) -> list[IntervalScores]:
+        """The model's scores, at each choice of values for its symbols."""
         parameters = self._parameters
         if not parameters.symbols:
             return [IntervalScores(parameters, {})]
@@ -150,7 +157,7 @@ class Crosscheck:
         ]
 
     def confirm_reduction(self, pair: tuple[int, int], reduced: Reduction) -> None:
-        """Count the positive and negative eigenvalues of A, and of A bordered by b/2 and c."""
+        """Check the counts of positive and negative eigenvalues of A, and of A with its border."""
         for scores in self.scores:
             for bits in QUADRIC_PRECISIONS:
                 with working_precision(bits):
@@ -161,13 +168,13 @@ class Crosscheck:
                 raise Unproved("a second computation could not confirm the shape")
 
     def confirm_roundness(self, pair: tuple[int, int], is_round: bool) -> None:
-        """Whether A is a multiple of the identity. Only a difference can be seen in intervals."""
+        """Check whether A is a multiple of the identity. Intervals can see only a difference."""
         for scores in self.scores:
             for bits in QUADRIC_PRECISIONS[: 1 if is_round else None]:
                 with working_precision(bits):
                     *rows, _ = scores.difference(*pair, bits)
                     gaps = (
-                        row[j] - rows[0][0] * int(i == j)
+                        row[j] - rows[0][0] if i == j else row[j]
                         for i, row in enumerate(rows)
                         for j in range(i + 1)
                     )
@@ -185,16 +192,17 @@ class Crosscheck:
             _require(is_right, "how much of a boundary is on the decision surface")
 
     def confirm_winners(self, decisions: Iterable[int], point: Sequence[sp.Expr]) -> None:
-        """Each of these decisions has the least risk at the point."""
+        """Check that each of these decisions has the least risk at the point."""
         everyone = range(len(self._parameters.decision_losses))
         for decision in decisions:
             self.confirm_lead(decision, everyone, point)
 
     def confirm_lead(self, decision: int, rivals: Iterable[int], point: Sequence[sp.Expr]) -> None:
+        """Check that none of the rivals has less risk than the decision at the point."""
         _require(self.scores[0].may_win(decision, rivals, point), "who wins at a point")
 
     def confirm_losers(self, losers: Sequence[int]) -> None:
-        """At each mean, where a class is at its best, one of the other decisions wins."""
+        """Check that another decision wins at each mean, where a class is at its best."""
         others = [k for k in range(len(self._parameters.decision_losses)) if k not in losers]
         for scores, own in product(self.scores, self._parameters.classes):
             wins = (scores.may_win(k, losers, own.mean) for k in others)
@@ -202,7 +210,7 @@ class Crosscheck:
 
 
 def _agrees(rows: _Rows, inertia: tuple[int, int], bordered: tuple[int, int] | None) -> bool:
-    """False if the intervals are too wide to tell."""
+    """Whether intervals confirm these counts of signs; False if they are too wide to tell."""
     inner = [row[:-1] for row in rows[:-1]]
     if len(rows) <= _LARGEST_POLYNOMIAL:
         return _has_inertia(inner, inertia) and (bordered is None or _has_inertia(rows, bordered))
@@ -217,7 +225,10 @@ def _agrees(rows: _Rows, inertia: tuple[int, int], bordered: tuple[int, int] | N
 
 
 def _has_inertia(rows: _Rows, claimed: tuple[int, int]) -> bool:
-    """Descartes' rule of signs is exact for a polynomial whose roots are all real."""
+    """Whether so many eigenvalues are certainly positive, and negative. Refutes any more.
+
+    Descartes' rule of signs is exact for a polynomial whose roots are all real.
+    """
     signs = list(map(certain_sign, arb_mat(rows).charpoly().coeffs()))
     mirrored = [side * (-1) ** power for power, side in enumerate(signs)]
     found = tuple(sum(a != b for a, b in pairwise(filter(None, own))) for own in (signs, mirrored))

@@ -58,7 +58,7 @@ class _Term:
 
 
 class _Lead:
-    """The risk of one decision less that of another, times the density of x."""
+    """How much less risk the first decision has than the second, times the density of x."""
 
     def __init__(self, parameters: Parameters, first: int, second: int) -> None:
         # Classes with one density share a term, or what cancels between them would not be seen to.
@@ -90,7 +90,7 @@ class _Lead:
         return self._quotients[index]
 
     def is_positive(self, low: _End, high: _End) -> bool:
-        """Whether that is certain from `low` to `high`, one of which may be infinite."""
+        """Whether the first certainly wins from `low` to `high`, one of which may be infinite."""
         if not self._terms:
             return self._wins_ties
         if low is not None and high is not None:
@@ -154,6 +154,7 @@ def _pieces(parameters: Parameters) -> Iterator[tuple[int, _End, _End]]:
 
 
 def _cut(low: _End, high: _End, unit: fmpq) -> fmpq:
+    """The point at which to split a piece: its middle, or far into an infinite one."""
     if low is not None and high is not None:
         return (low + high) / 2
     return 4 * (high or 0) - unit if low is None else 4 * low + unit

@@ -38,14 +38,14 @@ def boundary(parameters: Parameters, first: int, second: int) -> Quadric:
 
 
 def dual(parameters: Parameters, first: int, second: int) -> Quadric:
-    """½yᵀ(Σa − Σb)y + (μa − μb)ᵀy plus the logarithms.
+    """A quadric with the `Reduction` of `boundary`, and numbers as short as the model's.
 
-    It has the `Reduction` of `boundary`, and its numbers are as short as the model's.
+    It is ½yᵀ(Σa − Σb)y + (μa − μb)ᵀy plus the logarithms.
     """
     ahead, behind = _weighted(parameters, first, second)
     return Quadric(
         matrices.half_difference(ahead.covariance.matrix, behind.covariance.matrix),
-        matrices.combine(sp.S.One, ahead.mean, sp.S.NegativeOne, behind.mean),
+        matrices.difference(ahead.mean, behind.mean),
         ahead.log_terms_over(behind, parameters.conditions),
         parameters.variables,
     )
@@ -92,16 +92,12 @@ def boundaries(parameters: Parameters) -> dict[Pair, Quadric] | None:
 
 def differences(leads: list[Quadric]) -> dict[Pair, Quadric]:
     """Every g_i − g_j, from g_0 − g_1, g_0 − g_2, …: far quicker than deriving each afresh."""
-
-    def subtract(left: matrices.Vector, right: matrices.Vector) -> matrices.Vector:
-        return matrices.combine(sp.S.One, left, sp.S.NegativeOne, right)
-
     found = {(0, j): lead for j, lead in enumerate(leads, 1)}
     for i, first in enumerate(leads, 1):
         for j, second in enumerate(leads[i:], i + 1):
             found[i, j] = Quadric(
-                tuple(map(subtract, second.quadratic, first.quadratic)),
-                subtract(second.linear, first.linear),
+                tuple(map(matrices.difference, second.quadratic, first.quadratic)),
+                matrices.difference(second.linear, first.linear),
                 second.constant - first.constant,
                 first.variables,
             )

@@ -17,7 +17,7 @@ _ONE, _HALF = sp.S.One, sp.S.Half
 
 
 def two_classes(parameters: Parameters, pair: tuple[int, int]) -> Parameters:
-    """These two alone, with their losses, and with priors in the same proportion."""
+    """The model of these two alone, with their losses, and priors in the same proportion."""
     classes = [parameters.classes[k] for k in pair]
     total = sum(own.prior for own in classes)
     return replace(
@@ -29,7 +29,7 @@ def two_classes(parameters: Parameters, pair: tuple[int, int]) -> Parameters:
 
 
 def with_prior(two: Parameters, prior: sp.Expr = _HALF) -> Parameters:
-    """Two classes, the first of which has this prior."""
+    """The same two classes, the first of which has this prior."""
     first, second = two.classes
     return replace(two, classes=(replace(first, prior=prior), replace(second, prior=1 - prior)))
 
@@ -84,7 +84,7 @@ def proportion(two: Parameters) -> sp.Expr | None:
 def weight(parameters: Parameters, first: int, second: int) -> Vector:
     """Σ⁻¹(μ_first − μ_second), for two classes that share Σ."""
     own, other = parameters.classes[first], parameters.classes[second]
-    step = matrices.combine(_ONE, own.mean, -_ONE, other.mean)
+    step = matrices.difference(own.mean, other.mean)
     return tuple(map(tidy, matrices.apply(own.covariance.inverse, step)))
 
 
@@ -93,14 +93,14 @@ def _differences(parameters: Parameters) -> Iterator[Vector]:
     first, *others = parameters.discriminants
     for own in others:
         if own.covariance != first.covariance:
-            for a, b in zip(own.covariance.inverse, first.covariance.inverse, strict=True):
-                yield matrices.combine(_ONE, a, -_ONE, b)
-        yield matrices.combine(_ONE, own.slope, -_ONE, first.slope)
+            yield from map(matrices.difference, own.covariance.inverse, first.covariance.inverse)
+        yield matrices.difference(own.slope, first.slope)
 
 
 def _with_densities(
     parameters: Parameters, densities: Sequence[tuple[Vector, Matrix]]
 ) -> Parameters:
+    """The model with another mean and covariance for each class."""
     shared = {matrix: Covariance(matrix) for _, matrix in densities}
     classes = tuple(
         replace(own, mean=mean, covariance=shared[matrix], points=None)

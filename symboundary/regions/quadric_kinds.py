@@ -58,7 +58,10 @@ _INVARIANTS: tuple[tuple[Any, ...], ...] = (
 
 
 def shape(quadric: Quadric, conditions: Vector = ()) -> str | None:
-    """None where it depends on a symbol. `conditions` are formulas known to be positive."""
+    """The name of a quadric's shape, such as "ellipse"; None where a symbol decides it.
+
+    `conditions` are formulas known to be positive.
+    """
     reduced = reduction(quadric, conditions)
     roundness = partial(is_round, quadric, conditions)
     return None if reduced is None else of_reduction(quadric.dimension, reduced, roundness)
@@ -67,7 +70,10 @@ def shape(quadric: Quadric, conditions: Vector = ()) -> str | None:
 def of_reduction(
     dimension: int, reduced: Reduction, roundness: Callable[[], bool | None]
 ) -> str | None:
-    """`roundness` gives `is_round` of the quadric, and is called only if that matters."""
+    """The name of the shape that has this reduction; None where a symbol decides it.
+
+    `roundness` gives `is_round` of the quadric, and is called only if that matters.
+    """
     names = {_name(dimension, case, roundness) for case in _cases(reduced)}
     return names.pop() if len(names) == 1 else None
 
@@ -100,6 +106,7 @@ def _name(dimension: int, reduced: Reduction, roundness: Callable[[], bool | Non
 
 
 def _confirm(kind: str, reduced: Reduction, dimension: int) -> None:
+    """Refute a kind unless the table of invariants has it for this reduction."""
     counts = reduced.positive, reduced.negative
     bordered = reduced.bordered or counts
     rank = reduced.rank
@@ -121,6 +128,7 @@ def _cases(reduced: Reduction) -> list[Reduction]:
 
 
 def _kind(reduced: Reduction, dimension: int) -> str:
+    """The key of `_NAMES` for a reduction, or the name itself if it is one in all dimensions."""
     rank, free = reduced.rank, dimension - reduced.rank
     mixed = reduced.positive and reduced.negative
     if reduced.sloped:

@@ -28,10 +28,10 @@ _Rows = list[list[Any]]
 
 @dataclass(frozen=True)
 class Reduction:
-    """In suitable coordinates the quadric is a sum of ±squares, plus a slope or a level.
+    """A quadric as so many positive and negative squares, plus a slope or a level.
 
-    `sloped` says whether a linear term is left outside the squares. If none is, `level` is the
-    sign of the constant. Either is None where it depends on a symbol.
+    `sloped` says whether a linear term is left outside the squares. If none is, `level` is the sign
+    of the constant. Either is None where it depends on a symbol.
     """
 
     positive: int
@@ -55,7 +55,7 @@ class Reduction:
 
 @dataclass(frozen=True)
 class Centred:
-    """The quadric is (x − centre)ᵀA(x − centre) + slopeᵀx + level."""
+    """A quadric as (x − centre)ᵀA(x − centre) + slopeᵀx + level."""
 
     centre: Vector
     slope: Vector
@@ -63,7 +63,7 @@ class Centred:
 
 
 def reduction(quadric: Quadric, conditions: Vector = ()) -> Reduction | None:
-    """None where the signs of the squares depend on a symbol."""
+    """The signs that are left once its squares are completed; None if a symbol decides them."""
     try:
         if not _has_symbols(quadric):
             # With short numbers, exact arithmetic is quicker than a second try in intervals.
@@ -93,7 +93,7 @@ def _has_symbols(quadric: Quadric) -> bool:
 
 
 def _strict_sign(value: sp.Expr, conditions: Vector) -> int | None:
-    """Like `sign`, but it also knows that (a − b)² + ln 2 is positive."""
+    """The `sign` of a value, also where that takes knowing that (a − b)² + ln 2 is positive."""
     if (known := sign(value, conditions)) is not None or value.is_number:
         return known
     logs = sp.Add(*(term for term in sp.Add.make_args(value) if term.has(sp.log)))
@@ -106,6 +106,7 @@ def _strict_sign(value: sp.Expr, conditions: Vector) -> int | None:
 
 
 def _by_intervals(quadric: Quadric, bits: int) -> Reduction | None:
+    """The reduction, if intervals of this precision settle every sign in it."""
     with working_precision(bits):
         halves = [ball(entry) / 2 for entry in quadric.linear]
         rows = [[*map(ball, row), halves[i]] for i, row in enumerate(quadric.quadratic)]
@@ -159,7 +160,10 @@ def _eliminate(
 def _make_square(
     rows: _Rows, size: int, sign_of: Callable[[Any], int | None], simplify: Callable[[Any], Any]
 ) -> int | None:
-    """A product xy has no square to complete, but it has one after y is replaced by y + x."""
+    """Give some variable a square, in place, and return its position.
+
+    A product xy has no square to complete, but it has one after y is replaced by y + x.
+    """
     for i, j in combinations(range(size), 2):
         if sign_of(rows[i][j]) and sign_of(simplify(rows[i][i] + 2 * rows[i][j] + rows[j][j])):
             rows[i] = [simplify(a + b) for a, b in zip(rows[i], rows[j], strict=True)]
@@ -170,6 +174,7 @@ def _make_square(
 
 
 def _exactly(quadric: Quadric, conditions: Vector) -> tuple[list[int], Centred]:
+    """The signs of the squares, and the completed square."""
     matrix, linear = quadric.quadratic, quadric.linear
     kept = _independent_rows(matrix, conditions)
     core = tuple(tuple(matrix[i][j] for j in kept) for i in kept)
@@ -186,7 +191,7 @@ def _exactly(quadric: Quadric, conditions: Vector) -> tuple[list[int], Centred]:
 
 
 def _independent_rows(matrix: Matrix, conditions: Vector) -> list[int]:
-    """As many rows as the rank. With the same columns, they make an invertible matrix."""
+    """The positions of as many rows as the rank, which with those columns are invertible."""
     if matrices.is_diagonal(matrix):
         return [i for i, entry in enumerate(matrices.diagonal_of(matrix)) if entry != 0]
     if matrices.is_rational(*matrix):

@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 
 import sympy as sp
 
-from symboundary.exact import polynomials
 from symboundary.exact.constants import sign
 from symboundary.exact.rational import Undecidable
-from symboundary.exact.reals import Imprecise, is_clear, precisely, to_decimal, to_sympy_float
+from symboundary.exact.reals import is_clear, precisely, to_decimal, to_sympy_float
 from symboundary.model.parameters import Parameters
 from symboundary.model.quadric import Quadric
 from symboundary.regions import pair_quadrics, thresholds
 from symboundary.regions.arrangement import Arc, Arrangement, Pair
-from symboundary.regions.conics import Place
+from symboundary.regions.conics import IntervalPoint
 from symboundary.regions.crosscheck import Crosscheck
 from symboundary.regions.exponential_sums import Root
 from symboundary.regions.intersections import closed_form
@@ -50,9 +49,10 @@ class SurfacePart:
 
 @dataclass(frozen=True)
 class Surface:
-    """A pair is on the surface if some of its boundary lies between the pair's own two regions.
+    """Which boundaries separate regions, where they meet, and which decisions win nowhere.
 
-    Pairs are of decisions: the classes and then, with a reject option, rejecting.
+    A pair is on the surface if some of its boundary lies between the pair's own two regions. Pairs
+    are of decisions: the classes and then, with a reject option, rejecting.
     """
 
     on_surface: dict[Pair, bool | None]
@@ -121,9 +121,9 @@ def _confirm_plane(found: Surface, parameters: Parameters) -> None:
             check.confirm_visibility(pair, some=is_shown is not False, whole=is_whole)
 
 
-def meeting_points(arcs: list[Arc]) -> list[tuple[Place, set[int]]]:
+def meeting_points(arcs: list[Arc]) -> list[tuple[IntervalPoint, set[int]]]:
     """The ends of arcs on the surface at which three or more classes meet, from left to right."""
-    vertices: list[tuple[Place, set[int]]] = []
+    vertices: list[tuple[IntervalPoint, set[int]]] = []
     for arc in arcs:
         ends = [end for end in arc.ends if end] if arc.is_on_surface else []
         for end in ends:
@@ -137,8 +137,11 @@ def meeting_points(arcs: list[Arc]) -> list[tuple[Place, set[int]]]:
     )
 
 
-def _index(place: Place, vertices: list[tuple[Place, set[int]]]) -> int | None:
-    """Distinct ends are apart by far more than their intervals, or `cells` would have said so."""
+def _index(place: IntervalPoint, vertices: list[tuple[IntervalPoint, set[int]]]) -> int | None:
+    """The position of the vertex at this place, if there is one.
+
+    Distinct ends are apart by far more than their intervals, or `cells` would have said so.
+    """
     for index, ((x, y), _) in enumerate(vertices):
         if x.overlaps(place[0]) and y.overlaps(place[1]):
             return index
@@ -155,7 +158,7 @@ def _of_two_classes(parameters: Parameters) -> Surface:
 
 
 def _with_rejection(parameters: Parameters) -> Surface:
-    """Of two classes. The three boundaries are level sets of the log-odds."""
+    """The surface of two classes and rejection, whose boundaries are levels of the log-odds."""
     quadrics, conditions = boundaries(parameters), parameters.conditions
     if quadrics is None or 2 in (pair_quadrics.dominant(parameters, k, 2) for k in (0, 1)):
         return _undecided(parameters)
@@ -183,6 +186,7 @@ def _on_a_line(parameters: Parameters) -> Surface:
 
 
 def _in_the_plane(quadrics: Mapping[Pair, Quadric]) -> Surface:
+    """The surface of more than two decisions in two dimensions. Inside `reals.precisely`."""
     arrangement = Arrangement(quadrics)
     arcs = {pair: list(arrangement.arcs(pair)) for pair in arrangement.pairs}
     vertices = meeting_points([arc for own in arcs.values() for arc in own])
@@ -216,10 +220,11 @@ def _sole_winner(quadrics: Mapping[Pair, Quadric]) -> set[int]:
 
 
 def _others(pairs: Iterable[Pair], classes: set[int]) -> tuple[int, ...]:
+    """The decisions of the pairs that are not among these."""
     return tuple(sorted({k for pair in pairs for k in pair} - classes))
 
 
-def _parts(arcs: list[Arc], vertices: list[tuple[Place, set[int]]]) -> list[SurfacePart]:
+def _parts(arcs: list[Arc], vertices: list[tuple[IntervalPoint, set[int]]]) -> list[SurfacePart]:
     """Arcs on the surface, joined where they meet at a point that is no junction."""
     runs: list[list[Arc]] = []
     for arc in filter(lambda arc: arc.is_on_surface, arcs):
@@ -239,14 +244,17 @@ def _parts(arcs: list[Arc], vertices: list[tuple[Place, set[int]]]) -> list[Surf
 
 
 def _within(arc: Arc) -> Location:
-    place = arc.curve.at(polynomials.inside(arc.low, arc.high))
-    if place is None:
-        raise Imprecise
-    x, y = (to_sympy_float(value, _DIGITS) if is_clear(value) else sp.S.Zero for value in place)
+    """A point well within the arc, in Floats."""
+    x, y = (
+        to_sympy_float(value, _DIGITS) if is_clear(value) else sp.S.Zero
+        for value in arc.inner_point
+    )
     return x, y
 
 
-def _junction(place: Place, classes: list[int], quadrics: Mapping[Pair, Quadric]) -> Junction:
+def _junction(
+    place: IntervalPoint, classes: list[int], quadrics: Mapping[Pair, Quadric]
+) -> Junction:
     through = [quadrics[classes[0], other] for other in classes[1:]]
 
     def coordinate(axis: int) -> sp.Expr:

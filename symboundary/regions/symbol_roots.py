@@ -35,7 +35,7 @@ class SignChange:
 def solutions(
     formula: sp.Expr, symbol: sp.Symbol, conditions: Vector
 ) -> list[sp.Expr | SignChange]:
-    """In ascending order, those at which all `conditions` are positive; exact where possible."""
+    """The roots at which all `conditions` are positive, ascending, and exact where possible."""
     if symbol.is_positive:
         conditions = (*conditions, symbol)
     exact = _closed_form(formula, symbol)
@@ -86,6 +86,7 @@ def _closed_form(formula: sp.Expr, symbol: sp.Symbol) -> list[sp.Expr] | None:
 
 
 def _is_allowed(formula: sp.Expr, symbol: sp.Symbol, conditions: Vector, value: sp.Expr) -> bool:
+    """Whether the formula is defined at this value, and all the conditions are positive."""
     powers = [p for e in (formula, *conditions) for p in e.atoms(sp.Pow) if p.has(symbol)]
     radicands = [p.base for p in powers if not p.exp.is_Integer]
     divisors = [p.base for p in powers if p.exp.is_negative]
@@ -104,6 +105,7 @@ def _is_root(formula: sp.Expr, symbol: sp.Symbol, conditions: Vector, value: sp.
 def _by_stretches(
     formula: sp.Expr, symbol: sp.Symbol, conditions: Vector
 ) -> list[sp.Expr | SignChange]:
+    """The roots at the cuts, and between them, where the formula is monotone."""
     rest, weights = _split(formula, symbol)
     # A root that only touches zero is a turning point, and 0 is a cut for the sake of scale.
     marks = [symbol, formula.diff(symbol), *conditions, *weights]
@@ -122,6 +124,8 @@ def _by_stretches(
 
 @dataclass(frozen=True)
 class _Cut:
+    """A place at which the formula may turn, or cease to be defined."""
+
     near: sp.Rational
     # None if its polynomial has a degree above 2.
     exact: sp.Expr | None
@@ -190,7 +194,7 @@ def _crossing(formula: sp.Expr, symbol: sp.Symbol, ladder: _Ladder) -> list[Sign
 
 
 def _at(formula: sp.Expr, symbol: sp.Symbol, value: sp.Expr) -> sp.Expr:
-    """Without letting sympy factor a long number to take its root."""
+    """The formula at a value, without letting sympy factor a long number to take its root."""
     if value.is_Rational and value != 0 and roots_in(((formula,),)) and not is_short(value):
         value = sp.sign(value) * Held(abs(value))
     return formula.xreplace({symbol: value})

@@ -67,9 +67,10 @@ def of_numbers(line: Parameters) -> ThresholdRule:
 
     A threshold is exact where its two decisions meet on a quadric, and otherwise a bracket.
     """
+    brackets: tuple[Root, ...] = ()
     try:
         if quadrics := pair_quadrics.boundaries(line):
-            order, brackets = precisely(lambda: _order(quadrics)), tuple[Root, ...]()
+            order = precisely(lambda: _order(quadrics))
         else:
             order, brackets = sweep(line)
         cuts = tuple(

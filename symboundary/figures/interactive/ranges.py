@@ -31,7 +31,10 @@ class Entry(NamedTuple):
 
 
 def entries(parameters: Parameters) -> Iterator[Entry]:
-    """The numbers of the model set the scale for its symbols. Classes start unlike each other."""
+    """Every entry of the model, with a range whose scale the model's numbers set.
+
+    Classes start unlike each other.
+    """
     classes, features, zero = parameters.classes, range(parameters.dimension), sp.S.Zero
     order = [k / (len(classes) - 1) for k in range(len(classes))]
     variances = [_largest(c.covariance.matrix[j][j] for c in classes) for j in features]
@@ -42,9 +45,8 @@ def entries(parameters: Parameters) -> Iterator[Entry]:
             yield Entry(matrix[j][j], zero, rounded(4 * variances[j]), (1 + share) / 8)
         for i, j in combinations(features, 2):
             first, second = (_largest([matrix[k][k]], variances[k]) for k in (i, j))
-            yield Entry(
-                matrix[i][j], -rounded(sqrt(first * second)), rounded(sqrt(first * second)), 0.5
-            )
+            most = rounded(sqrt(first * second))
+            yield Entry(matrix[i][j], -most, most, 0.5)
         for j in features:
             means = ascending([o.mean[j] for o in classes if o.mean[j].is_number] or [zero])
             reach = rounded(4 * sqrt(variances[j]))
@@ -59,13 +61,13 @@ def entries(parameters: Parameters) -> Iterator[Entry]:
 
 
 def ascending(numbers: Iterable[sp.Expr]) -> list[sp.Expr]:
-    """Without repeats. Numbers far from zero are told apart by their differences."""
+    """The numbers in order, without repeats. Their differences tell apart those far from zero."""
     first, *_ = distinct = list(dict.fromkeys(numbers))
     return sorted(distinct, key=lambda number: to_float(number - first))
 
 
 def rounded(size: float) -> sp.Rational:
-    """To two digits. It refuses a size that floats cannot work with."""
+    """A size to two digits. One that floats cannot work with is refused."""
     if not 1e-200 < size < 1e200:
         raise SymboundaryError("a slider cannot cover a range of this size; rescale the model")
     return sp.Rational(f"{size:.2g}")
@@ -92,14 +94,12 @@ def usual_range(parameters: Parameters, symbol: sp.Symbol) -> tuple[list[sp.Expr
     sides = (1,) if least == 0 else (1, -1)
     tried = [n for n in _ROUND_NUMBERS if n <= 10] if fits(_ROUND_NUMBERS[-1]) else _ROUND_NUMBERS
     fitting = [side * n for n in (sp.S.Zero, *tried) for side in sides if fits(side * n)]
-    return [min(fitting), max(fitting)] if len(set(fitting)) > 1 else [
-        sp.S.Zero,
-        sp.Integer(4),
-    ], sqrt(start)
+    ends = [min(fitting), max(fitting)] if len(set(fitting)) > 1 else [sp.S.Zero, sp.Integer(4)]
+    return ends, sqrt(start)
 
 
 def turning_values(parameters: Parameters, symbol: sp.Symbol) -> set[sp.Expr]:
-    """Where a square drops out of a boundary, or it becomes round, whatever the other symbols."""
+    """The values at which a boundary loses a square or becomes round, whatever the others are."""
     if parameters.dimension > 2 or len(parameters.classes) > _MAX_MARKED_CLASSES:
         return set()
     found: set[sp.Expr] = set()

@@ -13,17 +13,14 @@ from symboundary.exact.plain import plain
 from symboundary.figures import composition, lettering, overlays, svg, sweeps
 from symboundary.figures.borders import MAX_WITH_HIDDEN
 from symboundary.figures.composition import Limits
-from symboundary.figures.interactive.sliders import Slider, SliderPanel, Values
+from symboundary.figures.interactive.sliders import Slider, SliderPanel, SliderValues
 from symboundary.figures.lettering import Lettering, Maths
 from symboundary.figures.scale import Scale
 from symboundary.figures.scene import Scene
 from symboundary.figures.view import View
-from symboundary.model.quadric import Quadric
-from symboundary.regions import pair_quadrics
+from symboundary.regions import conics, pair_quadrics
 
 _SCRIPTS = ("exact.js", "rule.js", "tracing.js", "picture.js", "controls.js")
-# The features that each coefficient of a conic multiplies, in the script's order.
-_MONOMIALS = ((0, 0), (0, 1), (1, 1), (0,), (1,), ())
 # The precision of roots and logarithms, and what each digit of the model's scale adds to it.
 _BITS, _BITS_PER_DIGIT = 512, 64
 
@@ -32,10 +29,13 @@ def render(
     panel: SliderPanel,
     view: View,
     limits: Limits | None,
-    sweep: Sequence[Values],
+    sweep: Sequence[SliderValues],
     data: overlays.Data | None,
 ) -> str:
-    """`view` shows the model where the sliders start. `sweep` adds boundaries at fixed values."""
+    """The whole HTML page.
+
+    `view` shows the model where the sliders start. `sweep` adds boundaries at fixed values.
+    """
     typical = [*panel.typical(), *filter(panel.is_valid, ({**panel.start, **own} for own in sweep))]
     views = [view.with_parameters(panel.model_at(values)) for values in typical]
     covering = overlays.corners(view, data)
@@ -73,6 +73,7 @@ def _source(name: str) -> str:
 
 
 def _model(view: View, frame: Scene) -> dict[str, Any]:
+    """What the script needs to know of the model, with each formula as a tree."""
     parameters, scales = view.parameters, (frame.x, frame.y)
     digits = max(max(abs(s.power), s.origin.adjusted()) for s in scales)
     leads = [
@@ -103,7 +104,7 @@ def _model(view: View, frame: Scene) -> dict[str, Any]:
         "axes": list(map(_axis, scales)),
         "classes": classes,
         "decisions": decisions,
-        "logOdds": list(map(_conic, leads)),
+        "logOdds": [list(map(_formula, conics.exact_coefficients(lead))) for lead in leads],
         "requirements": [
             {"positive": _formula(value), "words": _words(words)}
             for value, words in _requirements(view)
@@ -125,11 +126,6 @@ def _key(view: View) -> Lettering:
 def _axis(scale: Scale) -> dict[str, Any]:
     low, high = scale.value(scale.low), scale.value(scale.high)
     return {"middle": _formula((low + high) / 2), "half": _formula((high - low) / 2)}
-
-
-def _conic(boundary: Quadric) -> list[Any]:
-    found = {features: coefficient for coefficient, features in boundary.monomials()}
-    return [_formula(found.get(features, sp.S.Zero)) for features in _MONOMIALS]
 
 
 def _requirements(view: View) -> Iterator[tuple[sp.Expr, Lettering]]:
@@ -172,7 +168,7 @@ def _slider(slider: Slider, panel: SliderPanel, view: View) -> dict[str, Any]:
 
 
 def _caption(value: sp.Expr) -> str:
-    """ "0.25", "1/3" or "≈ 0.7071"."""
+    """A stop's value as text: "0.25", "1/3" or "≈ 0.7071"."""
     return lettering.plain(lettering.equation((), value)).strip().removeprefix("= ")
 
 

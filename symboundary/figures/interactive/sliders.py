@@ -15,7 +15,7 @@ from symboundary.figures.interactive import ranges
 from symboundary.model.covariances import Covariance
 from symboundary.model.parameters import Parameters
 
-Values = Mapping[sp.Symbol, sp.Expr]
+SliderValues = Mapping[sp.Symbol, sp.Expr]
 
 # The script redraws every pair of classes at each move.
 _MAX_CLASSES = 12
@@ -26,7 +26,7 @@ _MAX_FRAMED = 3
 
 @dataclass(frozen=True)
 class Slider:
-    """`stops` ascend. `marks` are those of them at which a boundary may change its shape."""
+    """The ascending `stops` of one symbol. At its `marks` a boundary may change its shape."""
 
     symbol: sp.Symbol
     stops: list[sp.Expr]
@@ -48,15 +48,18 @@ class Slider:
 
 @dataclass(frozen=True)
 class SliderPanel:
-    """`parameters` holds the sliders' symbols. `of_priors` says that they stand for the priors."""
+    """A model in symbols, a slider for each, and their values at the `start`.
+
+    `of_priors` says that the symbols stand for the priors.
+    """
 
     parameters: Parameters
     sliders: list[Slider]
-    start: Values
+    start: SliderValues
     of_priors: bool = False
 
-    def model_at(self, values: Values) -> Parameters:
-        """It is not validated, since priors that slide one by one need not sum to 1."""
+    def model_at(self, values: SliderValues) -> Parameters:
+        """The model at these values, not validated: priors that slide need not sum to 1."""
 
         def row(entries: Vector) -> Vector:
             return tuple(entry.xreplace(values) for entry in entries)
@@ -75,14 +78,15 @@ class SliderPanel:
         reject = None if own.reject is None else own.reject.xreplace(values)
         return replace(own, classes=classes, loss=loss, reject=reject, conditions=())
 
-    def is_valid(self, values: Values) -> bool:
+    def is_valid(self, values: SliderValues) -> bool:
+        """Whether the model is real at these values, and meets its conditions."""
         formulas = (formula.xreplace(values) for formula in self._formulas)
         conditions = (condition.xreplace(values) for condition in self.parameters.conditions)
         return all(f.is_real for f in formulas) and all(
             c.is_real and sign(c) == 1 for c in conditions
         )
 
-    def typical(self) -> Iterator[Values]:
+    def typical(self) -> Iterator[SliderValues]:
         """The start, and valid values near the ends of each slider: a frame should suit them."""
         yield self.start
         for slider in self.sliders if len(self.sliders) <= _MAX_FRAMED else ():
@@ -96,7 +100,10 @@ class SliderPanel:
 
 
 def panel(parameters: Parameters, ends: Mapping[sp.Symbol, Sequence[sp.Expr]]) -> SliderPanel:
-    """A symbol slides over the numbers that `ends` gives it, or else over what suits its role."""
+    """The sliders of a model: for its symbols, or for its priors if it has none.
+
+    A symbol slides over the numbers that `ends` gives it, or else over what suits its role.
+    """
     if len(parameters.classes) > _MAX_CLASSES:
         raise SymboundaryError(
             f"an interactive figure shows up to {_MAX_CLASSES} classes; draw a still one"
@@ -121,7 +128,7 @@ def panel(parameters: Parameters, ends: Mapping[sp.Symbol, Sequence[sp.Expr]]) -
 
 
 def _of_priors(parameters: Parameters) -> SliderPanel:
-    """Two classes share a slider. More have one each, and the script keeps their sum at 1."""
+    """One slider for two classes, or else one for each, whose sum the script keeps at 1."""
     symbols = sp.symbols(f"prior:{len(parameters.classes)}")
     priors = (symbols[0], 1 - symbols[0]) if len(symbols) == 2 else symbols
     classes = tuple(replace(c, prior=p) for c, p in zip(parameters.classes, priors, strict=True))
@@ -147,7 +154,7 @@ def _stops(given: Sequence[sp.Expr], *, outwards: bool) -> list[sp.Expr]:
 
 
 def _started(panel: SliderPanel, shares: list[float]) -> SliderPanel:
-    """At these shares of its sliders or, if the model is not valid there, as near as is found."""
+    """The panel started at these shares of its sliders, or as near as the model is valid."""
     chance = random.Random(0)
     for attempt in range(_TRIES):
         spread = min(attempt / 100, 1)
@@ -164,8 +171,10 @@ def _started(panel: SliderPanel, shares: list[float]) -> SliderPanel:
 
 
 def _trimmed(slider: Slider, panel: SliderPanel) -> Slider:
-    """Without an end that is just out of bounds, such as a prior or a variance of 0."""
-    first, last = (
-        not panel.is_valid({**panel.start, slider.symbol: slider.stops[end]}) for end in (0, -1)
-    )
-    return replace(slider, stops=slider.stops[first : len(slider.stops) - last])
+    """The slider without an end that is just out of bounds, such as a prior or a variance of 0."""
+
+    def is_valid(end: int) -> bool:
+        return panel.is_valid({**panel.start, slider.symbol: slider.stops[end]})
+
+    first, last = 0 if is_valid(0) else 1, None if is_valid(-1) else -1
+    return replace(slider, stops=slider.stops[first:last])

@@ -33,7 +33,7 @@ _FLOOR = Style("floor", "area", "F7F7F7")
 
 @dataclass(frozen=True)
 class ViewBox:
-    """Space is scaled so that the box lies around the origin, with the half-widths `half`.
+    """The part of space that is shown, scaled to lie around the origin with half-widths `half`.
 
     Its methods that take exact numbers run inside `reals.precisely`.
     """
@@ -45,6 +45,7 @@ class ViewBox:
     def around(
         cls, views: Sequence[View], limits: Limits | None, covering: Sequence[Sequence[float]]
     ) -> "ViewBox":
+        """The box of the `limits`, or else one around the classes, `covering` and the surfaces."""
         if limits:
             return cls._of(views[0], [(arb(low), arb(high)) for low, high in limits])
         windows = [window.bulk_of(view, _DEVIATIONS) for view in views]
@@ -79,12 +80,12 @@ class ViewBox:
         return [(ball(scale.value(a)), ball(scale.value(b))) for scale, a, b in ends]
 
     def place(self, coordinates: np.ndarray) -> np.ndarray:
-        """From the coordinates of the scales."""
+        """The points in space that have these coordinates on the scales."""
         return (coordinates - self._middle) / self._unit
 
     @cached_property
     def walls(self) -> list[FloatQuadric]:
-        """Each is positive on the inside."""
+        """The six sides, each as a function that is positive on the inside."""
         sides = zip([*np.eye(3), *-np.eye(3)], np.tile(self.half, 2), strict=True)
         return [FloatQuadric(np.zeros((3, 3)), normal, half) for normal, half in sides]
 
@@ -92,6 +93,7 @@ class ViewBox:
         return np.asarray((abs(points) <= self.half).all(axis=-1))
 
     def quadric(self, exact: Quadric) -> FloatQuadric:
+        """An exact quadric in the box's space."""
         own, unit = FloatQuadric.of(exact, self.scales), self._unit
         _require_floats([*own.quadratic.flat, *own.linear, own.constant])
         quadratic = own.quadratic * np.outer(unit, unit)
@@ -120,13 +122,13 @@ def _require_floats(values: Iterable[float]) -> None:
 
 
 def _shares(ranges: list[window.Range]) -> np.ndarray:
-    """Of the longest side."""
+    """The length of each side, as a share of the longest."""
     longest = max((high - low for low, high in ranges), key=arb.mid)
     return np.array([float((high - low) / longest) for low, high in ranges])
 
 
 def _evened(ranges: list[window.Range]) -> list[window.Range]:
-    """Widened so that the box is no slab, if its sides are comparable."""
+    """The ranges widened so that the box is no slab, if its sides are comparable."""
     shares = _shares(ranges)
     if shares.min() < 0.15:
         return ranges
@@ -141,7 +143,9 @@ def _landmarks(form: Principal, half: np.ndarray) -> list[np.ndarray]:
     """The vertices of a quadric that are near by, the extremes of an ellipsoid, and its nearest."""
     level = form.centred_level
     centre = form.centre @ form.axes
-    vertices = list(_crossings(form, form.centre)) or [centre] * bool(abs(level) < 1e-9)
+    vertices = list(_crossings(form, form.centre))
+    if not vertices and abs(level) < 1e-9:
+        vertices = [centre]
     if (form.squares * level < 0).all():
         reach = np.sqrt((-level / form.squares) @ form.axes**2)
         vertices += [centre - reach, centre + reach]
@@ -163,12 +167,13 @@ def _crossings(form: Principal, start: np.ndarray) -> Iterator[np.ndarray]:
 
 @dataclass(frozen=True)
 class Camera:
-    """`frame` has the directions of right, up, and towards the viewer, as its rows."""
+    """A point of view. The rows of `frame` point right, up, and towards the viewer."""
 
     frame: np.ndarray
 
     @classmethod
     def at(cls, azimuth: float, elevation: float) -> "Camera":
+        """The view from these angles, in degrees."""
         turn, tilt = np.radians([azimuth, elevation])
         towards = [np.cos(tilt) * np.cos(turn), np.cos(tilt) * np.sin(turn), np.sin(tilt)]
         right = [-np.sin(turn), np.cos(turn), 0]
@@ -201,6 +206,7 @@ class Camera:
         return np.linalg.norm(points - self.eye, axis=-1)
 
     def project(self, points: np.ndarray) -> np.ndarray:
+        """Where points in space are seen in the picture."""
         seen = points @ self.frame.T
         return seen[..., :2] * _DISTANCE / (_DISTANCE - seen[..., 2:])
 
@@ -250,18 +256,14 @@ def _lettering(
         beside(rim + along * box.place(np.full(3, at)), signed(text), gap) for at, text in ticks
     ]
     if axis < 2:
-        return [
-            beside(
-                rim, name, 2 * gap + 2.4 * np.max([_extent(mark.words) for mark in marks], axis=0)
-            ),
-            *marks,
-        ]
+        widest = np.max([_extent(mark.words) for mark in marks], axis=0)
+        return [beside(rim, name, 2 * gap + 2.4 * widest), *marks]
     top = camera.project(rim + along * box.half) + np.array([-0.5, 2.5]) * _extent(name)
     return [Tag(tuple(top), name, "centre"), *marks]
 
 
 def _extent(words: Lettering) -> np.ndarray:
-    """About half their width and half their height, in half-widths of the box."""
+    """About half the width and half the height of the words, in half-widths of the box."""
     return np.array([0.015 + 0.04 * len(plain(words)), 0.07])
 
 

@@ -28,6 +28,7 @@ class Principal:
 
     @classmethod
     def of(cls, quadric: FloatQuadric) -> "Principal":
+        """A quadric along its principal axes, scaled so that its largest coefficient is about 1."""
         size = max(abs(quadric.quadratic).max(), abs(quadric.linear).max()) or 1
         squares, vectors = np.linalg.eigh(quadric.quadratic / size)
         order = np.argsort(-abs(squares).round(9), kind="stable")
@@ -45,7 +46,7 @@ class Principal:
 
     @property
     def centre(self) -> np.ndarray:
-        """In principal coordinates; 0 along an axis without a square."""
+        """Its centre in principal coordinates; 0 along an axis without a square."""
         return -self.slopes / np.where(self.squares, 2 * self.squares, np.inf)
 
     @property
@@ -64,12 +65,12 @@ def _cleaned(values: np.ndarray) -> np.ndarray:
 
 
 def corners(half: np.ndarray) -> np.ndarray:
-    """Of the box around the origin that has these half-widths."""
+    """The corners of the box around the origin that has these half-widths."""
     return np.array(list(product((-1, 1), repeat=3))) * half
 
 
 def facets(form: Principal, half: np.ndarray) -> np.ndarray:
-    """Corners, as an array n × 4 × 3. They cover the part of the quadric within the box."""
+    """Facets that cover the quadric within the box, as an n × 4 × 3 array of their corners."""
     signs = np.sign(form.squares)
     alike = [[i, j, 3 - i - j] for i, j in ((0, 1), (0, 2), (1, 2)) if signs[i] * signs[j] > 0]
     mesh: Callable[[Principal, np.ndarray], Iterator[np.ndarray]]
@@ -135,7 +136,9 @@ def _extruded(form: Principal, box: np.ndarray) -> Iterator[np.ndarray]:
     """A conic u = ±√rest(v), drawn out along the third axis."""
     rest, offsets = form.rest(1), box[:, 0] - form.centre[0]
     is_double = abs(rest).max() < _NEGLIGIBLE
-    for v, radius in _profiles(rest * (not is_double), _across(box, 1), 0, abs(offsets).max(), 1):
+    if is_double:
+        rest = np.zeros(3)
+    for v, radius in _profiles(rest, _across(box, 1), 0, abs(offsets).max(), 1):
         for side in (1,) if is_double else (1, -1):
             yield _grid(form.centre[0] + side * radius[:, None], v[:, None], _across(box, 2))
 

@@ -16,6 +16,7 @@ from symboundary.figures.solids import meshes
 from symboundary.figures.solids.box import Camera, ViewBox, stage
 from symboundary.figures.solids.meshes import Principal
 from symboundary.figures.sweeps import SweptModel
+from symboundary.figures.view import View
 from symboundary.regions.arrangement import Pair
 from symboundary.regions.quadric_kinds import shape
 
@@ -41,12 +42,12 @@ class _Piece:
 
 
 def compose(
-    settings: Sequence[SweptModel],
+    models: Sequence[SweptModel],
     limits: Limits | None = None,
     data: overlays.Data | None = None,
 ) -> Scene:
-    """One setting gives grey surfaces; a sweep has a colour for each of its values."""
-    views = [setting.view for setting in settings]
+    """The scene of the models' surfaces: grey for one, and a colour for each value of a sweep."""
+    views = [model.view for model in models]
     view = views[0]
     if len(view.classes) > _MAX_CLASSES:
         raise SymboundaryError(
@@ -70,10 +71,10 @@ def compose(
         drawn = stage(box, camera)
         drawn.legend += composition.decision_legend(view)[: len(view.classes)]
         pieces = []
-        for k, (setting, own) in enumerate(zip(settings, quadrics, strict=True)):
-            colour = scene.tint(len(view.classes) + k, 0.6) if setting.label else _SURFACE
+        for k, (model, own) in enumerate(zip(models, quadrics, strict=True)):
+            colour = scene.tint(len(view.classes) + k, 0.6) if model.label else _SURFACE
             style = Style(f"surface{k + 1}", "area", colour, 0.15, opacity=_OPACITY)
-            pieces += _boundaries(drawn, setting, own, style, box, camera)
+            pieces += _boundaries(drawn, model, own, style, box, camera)
         for index, mean, covariance in looks.values():
             pieces += _ellipsoid(index, mean, covariance, box, camera)
         _paint(drawn, pieces, camera)
@@ -95,14 +96,14 @@ def compose(
 
 def _boundaries(
     drawn: Scene,
-    setting: SweptModel,
+    model: SweptModel,
     quadrics: dict[Pair, FloatQuadric],
     style: Style,
     box: ViewBox,
     camera: Camera,
 ) -> list[_Piece]:
     """The visible part of every pair's boundary. It adds the legend's entry, or else a note."""
-    names = {pair: shape(q) for pair, q in (setting.view.boundaries or {}).items()}
+    names = {pair: shape(q) for pair, q in (model.view.boundaries or {}).items()}
     pieces: list[_Piece] = []
     seen: set[int] = set()
     for pair, quadric in quadrics.items():
@@ -116,34 +117,35 @@ def _boundaries(
             if len(points := _within(piece.points, margins, box)):
                 pieces += [replace(piece, points=points), *_rim(points, style, box)]
                 seen.update(pair)
-    [name, *others] = names.values()
-    meaning: Lettering = (
-        *(setting.label or ("boundary",)),
-        *([] if others or not name else [f": {name}"]),
-    )
+    name = next(iter(names.values())) if len(names) == 1 else None
     if pieces:
-        is_area = pieces[0].style.kind == "area"
-        drawn.legend.append((replace(style, opacity=1) if is_area else pieces[0].style, meaning))
-        if missing := [k for k in setting.view.decisions if k not in seen]:
-            listed = composition.listed(setting.view, missing)
-            drawn.notes.append(
-                ("No region for ", *listed, " within the figure", *_for(setting), ".")
-            )
-    elif name == "everywhere" and not others:
-        drawn.notes.append(("Every point is a tie", *_for(setting), "."))
-    else:
-        where = "" if name == "empty" and not others else " within the figure"
-        drawn.notes.append((f"There is no boundary{where}", *_for(setting), "."))
+        key = replace(style, opacity=1) if pieces[0].style.kind == "area" else pieces[0].style
+        meaning = model.label or ("boundary",)
+        drawn.legend.append((key, (*meaning, f": {name}") if name else meaning))
+    if remark := _remark(model.view, name, seen):
+        when = (" when ", *model.label) if model.label else ()
+        drawn.notes.append((*remark, *when, "."))
     return pieces
 
 
-def _for(setting: SweptModel) -> Lettering:
-    return (" when ", *setting.label) if setting.label else ()
+def _remark(view: View, name: str | None, seen: set[int]) -> Lettering:
+    """What a reader would look for in vain. `name` is the shape, if there is only one boundary."""
+    if not seen:
+        if name == "everywhere":
+            return ("Every point is a tie",)
+        return ("There is no boundary" + ("" if name == "empty" else " within the figure"),)
+    missing = [k for k in view.decisions if k not in seen]
+    return (
+        ("No region for ", *composition.listed(view, missing), " within the figure")
+        if missing
+        else ()
+    )
 
 
 def _quadric(
     quadric: FloatQuadric, name: str | None, style: Style, box: ViewBox, camera: Camera
 ) -> Iterator[_Piece]:
+    """The pieces that draw a quadric: facets, or a line or a ring where it has no area."""
     form = Principal.of(quadric)
     centre = form.centre @ form.axes
     if name == "line":
@@ -201,6 +203,7 @@ def _rim(facet: np.ndarray, style: Style, box: ViewBox) -> Iterator[_Piece]:
 
 
 def _shaded(facets: np.ndarray, style: Style, camera: Camera) -> Iterator[_Piece]:
+    """The facets, each as light as it faces the light."""
     normals = np.cross(facets[:, 2] - facets[:, 0], facets[:, 3] - facets[:, 1])
     for facet, normal, area in zip(facets, normals, np.linalg.norm(normals, axis=1), strict=True):
         if area > 0:
@@ -223,6 +226,8 @@ def _within(points: np.ndarray, margins: list[FloatQuadric], box: ViewBox) -> np
 
 
 def _paint(drawn: Scene, pieces: list[_Piece], camera: Camera) -> None:
+    """Add the pieces to the scene, the furthest first."""
+
     def depth(piece: _Piece) -> tuple[bool, float]:
         """Marks are too small to be seen through anything, so they come last."""
         return len(piece.points) == 1, -float(camera.distance(piece.points.mean(axis=0)))

@@ -16,7 +16,7 @@ from symboundary.model.covariances import Covariance
 _ACCURACY = 2.0**-100
 
 
-def inverted(covariance: Covariance) -> tuple[np.ndarray, sp.Expr]:
+def in_floats(covariance: Covariance) -> tuple[np.ndarray, sp.Expr]:
     """Σ⁻¹ and ln |Σ|, rounded from intervals. Entry (i, j) is judged beside √(Σ⁻¹_ii Σ⁻¹_jj)."""
     if covariance.is_diagonal:
         variances = matrices.diagonal_of(covariance.matrix)
