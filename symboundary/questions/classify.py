@@ -28,7 +28,6 @@ from symboundary.exact.constants import sign
 from symboundary.exact.integers import held
 from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.matrices import Vector
-from symboundary.exact.readable import is_short
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import names
 from symboundary.expressions import written as w
@@ -204,7 +203,7 @@ class Classify(Question):
             # An exponent with symbols outside its logarithms would only repeat the discriminants.
             is_plain = all(term.is_number or term.has(sp.log) for term in sp.Add.make_args(lead))
             return [_logistic(self.scribe.write(lead))] if is_plain else []
-        if self.argument_style.is_exact(lead) and is_short(lead, _SHORT_EXPONENT):
+        if self.argument_style.is_exact(lead, longest=_SHORT_EXPONENT):
             return [_logistic(self.scribe.write(lead))]
         is_negative = sign(lead) == -1
         gap = w.minus(first, second) if is_negative else w.minus(second, first)

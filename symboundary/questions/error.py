@@ -35,7 +35,7 @@ from symboundary.questions.rates.circles import SquaredDistance
 from symboundary.questions.rates.normal_axis import NormalAxis
 from symboundary.regions import pair_quadrics, projections, thresholds
 from symboundary.regions.exponential_sums import Root
-from symboundary.regions.least_risk import Stretch
+from symboundary.regions.thresholds import Stretch
 
 # With more decisions, the boundaries of all pairs would bury the few that are thresholds.
 _MOST_BOUNDARIES = 4

@@ -194,6 +194,7 @@ class EstimateQuestion(Question):
         self._style.show(writer, *chains, key=True)
 
     def _prior(self, writer: Writer, index: int) -> Theorem:
+        """A class's prior, as its share of the points."""
         counts = len(self._points[index]), sum(map(len, self._points))
         prior = self.model.prior(index)
         share = w.Fraction(*map(w.number, counts))
@@ -201,6 +202,7 @@ class EstimateQuestion(Question):
         return writer.equal(prior, share, *([] if is_lowest else [prior.value]))
 
     def _mean(self, writer: Writer, index: int) -> Theorem:
+        """A class's mean, worked from the sum of its points."""
         points, mean = self._points[index], self.parameters.classes[index].mean
         columns = w.Group(w.Sum(tuple(map(self.scribe.column, points))))
         total = self._style.column(tuple(sp.Add(*axis) for axis in zip(*points, strict=True)))

@@ -61,7 +61,7 @@ class Fisher(Question):
     def work(self, writer: Writer) -> list[Result]:
         style, scatter = self.style, Covariance(self._scatter())
         within = self._within(writer, scatter.matrix)
-        along = tuple(map(tidy, matrices.apply(scatter.inverse, self._step)))
+        (along,) = matrices.solve(scatter.matrix, self._step)
         step = w.minus(*(self.model.shown_density(k).mean for k in self._pair))
         direction = named("v", w.times(w.inverse(within), step), Shape.COLUMN)
         lines = [style.column(along)]

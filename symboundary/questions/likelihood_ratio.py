@@ -63,9 +63,8 @@ class LikelihoodRatio(Question):
 
     def work(self, writer: Writer) -> list[Result]:
         model, style = self.model, self.style
-        terms = [
-            t for t in pair_quadrics.boundary(self.parameters, *self._pair).monomials() if t[1]
-        ]
+        boundary = pair_quadrics.boundary(self.parameters, *self._pair)
+        terms = [(c, features) for c, features in boundary.monomials() if features]
         threshold, value = self._threshold()
         densities = {
             k: w.Name("likelihood", of_class=model.labels[k], positive=True) for k in self._pair
@@ -206,10 +205,9 @@ class LikelihoodRatio(Question):
 
     def _offset(self) -> sp.Expr:
         """The constant term of the logarithm of the ratio."""
-        exact = self.parameters.discriminants
-        first, second = (replace(exact[k], prior=sp.S.One) for k in self._pair)
-        origin = exact[self._pair[0]].exponent.constant - exact[self._pair[1]].exponent.constant
-        return tidy(origin + first.log_terms_over(second))
+        first, second = (self.parameters.discriminants[k] for k in self._pair)
+        spreads = replace(first, prior=sp.S.One).log_terms_over(replace(second, prior=sp.S.One))
+        return tidy(first.exponent.constant - second.exponent.constant + spreads)
 
     def _simplest(
         self, terms: list[Monomial], side: int | None, cutoff: sp.Expr
@@ -229,7 +227,7 @@ class LikelihoodRatio(Question):
         return statistic, side, tidy(cutoff + added)
 
     def _with_squares_completed(self, terms: list[Monomial]) -> tuple[Expr, sp.Expr]:
-        """A polynomial without cross terms as squares and slopes, and the constant that adds."""
+        """Terms, none a cross term, with their squares completed, and the constant that this adds."""
         squares = {features[0]: c for c, features in terms if len(features) == 2}
         slopes = {features[0]: c for c, features in terms if len(features) == 1}
         style, parts, added = self.style, [], sp.S.Zero

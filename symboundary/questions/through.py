@@ -105,11 +105,12 @@ class Through(Question):
             count=count,
             key=True,
         )
+        # A step's `reason` is the end of that sentence.
         writer.because("has {count}:", count=count)
         found = [self._solution(writer, margin, n) for n in range(len(self._roots))]
-        writer.show(*found, boxed=True, packed=True, end=".")
-        self._note_coincidence(writer, found)
         allowed = [witness for theorem in found for witness in self._prove_allowed(writer, theorem)]
+        writer.show(*found, boxed=True, packed=True, end=".", witnesses=allowed)
+        self._note_coincidence(writer, found)
         return [ValueResult("solutions", ResultKind.POINT_SET, found, witnesses=allowed)]
 
     def _equation(self, writer: Writer, scores: PointScores) -> Expr:
@@ -170,7 +171,7 @@ class Through(Question):
         return w.substitute(formula, {w.Parameter(self._symbol): value})
 
     def _note_coincidence(self, writer: Writer, found: list[Theorem]) -> None:
-        """Say so of a solution that makes the two classes alike, and so holds for any point."""
+        """Point out a solution that makes the two classes alike, and so holds for any point."""
         boundary = pair_quadrics.boundary(self.parameters, *self._pair)
         coefficients = [c for c, features in boundary.monomials() if features]
         for root, theorem in zip(self._roots, found, strict=True):
