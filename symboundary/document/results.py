@@ -10,6 +10,9 @@ from enum import StrEnum
 from math import isinf
 from typing import TYPE_CHECKING, ClassVar
 
+import sympy as sp
+
+from symboundary.exact import constants
 from symboundary.exact.plain import plain
 from symboundary.expressions import written as w
 from symboundary.expressions.conversion import to_sympy
@@ -174,14 +177,19 @@ def _plain_array(value: Expr, axes: int, dimension: int) -> PlainValue:
     """A number, a list of them or a list of rows. With one feature, a scalar is an array too."""
     if not axes:
         return _plain_number(value, dimension)
-    rows = value.rows if isinstance(value, w.Grid) else ((value,),)
+    grid = value if isinstance(value, w.Grid) else w.Grid(((value,),))
+    # Plain numbers need no intervals, and a large matrix has thousands of them.
+    rows = grid.numbers or grid.rows
     if axes == 1:
         return [_plain_number(entry, dimension) for (entry,) in rows]
     return [[_plain_number(entry, dimension) for entry in row] for row in rows]
 
 
-def _plain_number(value: Expr, dimension: int) -> float | str:
-    if not evaluation.is_constant(value):
+def _plain_number(value: Expr | sp.Rational, dimension: int) -> float | str:
+    if not isinstance(value, Expr):
+        digits = constants.decimal(value, _DIGITS)
+    elif evaluation.is_constant(value):
+        digits = evaluation.decimal(value, _DIGITS)
+    else:
         return plain(to_sympy(value, dimension))
-    digits = evaluation.decimal(value, _DIGITS)
     return str(digits) if isinf(float(digits)) else float(digits)

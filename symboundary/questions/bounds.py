@@ -6,7 +6,7 @@ from symboundary.document.blocks import Text
 from symboundary.document.number_style import (
     LARGEST_IN_A_PRODUCT,
 )
-from symboundary.document.quantities import ZERO
+from symboundary.document.quantities import ONE, ZERO
 from symboundary.document.results import (
     MissingResult,
     Result,
@@ -25,7 +25,7 @@ from symboundary.expressions.written import Expr, Name, Named, Relation
 from symboundary.probability import chernoff, operating_points
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.letters import ONE, letter
+from symboundary.questions.base.letters import letter
 from symboundary.questions.base.pair_priors import priors_among, rescale_priors
 from symboundary.questions.base.question import Question
 from symboundary.questions.base.square_roots import written_root

@@ -11,7 +11,7 @@ from symboundary.document.blocks import Text, listed
 from symboundary.document.number_style import (
     LARGEST_IN_A_PRODUCT,
 )
-from symboundary.document.quantities import ZERO, named
+from symboundary.document.quantities import ONE, ZERO, named
 from symboundary.document.results import (
     ChoiceResult,
     MissingResult,
@@ -37,7 +37,6 @@ from symboundary.model.discriminant import Discriminant
 from symboundary.model.parameters import REJECT
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.letters import ONE
 from symboundary.questions.base.question import Question
 from symboundary.questions.base.scores import (
     MOST_IN_FULL,

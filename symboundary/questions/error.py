@@ -11,7 +11,7 @@ import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text, listed
-from symboundary.document.quantities import ZERO
+from symboundary.document.quantities import ONE, ZERO
 from symboundary.document.results import (
     Result,
 )
@@ -27,7 +27,7 @@ from symboundary.model.parameters import Parameters
 from symboundary.probability import second_opinion
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.letters import ONE, threshold_names
+from symboundary.questions.base.letters import threshold_names
 from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, statistics, totals
 from symboundary.questions.rates.axis import Axis, AxisInterval, Endpoint, Mass

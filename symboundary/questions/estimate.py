@@ -1,11 +1,10 @@
 """Priors, means and covariances estimated from the points of each class."""
 
-from dataclasses import replace
 from itertools import chain
 
 import sympy as sp
 
-from symboundary.derivation.worked_model import WorkedModel, matrix_fits
+from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text, listed
 from symboundary.document.number_style import (
     LARGEST_MATRIX,
@@ -131,12 +130,7 @@ class EstimateQuestion(Question):
     def prepare(self) -> None:
         self._method, self._points = _method(self.parameters), _points(self.parameters)
         # The estimates may be short, though the boundaries that follow from them are not.
-        are_short = all(
-            matrix_fits(c.covariance.matrix) and self.style.fits(c.mean)
-            for c in self.parameters.classes
-        )
-        self._style = replace(self.style, is_rounded=self.style.is_rounded and not are_short)
-        self._size = self.parameters.dimension
+        self._style, self._size = self.style.for_estimates(), self.parameters.dimension
 
     def title(self) -> Text:
         return ("The estimates",)

@@ -227,7 +227,7 @@ class LikelihoodRatio(Question):
         return statistic, side, tidy(cutoff + added)
 
     def _with_squares_completed(self, terms: list[Monomial]) -> tuple[Expr, sp.Expr]:
-        """Terms, none a cross term, with their squares completed, and the constant that this adds."""
+        """The terms with their squares completed, and what that adds. None is a cross term."""
         squares = {features[0]: c for c, features in terms if len(features) == 2}
         slopes = {features[0]: c for c, features in terms if len(features) == 1}
         style, parts, added = self.style, [], sp.S.Zero

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from symboundary.document.blocks import Text
+from symboundary.document.quantities import ONE
 from symboundary.document.results import (
     Result,
     ResultKind,
@@ -20,7 +21,7 @@ from symboundary.probability import operating_points
 from symboundary.probability.approximation import spanning
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.letters import ONE, threshold_names
+from symboundary.questions.base.letters import threshold_names
 from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, ratio_tests
 from symboundary.questions.rates.normal_axis import NormalAxis

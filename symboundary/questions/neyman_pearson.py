@@ -3,6 +3,7 @@
 import sympy as sp
 
 from symboundary.document.blocks import Text
+from symboundary.document.quantities import ONE
 from symboundary.document.results import (
     Result,
     number_result,
@@ -18,7 +19,6 @@ from symboundary.probability.approximation import Approximation, combination, sp
 from symboundary.probability.ratio import LogRatio
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.letters import ONE
 from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, ratio_tests
 from symboundary.questions.rates.normal_axis import NormalAxis

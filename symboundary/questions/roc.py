@@ -1,7 +1,7 @@
 """The receiver operating characteristic of the likelihood-ratio test, and the area under it."""
 
 from symboundary.document.blocks import CurvePlot, Text
-from symboundary.document.quantities import ZERO
+from symboundary.document.quantities import ONE, ZERO
 from symboundary.document.results import (
     Result,
     number_result,
@@ -17,7 +17,7 @@ from symboundary.probability import operating_points
 from symboundary.probability.ratio import LogRatio
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.letters import ONE, letter
+from symboundary.questions.base.letters import letter
 from symboundary.questions.base.question import Question
 from symboundary.questions.base.square_roots import written_root
 from symboundary.questions.rates import rate_witnesses, ratio_tests

@@ -3,9 +3,7 @@
 import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
-from symboundary.expressions.written import Name, number
-
-ONE = number(1)
+from symboundary.expressions.written import Name
 
 
 def letter(model: WorkedModel, choices: str, *others: sp.Expr) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.quantities import ONE
 from symboundary.document.writer import Writer
 from symboundary.exact.constants import to_float
 from symboundary.exact.tidy import tidy
@@ -16,7 +17,7 @@ from symboundary.expressions.written import Expr, Name, Named
 from symboundary.model.discriminant import mahalanobis
 from symboundary.model.parameters import Parameters
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.letters import ONE, letter
+from symboundary.questions.base.letters import letter
 from symboundary.questions.rates.axis import REACH, Axis, AxisInterval, Mass
 from symboundary.questions.rates.statistics import likelihood
 from symboundary.regions import projections

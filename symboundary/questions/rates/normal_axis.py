@@ -11,7 +11,7 @@ from symboundary.document.number_style import (
     NumberStyle,
     in_decimals,
 )
-from symboundary.document.quantities import ZERO
+from symboundary.document.quantities import ONE, ZERO
 from symboundary.document.scribe import signed
 from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
@@ -24,7 +24,6 @@ from symboundary.expressions.written import Expr, Name, Named
 from symboundary.proof import evaluation
 from symboundary.proof.prover import Verdict
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.letters import ONE
 from symboundary.questions.base.square_roots import positive_root, written_root
 from symboundary.questions.rates.axis import REACH, Axis, AxisInterval, Endpoint, Mass
 
