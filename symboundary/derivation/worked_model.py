@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 
 from symboundary.document.blocks import ClassRef, Span, Text, listed
-from symboundary.document.number_style import NumberStyle, _matrix_fits
+from symboundary.document.number_style import NumberStyle
 from symboundary.document.scribe import Scribe
 from symboundary.expressions import names
 from symboundary.expressions import written as w
@@ -17,8 +17,6 @@ from symboundary.regions.arrangement import Pair
 from symboundary.regions.catalogue import Shapes
 from symboundary.regions.pair_quadrics import is_quadric
 from symboundary.regions.surface import Surface, surface
-
-fits, matrix_fits = NumberStyle.fits, _matrix_fits
 
 
 class WorkedModel:
@@ -83,14 +81,6 @@ class WorkedModel:
     @property
     def scribe(self) -> Scribe:
         return self.style.scribe
-
-    @property
-    def weight_scribe(self) -> Scribe:
-        return self.weight_style.scribe
-
-    @property
-    def is_readable(self) -> bool:
-        return not self.style.is_rounded
 
     @cached_property
     def has_equal_priors(self) -> bool:

@@ -25,9 +25,9 @@ from symboundary.document.sentences import Hole, sentence
 from symboundary.errors import SymboundaryWarning
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
-from symboundary.expressions.written import Comparison, Expr, Relation
+from symboundary.expressions.written import Expr, Relation
 from symboundary.model.assumptions import Assumption
-from symboundary.proof.kernel import Kernel, Real
+from symboundary.proof.kernel import Kernel
 from symboundary.proof.prover import Prover, Verdict
 from symboundary.proof.theorems import Theorem, Unproved
 
@@ -69,12 +69,6 @@ class Writer:
         """A constant and then its decimals, as a step."""
         return self._recorded(first, self.kernel.decimal(first))
 
-    def compare(self, first: Expr | Theorem, comparison: Comparison, other: Expr) -> Theorem:
-        """A proved comparison, as a step."""
-        theorem = self.kernel.compare(first, comparison, other)
-        self._record(theorem.relations[-1], theorem.only(-2, -1))
-        return theorem
-
     def definition(self, named: w.Named, *others: Expr, witness: Theorem | None = None) -> Theorem:
         """name = value = …, with a step for each part."""
         return self._recorded(named, self.kernel.definition(named, *others, witness=witness))
@@ -89,23 +83,6 @@ class Writer:
         self._record(new, theorem)
         return theorem
 
-    def close(self, first: Expr | Theorem, other: Expr, digits: int = 12) -> Theorem:
-        return self.kernel.close(first, other, digits)
-
-    def value(self, value: Expr, *others: Expr, witness: Theorem) -> Theorem:
-        return self.kernel.value(value, *others, witness=witness)
-
-    def solve(
-        self, name: w.Name, equation: Relation, low: Real, high: Real
-    ) -> tuple[w.Named, Theorem]:
-        return self.kernel.solve(name, equation, low, high)
-
-    def estimate(self, name: w.Name, value: Real, error: Real, *, check: Real) -> Theorem:
-        return self.kernel.estimate(name, value, error, check=check)
-
-    def suppose(self, left: Expr | Theorem, comparison: Comparison, right: Expr) -> Theorem:
-        return self.kernel.suppose(left, comparison, right)
-
     @contextmanager
     def assuming(self, supposition: Theorem) -> Iterator[None]:
         """Let the theorems made in the block use the supposition, and have it as a condition."""
@@ -116,13 +93,15 @@ class Writer:
         finally:
             self.kernel = before
 
-    def heading(self, *text: Hole, level: int = 1, **holes: Hole) -> None:
+    def heading(self, text: str | Text, /, *, level: int = 1, **holes: Hole) -> None:
         """Add a heading, from a template like that of `say`."""
         self._add(Heading(_filled(text, holes), level), key=True)
 
     def say(
         self,
-        *text: Hole,
+        text: str | Text,
+        /,
+        *,
         key: bool = False,
         fresh: bool = False,
         witnesses: Iterable[Theorem] = (),
@@ -130,16 +109,17 @@ class Writer:
     ) -> None:
         """Add a sentence, which is also the reason for the steps that follow it.
 
-        `holes` fill the template, as in `sentence`. `witnesses` prove what its words say.
+        `text` is a template that `holes` fill, as in `sentence`, or a ready sentence. `witnesses`
+        prove what its words say. A `fresh` sentence starts a paragraph.
         """
         self._reason = _filled(text, holes)
         self._add(Paragraph(self._reason, fresh, _claims(witnesses)), key)
 
-    def say_briefly(self, *text: Hole, **holes: Hole) -> None:
+    def say_briefly(self, text: str | Text, /, **holes: Hole) -> None:
         """Add a sentence to the brief form alone, in place of the ones that it leaves out."""
         self._brief.add(Paragraph(_filled(text, holes)), self.prover.dimension)
 
-    def because(self, *text: Hole, **holes: Hole) -> None:
+    def because(self, text: str | Text, /, **holes: Hole) -> None:
         """Give the reason for the next steps, where no sentence before them does."""
         self._reason = _filled(text, holes)
 
@@ -274,10 +254,12 @@ class Writer:
             page.add(block, self.prover.dimension)
 
 
-def _filled(text: tuple[Hole, ...], holes: dict[str, Hole]) -> Text:
+def _filled(text: str | Text, holes: dict[str, Hole]) -> Text:
+    if isinstance(text, str):
+        return sentence(text, **holes)
     if holes:
-        return sentence(str(*text), **holes)
-    return tuple(span for own in text for span in (own if isinstance(own, tuple) else [own]))
+        raise TypeError("a ready sentence has no holes to fill")
+    return text
 
 
 def _claims(witnesses: Iterable[Theorem]) -> tuple[Theorem, ...]:

@@ -86,7 +86,7 @@ def test_what_a_model_assumes_is_printed_even_if_nobody_asks():
 def test_what_cannot_be_decided_is_left_out_whole_with_a_warning(writer):
     with pytest.warns(sb.SymboundaryWarning, match="the sign"), writer.optional("the sign") as part:
         writer.show(writer.equal(add(one, one), two))
-        writer.compare(w.Exp(a), ">", a)
+        writer.kernel.compare(w.Exp(a), ">", a)
     assert (part.left_out, page(writer), writer.steps) == (True, "Title =====", [])
 
 
@@ -111,3 +111,11 @@ def test_witnesses_stay_with_their_block_and_print_nothing(writer):
     writer.table([("Decision",)], [[("none",)]], witnesses=[witness])
     assert [block.witnesses for block in writer.document((), ()).blocks] == [(witness,)] * 3
     assert ">" not in page(writer)
+
+
+@pytest.mark.parametrize(
+    ("pieces", "holes"), [(("So ", x), {}), (("So {x}.",), {}), ((("So.",),), {"x": x})]
+)
+def test_a_sentence_is_one_template_with_all_its_holes_or_one_ready_text(writer, pieces, holes):
+    with pytest.raises(TypeError):
+        writer.say(*pieces, **holes)

@@ -73,9 +73,8 @@ def in_components(derivation: GeneralDerivation, size: int) -> None:
     """Write the derivation entry by entry, for this many features."""
     writer, terms, own = derivation.writer, derivation.terms, derivation.covariance
     dimension = writer.kernel.suppose(names.DIMENSION, "=", w.number(size))
-    general = derivation.write_out(
-        derivation.density, sentence("{d} dimensions", d=dimension)
-    ).value
+    space = sentence("{d} dimensions", d=dimension)
+    general = derivation.write_out(derivation.density, space).value
     writer.prover = Prover(size)
     features = [str(j) for j in range(1, size + 1)]
     precision = _precision(derivation, features)
@@ -95,9 +94,8 @@ def in_components(derivation: GeneralDerivation, size: int) -> None:
         writer.say("Name the entries of the inverse covariance, which is symmetric:")
         writer.say_briefly("The entries of the inverse covariance are named as follows:")
         assert isinstance(entries, w.Grid)
-        writer.show(
-            writer.kernel.naming(w.inverse(derivation.structure), entries), end=".", key=True
-        )
+        naming = writer.kernel.naming(w.inverse(derivation.structure), entries)
+        writer.show(naming, end=".", key=True)
         derivation.renamed = {w.inverse(own): entries, w.Det(own): determinant}
         general = w.substitute(general, derivation.renamed)
     offsets = [w.minus(names.point(j), names.mean(ANY, j)) for j in features]
@@ -245,13 +243,10 @@ def _roots(derivation: GeneralDerivation, result: Expr, a: w.Named, b: w.Named, 
             ("second root", w.Sqrt(radicand)),
         )
     ]
-    real, factors = (
-        writer.kernel.suppose(radicand, ">=", ZERO),
-        [w.minus(x, root) for root in roots],
-    )
+    real = writer.kernel.suppose(radicand, ">=", ZERO)
     writer.say("Where {real}, the quadratic factors as", real=real, key=True, fresh=True)
     with writer.assuming(real):
-        factored = writer.equal(result, w.times(a, *factors))
+        factored = writer.equal(result, w.times(a, *(w.minus(x, root) for root in roots)))
         writer.show(factored, key=True)
         writer.say("with the roots", key=True)
         writer.because("The quadratic formula gives the roots.")

@@ -80,9 +80,8 @@ class Risks:
             rests = (w.minus(ONE, posterior) for posterior in self._posteriors)
             theorems = list(map(writer.equal, theorems, rests))
         if (reject := self._parameters.reject) is not None:
-            theorems.append(
-                writer.equal(self._risks[-1], self._model.weight_style.scribe.write(reject))
-            )
+            cost = self._model.weight_style.scribe.write(reject)
+            theorems.append(writer.equal(self._risks[-1], cost))
         writer.show(*theorems, end=".", key=True)
         if reject and self._parameters.loss is None:
             self._chow(reject)

@@ -4,7 +4,6 @@ from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.number_style import LARGEST_IN_A_PRODUCT, LONGEST_VALUE
 from symboundary.document.writer import Writer
 from symboundary.expressions import written as w
-from symboundary.model.covariances import Covariance
 
 
 def show_inverses(writer: Writer, model: WorkedModel) -> None:
@@ -28,7 +27,3 @@ def show_inverses(writer: Writer, model: WorkedModel) -> None:
         facts.append(writer.equal(w.Det(own), scribe.entry(values.determinant, rounded)))
     with model.style.checkable(writer):
         writer.show(*facts, end=".", packed=True)
-
-
-def written_inverse(model: WorkedModel, covariance: Covariance) -> w.Expr:
-    return model.style.inverse(covariance, longest=LONGEST_VALUE)
