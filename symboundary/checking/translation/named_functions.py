@@ -9,9 +9,10 @@ from symboundary.expressions import written as w
 from symboundary.expressions.functions import FUNCTIONS
 from symboundary.expressions.intervals import Interval
 from symboundary.expressions.written import Expr
+from symboundary.model import discriminant
 from symboundary.reading import syntax as t
 
-_ONE, _TWO, _HALF = w.number(1), w.number(2), w.number(1, 2)
+_ZERO, _ONE, _TWO, _HALF = w.number(0), w.number(1), w.number(2), w.number(1, 2)
 
 
 def _sigmoid(a: Expr) -> Expr:
@@ -40,6 +41,7 @@ _BASES = ("e", "10", "2")
 
 
 def apply(function: t.Function, operand: Expr, choose: Callable[[str, int], int]) -> Expr:
+    """The value of a named function. `choose` settles the base of a bare log of a number."""
     if function.name not in _FUNCTIONS:
         raise OtherTopic(f"it takes '{function.name}'")
     base = function.indices[0] if function.indices else "e"
@@ -63,32 +65,37 @@ class Truth(t.Node):
     labels: tuple[str | None, ...]
 
 
+def _normal(model: GaussianQuantities, k: str, x: Expr) -> w.Density:
+    """The normal density of a class, also where the trial allows any density."""
+    return w.Density(x, model.mean(k), model.covariance(k))
+
+
 def _distance(model: GaussianQuantities, k: str, x: Expr) -> Expr:
-    offset = w.minus(x, model.mean(k))
-    return w.Product((w.Transpose(offset), w.inverse(model.covariance(k)), offset))
+    return discriminant.mahalanobis(_normal(model, k, x))
 
 
 def _weight(model: GaussianQuantities, k: str, _: Expr) -> Expr:
     return w.Product((w.inverse(model.covariance(k)), model.mean(k)))
 
 
-def _offset(model: GaussianQuantities, k: str, x: Expr) -> Expr:
-    """The constant of a linear discriminant."""
-    square = w.Product((_HALF, w.Transpose(model.mean(k)), _weight(model, k, x)))
-    return w.minus(w.Log(model.prior(k)), square)
+def _offset(model: GaussianQuantities, k: str, _: Expr) -> Expr:
+    """The constant of a linear discriminant, which is its value at 0."""
+    return discriminant.from_terms(_distance(model, k, _ZERO), None, model.prior(k))
 
 
-def _constant(model: GaussianQuantities, k: str, x: Expr) -> Expr:
-    """The constant of a quadratic discriminant."""
-    return w.minus(_offset(model, k, x), w.times(_HALF, w.Log(w.Det(model.covariance(k)))))
+def _constant(model: GaussianQuantities, k: str, _: Expr) -> Expr:
+    """The constant of a quadratic discriminant, which is its value at 0."""
+    normal = _normal(model, k, _ZERO)
+    distance, spread = discriminant.mahalanobis(normal), discriminant.determinant(normal)
+    return discriminant.from_terms(distance, spread, model.prior(k))
 
 
 def _log_joint(model: GaussianQuantities, k: str, x: Expr) -> Expr:
-    return w.add(w.Log(model.prior(k)), w.Log(model.density(k, x)))
+    return discriminant.log_joint(prior=model.prior(k), density=model.density(k, x))
 
 
 def least_error(model: GaussianQuantities, first: str, second: str) -> Expr:
-    """Of two classes that share their covariance."""
+    """The Bayes error of two classes that share their covariance."""
     if model.setting.values and model.covariance(first) != model.covariance(second):
         raise OtherTopic("the error rate has a simple form only for a shared covariance")
     gap = w.Sqrt(_distance(model, first, model.mean(second)))
