@@ -92,7 +92,7 @@ def integral_formula(integral: w.Integral) -> Expr:
     """An integral of normal densities in terms of Φ, which the prover takes as given."""
 
     def varies(node: Expr) -> bool:
-        return any(w.overlap(integral.variable, name) for name in w.free_names(node))
+        return w.depends_on(node, integral.variable)
 
     def integrated(node: Expr) -> Expr:
         match node:

@@ -114,8 +114,9 @@ class Spelling:
         """The letter that runs under a Σ or a Π, and its last value."""
         if over is Over.FEATURES:
             return self.feature(index) or tex.parse(index), self.symbols["dimension"]
-        count = tex.parse("K") if over is Over.CLASSES else self.name_symbol(names.SAMPLE_SIZE)
-        return tex.parse(index), count
+        if over is Over.CLASSES:
+            return self.index(index), tex.parse("K")
+        return tex.parse(index), self.name_symbol(names.SAMPLE_SIZE)
 
     def name(self, name: Name) -> str:
         """The LaTeX of a name, as on a figure's axis."""

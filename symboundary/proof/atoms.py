@@ -42,6 +42,11 @@ def _atom(name: str, meaning: w.Expr, positive: bool) -> Atom:
     return atom
 
 
+def bound_index(binder: w.Binder) -> str:
+    """A name for a binder's index that no free index has, so that no hypothesis speaks of it."""
+    return binder.index + ANY_INDEX[binder.over]
+
+
 def leaf(name: w.Name, feature: str | None = None) -> Atom:
     """The unknown for a scalar, or for the entry of an array at a feature."""
     return Atom(name.entry(feature or name.feature), name.positive)

@@ -43,9 +43,7 @@ def marginal(name: Name, density: Density, kept: Sequence[int]) -> Theorem:
         rows: list[list[Expr]]
         match array:
             case Name(shape=Shape.COLUMN):
-                rows = [
-                    [Name(array.role, feature=str(i + 1), of_class=array.of_class)] for i in kept
-                ]
+                rows = [[array.entry(str(i + 1))] for i in kept]
             case Named(_, value):
                 return block(value, columns)
             case w.Grid(entries):

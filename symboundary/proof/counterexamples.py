@@ -31,6 +31,7 @@ _MOST_DRAWS = 256
 _ENOUGH_TESTS, _MOST_TESTS = 10, 30
 _MOST_WORK = 60_000
 _SIMPLE_DENOMINATOR = 1000
+_PRIORS_ADD_UP = Relation(w.sum_over(w.Over.CLASSES, "l", names.prior("l")), "=", w.number(1))
 
 # A counterexample; or else whether the claim held, which is False where nothing was learnt.
 Trial = Sample | bool
@@ -46,17 +47,20 @@ class Sampler:
     classes: tuple[str, ...]
 
     def samples(self, *parts: Expr) -> Iterator[Sample]:
-        nodes = [
-            n for part in (*parts, *(r.difference for r in self.given)) for n in w.free_names(part)
-        ]
-        labels = sorted({node.of_class for node in nodes if node.of_class})
+        """Samples that meet the hypotheses, and have the classes that these expressions name."""
+        everything = (*parts, *(relation.difference for relation in self.given))
+        labels = sorted({n.of_class for e in everything for n in w.free_names(e) if n.of_class})
         classes = self.classes or (*labels, "another", "yet another")[: max(3, len(labels) + 1)]
+        # A count is the sample's own, since its sums run that far. A hypothesis can only select it.
+        defined = {k: value for k, value in self.defined.items() if k not in names.COUNTS.values()}
+        # A prior that a hypothesis fixes need not fit those that are drawn.
+        is_unbalanced = any(map(_is_prior, defined)) and any(map(_runs_over_classes, everything))
         for seed in range(_MOST_DRAWS):
             round_, turn = divmod(seed, len(_DIMENSIONS))
             spread, grain = _SCALES[round_ % len(_SCALES)]
             dimension = self.dimension or _DIMENSIONS[turn]
-            sample = Sample(dimension, seed, classes, spread, grain, defined=self.defined)
-            if self._admits(sample):
+            sample = Sample(dimension, seed, classes, spread, grain, defined=defined)
+            if self._admits(sample) and (not is_unbalanced or truth(_PRIORS_ADD_UP, sample)):
                 yield sample
 
     def can_meet(self, relations: tuple[Relation, ...]) -> bool:
@@ -140,13 +144,21 @@ def _unknowns(parts: list[Expr], sample: Sample) -> list[w.Variable]:
     if points := [leaf for leaf in leaves if isinstance(leaf, w.Name) and names.is_point(leaf)]:
         entries = [names.point(str(j)) for j in range(1, sample.dimension + 1)]
         return list(dict.fromkeys(entries + [leaf for leaf in points if leaf.feature]))
-    priors = [leaf for leaf in leaves if isinstance(leaf, w.Name) and leaf.role == Role.PRIOR]
-    fixed = [names.DIMENSION, names.SAMPLE_SIZE, *(priors if len(priors) > 1 else [])]
+    priors = list(filter(_is_prior, leaves))
+    fixed = [*names.COUNTS.values(), *(priors if len(priors) > 1 else [])]
     return [
         leaf
         for leaf in leaves
         if leaf not in fixed and (isinstance(leaf, w.Parameter) or leaf.shape == Shape.SCALAR)
     ]
+
+
+def _is_prior(leaf: Expr) -> bool:
+    return isinstance(leaf, w.Name) and leaf.role == Role.PRIOR
+
+
+def _runs_over_classes(expression: Expr) -> bool:
+    return any(isinstance(n, w.Binder) and n.over is w.Over.CLASSES for n in w.outline(expression))
 
 
 def _is_in_range(leaf: w.Variable, value: sp.Rational) -> bool:

@@ -52,14 +52,20 @@ class Hypotheses:
                 self._learn(relation)
 
     def _define(self, equation: Relation, dimension: int | None) -> None:
-        solved = _solutions(equation.mapped(lambda e: w.substitute(e, self.defined)), dimension)
-        for leaf, value in solved:
-            if not any(w.overlap(leaf, node) for node in w.walk(value)):
+        """Solve it for one leaf, if that can be done without a circle of definitions."""
+        known = equation.mapped(lambda side: w.substitute(_bound_apart(side), self.defined))
+        for leaf, value in _solutions(known, dimension):
+            if not self._leads_to(value, leaf):
                 self.defined = {k: w.substitute(v, {leaf: value}) for k, v in self.defined.items()}
                 self.defined[leaf] = value
                 if isinstance(leaf, w.Name) and leaf.positive and leaf.shape == Shape.SCALAR:
                     self.relations.append(Relation(value, ">", _ZERO))
                 return
+
+    def _leads_to(self, value: Expr, leaf: Expr) -> bool:
+        """Whether a value depends on the leaf, at once or through the definitions."""
+        used = (own for other, own in self.defined.items() if w.depends_on(value, other))
+        return w.depends_on(value, leaf) or any(self._leads_to(own, leaf) for own in used)
 
     def _learn(self, relation: Relation) -> None:
         if relation.comparison == "=":
@@ -140,8 +146,8 @@ class Hypotheses:
                 return node.positive
             case w.Named(_, inner) | w.Group(inner) | w.Power(inner, _):
                 return self._is_positive_definite(inner)
-            case w.Binder(w.Gather.DIAGONAL, body=inner):
-                return self._is_positive_definite(inner)
+            case w.Binder(w.Gather.DIAGONAL):
+                return self._is_positive_definite(*w.instances(node, [atoms.bound_index(node)]))
             case w.Fraction(top, bottom):
                 return self._is_positive_definite(w.Product((top, bottom)))
             case w.Sum(terms):
@@ -175,15 +181,21 @@ class Hypotheses:
         return False
 
 
+def _bound_apart(expression: Expr) -> Expr:
+    """A copy in which no bound index has the name of a free one, so that substituting is safe."""
+    node = w.map_children(expression, _bound_apart)
+    if not isinstance(node, w.Binder):
+        return node
+    index = atoms.bound_index(node)
+    return w.Binder(node.gather, node.over, index, *w.instances(node, [index]))
+
+
 def _solutions(equation: Relation, dimension: int | None) -> Iterator[tuple[Expr, Expr]]:
     """Leaves with what the equation makes them: a side that is a leaf, or one that is linear."""
     for leaf, value in ((equation.left, equation.right), (equation.right, equation.left)):
         if isinstance(leaf, w.Name) and leaf.shape != Shape.SCALAR and value == _ZERO:
             value = _ZERO_ARRAYS[leaf.shape]
-        if isinstance(leaf, w.Name | w.Parameter) and leaf not in (
-            names.DIMENSION,
-            names.SAMPLE_SIZE,
-        ):
+        if isinstance(leaf, w.Variable) and leaf not in names.COUNTS.values():
             yield leaf, value
     with suppress(Undecidable, ShapeError):
         difference = normaliser(dimension, Scalars()).scalar(equation.difference)

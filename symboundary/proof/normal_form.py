@@ -59,14 +59,18 @@ def _open_series(interpreter: Interpreter[sp.Expr], scalars: Scalars, node: w.Bi
     over, index = node.over, ANY_INDEX[node.over]
     if any(isinstance(n, w.Name) and over.index_of(n) == index for n in w.walk(node)):
         raise Undecidable(f"two sums over the {over.name.lower()} are tied together")
-    body = interpreter.value(*w.instances(node, [index]))
-    if not isinstance(body, sp.Expr):
-        raise Undecidable(f"vectors or matrices are summed over the {over.name.lower()}")
+    body = _scalar_term(interpreter.value(*w.instances(node, [index])), over)
     if node.gather is w.Gather.SUM:
         return atoms.open_sum(body, over)
     if scalars.sign(body) != 1:
         raise Undecidable(f"a product over the {over.name.lower()} has factors of unknown sign")
     return scalars.exp(atoms.open_sum(scalars.log(body), over))
+
+
+def _scalar_term(term: Value[sp.Expr], over: w.Over) -> sp.Expr:
+    if not isinstance(term, sp.Expr):
+        raise Undecidable(f"vectors or matrices are summed over the {over.name.lower()}")
+    return term
 
 
 class _AnyDimension(Interpreter[sp.Expr]):
@@ -91,13 +95,15 @@ class _AnyDimension(Interpreter[sp.Expr]):
     def binder(self, node: w.Binder) -> Value[sp.Expr]:
         if node.over is not w.Over.FEATURES:
             return _open_series(self, self._scalars, node)
-        entry = self.scalar(node.body)
+        index = atoms.bound_index(node)
+        inside = self.inside(node, index)
+        if node.gather in (w.Gather.COLUMN, w.Gather.DIAGONAL):
+            shape = Shape.COLUMN if node.gather is w.Gather.COLUMN else Shape.MATRIX
+            return Words.entrywise(shape, inside.scalar(node.body), index, self._scalars)
+        term = _scalar_term(inside.value(node.body), node.over)
         if node.gather is w.Gather.SUM:
-            return atoms.feature_sum(entry, node.index)
-        if node.gather is w.Gather.PRODUCT:
-            return feature_product(entry, node.index, self._scalars)
-        shape = Shape.COLUMN if node.gather is w.Gather.COLUMN else Shape.MATRIX
-        return Words.entrywise(shape, entry, node.index, self._scalars)
+            return atoms.feature_sum(term, index)
+        return feature_product(term, index, self._scalars)
 
 
 class _OneDimension(ExplicitInterpreter[sp.Expr]):

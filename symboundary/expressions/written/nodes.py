@@ -310,6 +310,10 @@ class Binder(Expr):
     index: str
     body: Expr
 
+    def __post_init__(self) -> None:
+        if self.gather in (Gather.COLUMN, Gather.DIAGONAL) and self.over is not Over.FEATURES:
+            raise ShapeError("the entries of an array are those of the features")
+
 
 @dataclass(frozen=True)
 class Integral(Expr):

@@ -1,4 +1,4 @@
-"""Walking over an expression, and copying it with changes. Bound indices are respected."""
+"""Walking over an expression, and copying it with changes."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -78,14 +78,24 @@ def free_names(expression: Expr) -> frozenset[Name]:
     return found
 
 
-def overlap(leaf: Expr, other: Expr) -> bool:
+def depends_on(expression: Expr, leaf: Expr) -> bool:
+    """Whether its value may change with the leaf: Σₗ σₗ does with any class's σ, and x with x₁."""
+    match expression:
+        case Binder(_, over) if isinstance(leaf, Name) and (index := over.index_of(leaf)):
+            return depends_on(instances(expression, [index])[0], leaf)
+        case Integral(variable, _, lower, upper) if variable == leaf:
+            return depends_on(lower, leaf) or depends_on(upper, leaf)
+    return _overlap(leaf, expression) or any(depends_on(e, leaf) for e in operands(expression))
+
+
+def _overlap(leaf: Expr, other: Expr) -> bool:
     """Whether they are one leaf, or one may be an entry of the other."""
     if not (isinstance(leaf, Name) and isinstance(other, Name)):
         return leaf == other
     features = {leaf.feature or "", other.feature or ""}
     are_distinct_entries = len(features) == 2 and all(map(str.isdecimal, features))
-    # The observation is not compared: a bound index may stand for any.
-    return (leaf.role, leaf.of_class) == (other.role, other.of_class) and not are_distinct_entries
+    owners = {(name.role, name.of_class, name.observation) for name in (leaf, other)}
+    return len(owners) == 1 and not are_distinct_entries
 
 
 def map_children(expression: Expr, change: Callable[[Expr], Expr]) -> Expr:
@@ -105,6 +115,7 @@ def map_children(expression: Expr, change: Callable[[Expr], Expr]) -> Expr:
 
 
 def substitute(expression: Expr, values: Mapping[Expr, Expr]) -> Expr:
+    """A copy with these values for their nodes. It goes by the letter, also under a binder."""
     if expression in values:
         return values[expression]
     return map_children(expression, lambda child: substitute(child, values))
