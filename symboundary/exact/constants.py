@@ -59,7 +59,7 @@ def _enclosures(number: sp.Expr) -> Iterator[arb]:
 
 
 def sign(expression: sp.Expr, positive: Iterable[sp.Expr] = ()) -> int | None:
-    """-1, 0 or 1 where that is certain, and otherwise None.
+    """The sign as -1, 0 or 1, or None where that is not certain.
 
     Symbols are real. `positive` lists expressions in them that are known to be above zero.
     """

@@ -25,9 +25,10 @@ _FOUND_DIGITS = 30
 
 
 def to_sympy(formula: w.Expr | w.Relation, dimension: int | None = None) -> sp.Basic:
-    """In a known dimension entries are symbols, such as x1. Otherwise arrays are MatrixSymbols.
+    """The formula as sympy. In a known dimension entries are symbols, such as x1.
 
-    sympy cannot add a 1×1 matrix to a scalar, so xᵀx becomes its trace.
+    Otherwise arrays are MatrixSymbols. sympy cannot add a 1×1 matrix to a scalar, so xᵀx
+    becomes its trace.
     """
     converter = _Converter(dimension)
     if isinstance(formula, w.Relation):

@@ -25,16 +25,17 @@ _HIGHEST_MATRIX_POWER = 8
 class Interpreter(ABC, Generic[Scalar]):
     """Gives each node a value. A subclass says what leaves, written-out arrays and binders are.
 
-    Here are xᵀx in two dimensions as a normal form, and as an interval at a sample:
+    Here three subclasses interpret xᵀx:
 
-    >>> from symboundary.expressions import intervals, names, samples
-    >>> from symboundary.proof import normal_form, scalars
+    >>> from symboundary.expressions import conversion, intervals, names, samples, shapes
     >>> square = w.times(w.Transpose(names.point()), names.point())
-    >>> len(normal_form.normaliser(2, scalars.Scalars()).scalar(square).args)
-    2
-    >>> place = {names.point("1"): intervals.arb(3), names.point("2"): intervals.arb(4)}
-    >>> float(intervals.Evaluator(samples.Sample(2, seed=0), place).scalar(square))
-    25.0
+    >>> shapes.shape_of(square).value
+    'scalar'
+    >>> conversion.to_sympy(square, dimension=2)
+    x1**2 + x2**2
+    >>> at = {names.point("1"): sp.Integer(3), names.point("2"): sp.Integer(4)}
+    >>> intervals.evaluate(square, samples.Sample(dimension=2, seed=0, scalars=at))
+    [25.0000000000000]
     """
 
     def __init__(self, arithmetic: Arithmetic[Scalar]) -> None:

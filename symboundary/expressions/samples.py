@@ -47,6 +47,7 @@ class Sample:
         return repr((self.seed, self.dimension, *parts))
 
     def scalar(self, leaf: Name | Parameter) -> sp.Rational:
+        """The value of a scalar, drawn when it is first asked for."""
         if leaf not in self.scalars:
             self.scalars[leaf] = self._draw(leaf)
         return self.scalars[leaf]
@@ -70,6 +71,7 @@ class Sample:
         return sp.Rational(value, self.spread + 1 if leaf.role == Role.PRIOR else self.grain)
 
     def matrix(self, leaf: Name) -> Matrix:
+        """The value of a matrix, drawn when it is first asked for."""
         if leaf not in self.matrices:
             source = random.Random(self._key(_stem(leaf), leaf.of_class))
             size, reach = range(self.dimension), max(1, self.spread // 2)

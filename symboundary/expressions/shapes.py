@@ -15,7 +15,7 @@ _SCALAR = sp.Dummy()
 
 
 def shape_of(expression: Expr) -> Shape:
-    """Raises ShapeError where operands do not fit, by the very rules that the prover follows.
+    """Its shape. Raises ShapeError where operands do not fit, by the prover's own rules.
 
     The sizes of written-out arrays are left to the prover.
     """
@@ -24,6 +24,7 @@ def shape_of(expression: Expr) -> Shape:
 
 
 def require_scalar(expression: Expr) -> None:
+    """Raise ShapeError unless it is a scalar."""
     _Shapes().scalar(expression)
 
 

@@ -13,6 +13,8 @@ class Height(IntEnum):
 
 @dataclass(frozen=True)
 class Box:
+    """A piece of a formula as the source of one format, with its size."""
+
     text: str
     width: float
     height: Height = Height.LINE
@@ -54,7 +56,7 @@ def glue(*boxes: Box) -> Box:
 
 
 def break_lines(box: Box, first_width: float, later_width: float) -> list[Box]:
-    """Fill each line, and break inside a piece only if it would not fit a line of its own."""
+    """A box in lines. A piece is broken only if it would not fit a line of its own."""
     lines: list[list[Box]] = [[]]
     pending, room = [box], first_width
     while pending:

@@ -29,7 +29,7 @@ _TYPST = re.compile(r"""[\\#$*_@<>\[\]`~/=+"]|^\s*-|-(?=[-?\d])|\.(?=\.)|(?<=\d)
 
 
 def legible(text: str) -> str:
-    """With the replacement character for each one that no document can hold."""
+    """The text with the replacement character for each one that no document can hold."""
     return _ILLEGIBLE.sub("\ufffd", text)
 
 
@@ -60,7 +60,7 @@ def _latex_character(character: str) -> str:
 
 
 def markdown_text(text: str) -> str:
-    """A dollar is given a span of its own, where GitHub and Jupyter do not look for maths."""
+    """Escaped text. A dollar gets a span, in which GitHub and Jupyter do not look for maths."""
     escaped = re.sub(r"([\\`*_{}\[\]#|~^@])", r"\\\1", text)
     for character, entity in (
         ("&", "&amp;"),

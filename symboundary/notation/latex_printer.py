@@ -6,7 +6,7 @@ from dataclasses import replace
 from symboundary.notation import tex
 from symboundary.notation.boxes import Box, Height, glue
 from symboundary.notation.printer import Printed, Printer
-from symboundary.notation.tex import Symbol
+from symboundary.notation.tex import TexSymbol
 
 _SCRIPT_SCALE = 0.8
 # amsmath refuses a bmatrix with more.
@@ -53,7 +53,7 @@ _BRACKETS = {
 }
 
 
-def measure(symbol: Symbol, *, script: bool = False) -> float:
+def measure(symbol: TexSymbol, *, script: bool = False) -> float:
     """The width of a symbol. A subscript and a superscript on one letter count side by side."""
     width = 0.0
     for atom in symbol:
@@ -69,7 +69,7 @@ def measure(symbol: Symbol, *, script: bool = False) -> float:
 
 
 class LatexPrinter(Printer):
-    def typeset(self, symbol: Symbol) -> Box:
+    def typeset(self, symbol: TexSymbol) -> Box:
         return Box(tex.latex(symbol), measure(self.spelling.notation.expand(symbol)))
 
     def sign(self, sign: str) -> Box:

@@ -41,6 +41,7 @@ class _Sides:
 
 
 def inline(printer: Printer, statement: Statement) -> Box:
+    """A statement on one line, for a sentence."""
     return _sides(printer, statement, _NOTHING, compact=True).whole
 
 
@@ -63,6 +64,7 @@ def _sides(printer: Printer, statement: Statement, end: Box, compact: bool = Fal
 
 
 def arrange(printer: Printer, display: Display, width: float) -> Lines:
+    """The statements of a display in rows that fit this width."""
     ends = [","] * (len(display.statements) - 1) + ["" if display.boxed else display.punctuation]
     printed = [
         _sides(printer, statement, printer.symbol(end))
@@ -70,7 +72,8 @@ def arrange(printer: Printer, display: Display, width: float) -> Lines:
     ]
     if display.packed and any(sides.rights for sides in printed):
         printed = [sides for sides in printed[:-1] if sides.rights] + printed[-1:]
-    width -= printer.sign("indent").width * display.boxed
+    if display.boxed:
+        width -= printer.sign("indent").width
     wholes = [sides.whole for sides in printed]
     alone = len(printed) == 1 and _fits_one_line(printed[0], width)
     if alone or (display.packed and all(whole.width <= width for whole in wholes)):
@@ -88,7 +91,7 @@ def _fits_one_line(sides: _Sides, width: float) -> bool:
 
 
 def _packed(printer: Printer, wholes: list[Box], width: float) -> list[Box]:
-    """As few lines as possible, and then as even as possible."""
+    """Statements side by side, in as few lines as possible and then as evenly as possible."""
     gap = printer.sign("gap")
 
     def fill(limit: float) -> list[Box]:
@@ -105,6 +108,7 @@ def _packed(printer: Printer, wholes: list[Box], width: float) -> list[Box]:
 
 
 def _flowed(printer: Printer, left: Box, box: Box, width: float) -> list[tuple[Box, Box]]:
+    """A box in rows, the first beside `left` and the others indented."""
     indent, space = printer.sign("indent"), printer.sign("space")
     first, *others = break_lines(box, width, width - indent.width - space.width)
     continued = (
@@ -115,7 +119,7 @@ def _flowed(printer: Printer, left: Box, box: Box, width: float) -> list[tuple[B
 
 
 def _chains(printer: Printer, printed: list[_Sides], width: float) -> list[tuple[Box, Box]]:
-    """Left sides beside their chains, unless that would chop the chains up."""
+    """The rows of several chains: beside their left sides, unless that would chop them up."""
     above: list[tuple[Box, Box]] = []
     for sides in printed:
         if len(sides.rights) <= 1 and sides.left.width > sum(r.width for r in sides.rights):

@@ -11,7 +11,7 @@ from symboundary import files
 from symboundary.errors import SymboundaryError, located, unknown
 from symboundary.notation import tex
 from symboundary.notation.presets import DEFAULT, PRESETS
-from symboundary.notation.tex import Symbol, TexAtom
+from symboundary.notation.tex import TexAtom, TexSymbol
 
 _MAX_FILE_BYTES = 100_000
 _MAX_SYMBOL_LENGTH = 500
@@ -22,13 +22,15 @@ _VECTOR = r"\vector"
 
 @dataclass(frozen=True)
 class Notation:
-    symbols: Mapping[str, Symbol]
+    """The symbol for each key of `presets.DEFAULT`."""
+
+    symbols: Mapping[str, TexSymbol]
     # A course's own commands, such as "\vect", with #1 … for their arguments.
-    macros: Mapping[str, Symbol] = field(default_factory=dict)
+    macros: Mapping[str, TexSymbol] = field(default_factory=dict)
     # The order of two subscripts: μⱼₖ, and not μₖⱼ, for feature j of class k.
     feature_first: bool = False
 
-    def expand(self, symbol: Symbol) -> Symbol:
+    def expand(self, symbol: TexSymbol) -> TexSymbol:
         """The same symbol without the course's macros, for formats that cannot define them."""
         for _ in range(_MAX_MACRO_DEPTH):
             if not self.macros or not tex.mentions(symbol, *self.macros):
@@ -37,32 +39,33 @@ class Notation:
             _require_short(symbol)
         raise SymboundaryError("a macro calls itself; correct [macros]")
 
-    def _call(self, atom: TexAtom) -> Symbol | None:
+    def _call(self, atom: TexAtom) -> TexSymbol | None:
         if not isinstance(atom.head, str) or atom.head not in self.macros:
             return None
         arguments = {f"#{n}": argument for n, argument in enumerate(atom.arguments, 1)}
         return _require_short(tex.filled(self.macros[atom.head], arguments))
 
     def expanded(self) -> "Notation":
+        """The same notation without the course's macros."""
         symbols = {key: self.expand(symbol) for key, symbol in self.symbols.items()}
         return replace(self, symbols=symbols, macros={})
 
 
-def _require_short(symbol: Symbol) -> Symbol:
+def _require_short(symbol: TexSymbol) -> TexSymbol:
     if any(count > _MAX_EXPANDED_ATOMS for count, _ in enumerate(tex.walk(symbol))):
         raise SymboundaryError("a macro grows too long; simplify [macros]")
     return symbol
 
 
-def arity(body: Symbol) -> int:
+def arity(body: TexSymbol) -> int:
     """The number of a macro's arguments."""
     return max((n for n in range(1, 10) if tex.mentions(body, f"#{n}")), default=0)
 
 
-def in_vector_font(font: Symbol, letter: Symbol) -> Symbol:
+def in_vector_font(font: TexSymbol, letter: TexSymbol) -> TexSymbol:
     """The letter in a notation's `vector`. Greek needs another command than Latin to be bold."""
 
-    def for_greek(atom: TexAtom) -> Symbol | None:
+    def for_greek(atom: TexAtom) -> TexSymbol | None:
         return (replace(atom, head=r"\boldsymbol"),) if atom.head == r"\mathbf" else None
 
     greek = str(letter[0].head).startswith("\\")
@@ -103,7 +106,7 @@ def _notation(table: dict[str, Any]) -> Notation:
             own[key] = tex.parse(_latex(value), arities)
     font = own.get("vector") or tex.parse(preset["vector"])
 
-    def marked(atom: TexAtom) -> Symbol | None:
+    def marked(atom: TexAtom) -> TexSymbol | None:
         return in_vector_font(font, atom.arguments[0]) if atom.head == _VECTOR else None
 
     symbols = {k: tex.rewritten(tex.parse(v, ((_VECTOR, 1),)), marked) for k, v in preset.items()}
@@ -150,8 +153,8 @@ def _latex(value: object) -> str:
     )
 
 
-def _require_distinct(symbols: Mapping[str, Symbol]) -> None:
-    """Two classes that print alike would make a true formula read as a false one."""
+def _require_distinct(symbols: Mapping[str, TexSymbol]) -> None:
+    """Raise if two classes would print alike, and a true formula read as a false one."""
     if symbols["first_class"] == symbols["second_class"]:
         raise SymboundaryError("first_class and second_class are the same; give them two letters")
     for key in ("class", "prior", "likelihood", "posterior", "discriminant", "decision"):

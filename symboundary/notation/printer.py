@@ -17,7 +17,7 @@ from symboundary.expressions.written import Expr
 from symboundary.notation import tex
 from symboundary.notation.boxes import Box, glue, run
 from symboundary.notation.spelling import LAST_FEATURE, LOGARITHMS, Spelling, identifier
-from symboundary.notation.tex import Symbol, TexAtom
+from symboundary.notation.tex import TexAtom, TexSymbol
 from symboundary.proof import evaluation
 
 DEFAULT_DIGITS = 4
@@ -43,6 +43,8 @@ Printed = tuple[Box, Binding]
 
 
 class Printer(ABC):
+    """Sets expressions as boxes. A subclass says how one format spells each construct."""
+
     def __init__(self, spelling: Spelling, digits: int = DEFAULT_DIGITS) -> None:
         self.spelling, self._digits = spelling, digits
         # Inside prose, exponents and matrices, fractions are written with a slash.
@@ -50,7 +52,7 @@ class Printer(ABC):
         self._decimals: dict[w.Rounded, tuple[Decimal, bool]] = {}
 
     @abstractmethod
-    def typeset(self, symbol: Symbol) -> Box: ...
+    def typeset(self, symbol: TexSymbol) -> Box: ...
     @abstractmethod
     def sign(self, sign: str) -> Box: ...
     @abstractmethod
@@ -74,9 +76,11 @@ class Printer(ABC):
         return self.typeset(tex.parse(latex))
 
     def box(self, node: Expr) -> Box:
+        """The node as it is set in a display."""
         return self._print(node)[0]
 
     def inline(self, node: Expr) -> Box:
+        """The node as it is set in a sentence, with slashes for its fractions."""
         with self._style(compact=True):
             return self.box(node)
 
@@ -95,6 +99,7 @@ class Printer(ABC):
             self._compact = before
 
     def _held(self, node: Expr, at_least: Binding) -> Box:
+        """The node, in brackets if it binds less tightly than this."""
         box, binding = self._print(node)
         return box if binding >= at_least else self.brackets(box)
 
@@ -136,7 +141,7 @@ class Printer(ABC):
                 return self._integral(node), Binding.OPERATOR
         raise TypeError(f"{type(node).__name__} cannot be printed")
 
-    def _name(self, symbol: Symbol) -> Printed:
+    def _name(self, symbol: TexSymbol) -> Printed:
         outer = list(tex.outermost(self.spelling.notation.expand(symbol)))
         bindings = {
             Binding.SUM: any(atom.head in ("+", "-") for atom in outer),
@@ -252,7 +257,7 @@ class Printer(ABC):
         return replace(stack, split=flattened), Binding.STACKED
 
     def _bare(self, node: Expr) -> Box:
-        """Where a fraction bar or a function's own brackets already group it."""
+        """The node without its own brackets, where a bar or a function already groups it."""
         return self.box(node.operand if type(node) is w.Group else node)
 
     def _raised(self, base: Expr, exponent: Box) -> Box:
@@ -280,9 +285,8 @@ class Printer(ABC):
                 return glue(name, self.sign("space"), argument[0]), Binding.OPERATOR
             case w.Sqrt():
                 broken = self.box(w.Power(w.Group(operand), w.number(1, 2)))
-                return replace(
-                    self.root(self._print(operand)), split=lambda: [broken]
-                ), Binding.POWER
+                whole = self.root(self._print(operand))
+                return replace(whole, split=lambda: [broken]), Binding.POWER
             case w.Det() | w.Abs() | w.Norm():
                 kind = "‖" if isinstance(node, w.Norm) else "|"
                 return self.brackets(self._bare(operand), kind), Binding.ATOM
@@ -299,6 +303,7 @@ class Printer(ABC):
         return replace(self.struck(inner), split=split if inner.split else None)
 
     def listing(self, entries: Sequence[Box], kind: str = "(") -> Box:
+        """The entries in brackets, with commas between them."""
         commas = [glue(entry, self.sign(",")) for entry in entries[:-1]]
         return self.brackets(run([*commas, entries[-1]]), kind)
 

@@ -35,7 +35,7 @@ def pieces(printer: Printer, text: Text) -> Iterator[str | Box]:
 def sentence(
     printer: Printer, text: Text, words: Callable[[str], str], maths: Callable[[str], str]
 ) -> str:
-    """`words` makes text safe for a format, and `maths` marks a formula in it."""
+    """A sentence in one format, for which `words` escapes text and `maths` marks a formula."""
     return "".join(
         words(piece) if isinstance(piece, str) else maths(piece.text)
         for piece in pieces(printer, text)

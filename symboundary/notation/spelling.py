@@ -11,7 +11,7 @@ from symboundary.model.parameters import REJECT
 from symboundary.notation import tex
 from symboundary.notation.notations import Notation, in_vector_font
 from symboundary.notation.presets import COMPOUNDS
-from symboundary.notation.tex import Symbol, TexAtom
+from symboundary.notation.tex import TexAtom, TexSymbol
 
 # The feature that stands for the last one, as in σ₁ … σ_d.
 LAST_FEATURE = "last"
@@ -50,7 +50,7 @@ def _letter(letter: str) -> str:
 
 
 class Spelling:
-    """`labels` are those of the document's classes, and decide how a notation numbers them."""
+    """Gives each name its symbol. The `labels` of a document's classes decide their numbering."""
 
     def __init__(
         self,
@@ -62,7 +62,7 @@ class Spelling:
     ) -> None:
         self.notation, self.symbols = notation, notation.symbols
         self._one_dimensional = one_dimensional
-        self._spelt: dict[Name, Symbol] = {}
+        self._spelt: dict[Name, TexSymbol] = {}
         reject = "r" if self.symbols["decision"][-1].below else r"\mathrm{reject}"
         pair = [self.symbols["first_class"], self.symbols["second_class"]]
         self._indices = {ANY: self.symbols["class_index"], REJECT: tex.parse(reject)}
@@ -84,33 +84,35 @@ class Spelling:
 
     @property
     def discriminant_is_log_joint(self) -> bool:
-        """Such a symbol has a value of its own, so nothing may be dropped from it unmarked."""
+        """Whether gᵢ is written as a logarithm, from which no term may be dropped unmarked."""
         symbol = self.notation.expand(self.symbols["discriminant"])
         return next(tex.outermost(symbol)).head in LOGARITHMS
 
     @property
     def class_needs_a_noun(self) -> bool:
-        """ "class k", but just "ωₖ"."""
+        """Whether a sentence says "class k", and not just "ωₖ"."""
         return not any(a.below for a in tex.walk(self.notation.expand(self.symbols["class"])))
 
-    def index(self, label: str | None) -> Symbol:
+    def index(self, label: str | None) -> TexSymbol:
+        """The index of a class, as in a subscript."""
         return self._indices.get(label or "") or tex.parse(label or "")
 
-    def class_symbol(self, label: str) -> Symbol:
+    def class_symbol(self, label: str) -> TexSymbol:
         return self._filled(self.symbols["class"], label)
 
     def of_class(self, label: str) -> str:
         """The LaTeX of a class, as in a figure's legend."""
         return tex.latex(self.class_symbol(label))
 
-    def feature(self, feature: str | None) -> Symbol:
+    def feature(self, feature: str | None) -> TexSymbol:
+        """The index of a feature, which is empty in one dimension."""
         if feature is None or self._one_dimensional:
             return ()
         if feature in (FEATURE, LAST_FEATURE):
             return self._feature_index if feature == FEATURE else self.symbols["dimension"]
         return tex.parse(feature.replace(",", "") if re.fullmatch(r"\d,\d", feature) else feature)
 
-    def limits(self, over: Over, index: str) -> tuple[Symbol, Symbol]:
+    def limits(self, over: Over, index: str) -> tuple[TexSymbol, TexSymbol]:
         """The letter that runs under a Σ or a Π, and its last value."""
         if over is Over.FEATURES:
             return self.feature(index) or tex.parse(index), self.symbols["dimension"]
@@ -122,14 +124,14 @@ class Spelling:
         """The LaTeX of a name, as on a figure's axis."""
         return tex.latex(self.name_symbol(name))
 
-    def name_symbol(self, name: Name) -> Symbol:
+    def name_symbol(self, name: Name) -> TexSymbol:
         if name.spelling is not None:
             return tex.parse(name.spelling)
         if name not in self._spelt:
             self._spelt[name] = self._name(name)
         return self._spelt[name]
 
-    def _name(self, name: Name) -> Symbol:
+    def _name(self, name: Name) -> TexSymbol:
         label = name.of_class
         match name.role:
             case role if role in _SPELT_AS:
@@ -167,7 +169,7 @@ class Spelling:
         subscript = tex.joined(tex.parse(name.observation or ""), tex.joined(*indices))
         return self._subscripted(symbol, subscript, merge=placed)
 
-    def _compound(self, name: Name) -> Symbol:
+    def _compound(self, name: Name) -> TexSymbol:
         parts = {
             "#p": self.symbols["probability"],
             "#l": self.symbols["likelihood"],
@@ -176,8 +178,10 @@ class Spelling:
         }
         return self._filled(tex.filled(tex.parse(COMPOUNDS[name.role]), parts), name.of_class)
 
-    def _subscripted(self, symbol: Symbol, index: Symbol, *, merge: bool = False) -> Symbol:
-        """`merge` says that the symbol's own subscript is its class, and not part of its name."""
+    def _subscripted(
+        self, symbol: TexSymbol, index: TexSymbol, *, merge: bool = False
+    ) -> TexSymbol:
+        """The symbol with this index. With `merge`, its own subscript is its class."""
         expanded = self.notation.expand(symbol)
         if index and expanded[-1].below != symbol[-1].below:
             symbol = expanded  # a macro hides a subscript, which would be a second one
@@ -186,7 +190,7 @@ class Spelling:
         last = merge and not self.notation.feature_first
         return tex.subscripted(symbol[:cut], index, last=last) + symbol[cut:]
 
-    def _stem(self, name: Name) -> Symbol:
+    def _stem(self, name: Name) -> TexSymbol:
         scalar = name.shape == Shape.SCALAR
         if name.role not in self.symbols:
             letter = tex.parse(identifier(name.role))
@@ -198,13 +202,15 @@ class Spelling:
             return self._entry(tex.filled(symbol, {"#x": self.symbols["x"]}))
         return symbol
 
-    def _entry(self, symbol: Symbol) -> Symbol:
+    def _entry(self, symbol: TexSymbol) -> TexSymbol:
         """The letter of a vector's entries: its own, but not bold."""
         expanded = self.notation.expand(symbol)
         light = tex.light(expanded)
         return symbol if light == expanded else light
 
-    def _filled(self, template: Symbol, label: str | None, point: Symbol | None = None) -> Symbol:
+    def _filled(
+        self, template: TexSymbol, label: str | None, point: TexSymbol | None = None
+    ) -> TexSymbol:
         if point is None:
             point = self._entry(self.symbols["x"]) if self._one_dimensional else self.symbols["x"]
         if label is None:
@@ -213,13 +219,13 @@ class Spelling:
         return tex.filled(template, {"#k": self.index(label), "#x": point})
 
 
-def _arguments(symbol: Symbol) -> Symbol:
+def _arguments(symbol: TexSymbol) -> TexSymbol:
     """The brackets after the name of a function, with what is in them; otherwise nothing."""
     starts = (k for k, atom in enumerate(symbol) if k and atom.head in ("(", "[", r"\left"))
     return symbol[next(starts, len(symbol)) :] if symbol[-1].head in (")", "]") else ()
 
 
 def _for_all_classes(atom: TexAtom) -> TexAtom:
-    """Without a script that would name a class: Σ from Σ⁽ᵏ⁾."""
+    """The atom without a script that would name a class: Σ from Σ⁽ᵏ⁾."""
     below, above = (() if tex.mentions(s, "#k", "#c") else s for s in (atom.below, atom.above))
     return replace(atom, below=below, above=above)

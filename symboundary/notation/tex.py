@@ -26,7 +26,8 @@ _SWITCHES = {f"\\{font}": f"\\math{font}" for font in ("bf", "rm", "it", "sf", "
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|#[a-z1-9]|\s+|.", re.DOTALL)
 _DEEPEST = 30
 
-Symbol = tuple["TexAtom", ...]
+TexSymbol = tuple["TexAtom", ...]
+Symbol = TexSymbol
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,12 @@ class TexAtom:
     """
 
     head: str | Box
-    arguments: tuple[Symbol, ...] = ()
-    below: Symbol = ()
-    above: Symbol = ()
+    arguments: tuple[TexSymbol, ...] = ()
+    below: TexSymbol = ()
+    above: TexSymbol = ()
 
     @property
-    def parts(self) -> tuple[Symbol, ...]:
+    def parts(self) -> tuple[TexSymbol, ...]:
         return *self.arguments, self.below, self.above
 
 
@@ -51,8 +52,8 @@ SPACE = TexAtom(" ")
 
 
 @lru_cache(maxsize=4096)
-def parse(source: str, macros: tuple[tuple[str, int], ...] = ()) -> Symbol:
-    """`macros` gives further commands, each with the number of its arguments."""
+def parse(source: str, macros: tuple[tuple[str, int], ...] = ()) -> TexSymbol:
+    """The tree of some LaTeX. `macros` are further commands, with their numbers of arguments."""
     tokens = deque(" " if token.isspace() else token for token in _TOKEN.findall(source))
     arities = _ARITIES | dict(macros)
 
@@ -60,7 +61,7 @@ def parse(source: str, macros: tuple[tuple[str, int], ...] = ()) -> Symbol:
         if tokens and tokens[0] == " ":
             tokens.popleft()
 
-    def sequence(depth: int) -> Symbol:
+    def sequence(depth: int) -> TexSymbol:
         atoms: list[TexAtom] = []
         while tokens and (token := tokens.popleft()) != "}":
             if token in _SWITCHES and depth < _DEEPEST:
@@ -80,7 +81,7 @@ def parse(source: str, macros: tuple[tuple[str, int], ...] = ()) -> Symbol:
             return TexAtom("", (sequence(depth + 1),))
         return TexAtom(token, tuple(argument(depth) for _ in range(arities.get(token, 0))))
 
-    def argument(depth: int) -> Symbol:
+    def argument(depth: int) -> TexSymbol:
         skip_space()
         if not tokens or tokens[0] == "}":
             raise SymboundaryError(f"a command, macro, _ or ^ lacks its argument in {source}")
@@ -90,12 +91,12 @@ def parse(source: str, macros: tuple[tuple[str, int], ...] = ()) -> Symbol:
     return sequence(0)
 
 
-def _placed(mark: str, script: Symbol) -> tuple[Symbol, Symbol]:
+def _placed(mark: str, script: TexSymbol) -> tuple[TexSymbol, TexSymbol]:
     return (script, ()) if mark == "_" else ((), script)
 
 
-def _scripted(symbol: Symbol, below: Symbol, above: Symbol) -> Symbol:
-    """With these scripts on its last atom, which goes in braces if their places are taken."""
+def _scripted(symbol: TexSymbol, below: TexSymbol, above: TexSymbol) -> TexSymbol:
+    """The symbol with these scripts on its last atom, which gets braces if it has its own."""
     if not below and not above:
         return symbol
     *before, last = symbol or (TexAtom(""),)
@@ -104,7 +105,7 @@ def _scripted(symbol: Symbol, below: Symbol, above: Symbol) -> Symbol:
     return *before, replace(last, below=last.below or below, above=last.above or above)
 
 
-def latex(symbol: Symbol) -> str:
+def latex(symbol: TexSymbol) -> str:
     pieces: list[str] = []
     for atom in symbol:
         head = atom.head.text if isinstance(atom.head, Box) else atom.head
@@ -115,7 +116,7 @@ def latex(symbol: Symbol) -> str:
     return "".join(pieces)
 
 
-def _script(mark: str, script: Symbol) -> str:
+def _script(mark: str, script: TexSymbol) -> str:
     text = latex(script)
     return text and mark + (text if len(text) == 1 else f"{{{text}}}")
 
@@ -126,18 +127,18 @@ def not_known(command: str) -> SymboundaryError:
     )
 
 
-def walk(symbol: Symbol) -> Iterator[TexAtom]:
+def walk(symbol: TexSymbol) -> Iterator[TexAtom]:
     for atom in symbol:
         yield atom
         for part in atom.parts:
             yield from walk(part)
 
 
-def mentions(symbol: Symbol, *heads: str) -> bool:
+def mentions(symbol: TexSymbol, *heads: str) -> bool:
     return any(atom.head in heads for atom in walk(symbol))
 
 
-def rewritten(symbol: Symbol, rule: Callable[[TexAtom], Symbol | None]) -> Symbol:
+def rewritten(symbol: TexSymbol, rule: Callable[[TexAtom], TexSymbol | None]) -> TexSymbol:
     """Each atom, innermost first, replaced by what `rule` gives for it. Its scripts stay."""
     result: list[TexAtom] = []
     for atom in symbol:
@@ -148,13 +149,13 @@ def rewritten(symbol: Symbol, rule: Callable[[TexAtom], Symbol | None]) -> Symbo
     return tuple(result)
 
 
-def filled(template: Symbol, values: Mapping[str, Symbol]) -> Symbol:
-    """With a symbol in place of each head that `values` lists, such as the slot "#k"."""
+def filled(template: TexSymbol, values: Mapping[str, TexSymbol]) -> TexSymbol:
+    """The template with a symbol for each head that `values` lists, such as the slot "#k"."""
     return rewritten(template, lambda a: values.get(a.head) if isinstance(a.head, str) else None)
 
 
-def subscripted(symbol: Symbol, index: Symbol, *, last: bool = False) -> Symbol:
-    """The index goes in front of one that is already there, or `last`: w₀ and i give wᵢ₀."""
+def subscripted(symbol: TexSymbol, index: TexSymbol, *, last: bool = False) -> TexSymbol:
+    """The symbol with an index before its own, or `last`: w₀ and i give wᵢ₀."""
     if not index:
         return symbol
     *before, end = symbol or (TexAtom(""),)
@@ -162,19 +163,19 @@ def subscripted(symbol: Symbol, index: Symbol, *, last: bool = False) -> Symbol:
     return *before, replace(end, below=joined(first, second))
 
 
-def joined(first: Symbol, second: Symbol) -> Symbol:
+def joined(first: TexSymbol, second: TexSymbol) -> TexSymbol:
     """Two indices side by side, with a comma where one has several digits: 12 but 1,12."""
     long = first and second and any(re.search(r"\d\d", latex(part)) for part in (first, second))
     return (*first, TexAtom(","), *second) if long else first + second
 
 
-def light(symbol: Symbol) -> Symbol:
-    """Without the bold, arrow or line that marks a vector."""
+def light(symbol: TexSymbol) -> TexSymbol:
+    """The symbol without the bold, arrow or line that marks a vector."""
     marks = (*BOLD, r"\vec", r"\underline")
     return rewritten(symbol, lambda atom: atom.arguments[0] if atom.head in marks else None)
 
 
-def outermost(symbol: Symbol) -> Iterator[TexAtom]:
+def outermost(symbol: TexSymbol) -> Iterator[TexAtom]:
     """The atoms on the baseline that no round brackets enclose, the closing bracket included."""
     depth = 0
     for atom in symbol:

@@ -8,7 +8,7 @@ from symboundary.notation.escaping import typst_string
 from symboundary.notation.latex_printer import LatexPrinter
 from symboundary.notation.printer import Printed
 from symboundary.notation.spelling import LOGARITHMS
-from symboundary.notation.tex import Symbol, TexAtom
+from symboundary.notation.tex import TexAtom, TexSymbol
 from symboundary.notation.unicode_printer import character
 
 # The signs that LaTeX spells otherwise.
@@ -63,8 +63,8 @@ _SPECIAL = set('#$"&@/_{}')
 _IN_ARGUMENT = {mark: (TexAtom(Box("\\" + mark, 0)),) for mark in ",;"}
 
 
-def _source(symbol: Symbol) -> str:
-    """Atoms are kept apart, since letters side by side would name a variable; digits are not."""
+def _source(symbol: TexSymbol) -> str:
+    """A symbol as Typst. Letters are kept apart, since together they would name a variable."""
     text, previous = "", None
     for atom in symbol:
         if atom != tex.SPACE:
@@ -104,7 +104,7 @@ def _nucleus(atom: TexAtom) -> str:
     return "\\" + shown if shown in _SPECIAL else shown
 
 
-def _argument(command: TexAtom, argument: Symbol) -> str:
+def _argument(command: TexAtom, argument: TexSymbol) -> str:
     written = tex.latex(argument)
     word = command.head in (r"\mathrm", r"\mathit") and len(written) > 1 and written.isalnum()
     if word or command.head in tex.WORDS:
@@ -113,7 +113,7 @@ def _argument(command: TexAtom, argument: Symbol) -> str:
 
 
 class TypstPrinter(LatexPrinter):
-    def typeset(self, symbol: Symbol) -> Box:
+    def typeset(self, symbol: TexSymbol) -> Box:
         expanded = self.spelling.notation.expand(symbol)
         # The bracket after a logarithm must not join its base.
         text = _source(expanded) + (" " if tex.mentions(expanded[-1:], *LOGARITHMS) else "")

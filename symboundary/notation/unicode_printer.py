@@ -7,7 +7,7 @@ from functools import cache
 from symboundary.notation import tex
 from symboundary.notation.boxes import Box, glue
 from symboundary.notation.printer import Binding, Printed, Printer
-from symboundary.notation.tex import Symbol, TexAtom
+from symboundary.notation.tex import TexAtom, TexSymbol
 
 _STROKE = "\u0336"
 _SCRIPTS = {
@@ -56,7 +56,7 @@ def character(command: str) -> str:
     return _OWN_READINGS.get(command) or str(LatexNodes2Text().latex_to_text(command))
 
 
-def _reading(symbol: Symbol) -> str:
+def _reading(symbol: TexSymbol) -> str:
     """A symbol as text. Fonts are dropped, since terminals lack most of them."""
     text = "".join(
         _nucleus(atom) + _script("_", _reading(atom.below)) + _script("^", _reading(atom.above))
@@ -77,7 +77,7 @@ def _nucleus(atom: TexAtom) -> str:
 
 
 class UnicodePrinter(Printer):
-    def typeset(self, symbol: Symbol) -> Box:
+    def typeset(self, symbol: TexSymbol) -> Box:
         return _box(_reading(self.spelling.notation.expand(symbol)))
 
     def sign(self, sign: str) -> Box:

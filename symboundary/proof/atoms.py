@@ -23,7 +23,7 @@ _LETTERS = {w.Over.FEATURES: "j", w.Over.CLASSES: "l", w.Over.OBSERVATIONS: "m"}
 
 
 class Atom(sp.Symbol):
-    """`meaning` is a scalar. `names` are the names in it whose indices it does not bind."""
+    """An unknown that stands for the scalar `meaning`, in which `names` are free."""
 
     __slots__ = ("meaning", "names")
     meaning: w.Expr
@@ -93,6 +93,7 @@ def names_in(value: sp.Basic) -> set[w.Name]:
 
 
 def with_feature(value: sp.Expr, old: str, new: str) -> sp.Expr:
+    """The same normal form for another feature."""
     renamed = {
         atom: Atom(w.reindex(atom.meaning, old, new), atom.is_positive)
         for atom in value.atoms(Atom)

@@ -1,7 +1,7 @@
 """The closed list of results that are cited and not proved.
 
 A caller gives the ingredients and never the formula. Where a result gives a name its value, the
-theorem's `first` is that name, to go on with.
+theorem's `first` is that name, to go on with. The examples are set up as in `kernel.py`.
 """
 
 from collections.abc import Sequence
@@ -19,25 +19,34 @@ _ONE = w.number(1)
 
 
 class CitedResult(StrEnum):
-    """Those that a sentence cites by name. The normal density and Φ are defined in `names.py`."""
+    """The results that a sentence cites by name. The density and Φ are defined in `names.py`."""
 
     BAYES_RULE = "Bayes' rule"
     MAXIMUM_LIKELIHOOD = "maximum likelihood"
     NEYMAN_PEARSON = "the Neyman–Pearson lemma"
     MINIMAX = "the minimax theorem"
     FISHER = "Fisher's criterion"
-    QUADRATIC_FORM = "the distribution of a quadratic form in normal variables"
 
 
 def linear_function(name: Name, variable: Expr, weight: Expr, bias: Expr, of: Density) -> Theorem:
-    """If x has the density `of`, then `variable` = weightᵀx + bias is normal too."""
+    """⊢ name = the normal density of `variable` = weightᵀx + bias, where x has the density `of`.
+
+    >>> normal = Density(Name("x"), Name("m"), Name("v"))
+    >>> show(linear_function(Name("p"), Name("y"), a, b, of=normal))
+    ⊢ p = 𝒩(y; am + b, ava)  (cited)
+    """
     row = weight if shape_of(weight) == Shape.SCALAR else w.Transpose(weight)
     mean = w.times(row, of.mean) if bias == w.number(0) else w.add(w.times(row, of.mean), bias)
     return _named(name, Density(variable, mean, w.times(row, of.covariance, weight)))
 
 
 def marginal(name: Name, density: Density, kept: Sequence[int]) -> Theorem:
-    """The density of the features at these positions, from 0. Its arrays are written out."""
+    """⊢ name = the density of the features at these positions, from 0, of written-out arrays.
+
+    >>> point, mean = w.Grid(((a,), (b,))), w.Grid(((zero,), (one,)))
+    >>> show(marginal(Name("p"), Density(point, mean, w.Grid(((one, one), (one, two)))), [1]))
+    ⊢ p = 𝒩(b; 1, 2)  (cited)
+    """
 
     def block(array: Expr, columns: Sequence[int]) -> Expr:
         rows: list[list[Expr]]
@@ -57,7 +66,12 @@ def marginal(name: Name, density: Density, kept: Sequence[int]) -> Theorem:
 
 
 def chernoff_exponent(name: Name, s: Expr, first: Density, second: Density) -> Theorem:
-    """k(s) = −ln ∫ p₁ˢ p₂¹⁻ˢ. For s = ½ it is Bhattacharyya's distance, in its usual form."""
+    """⊢ name = k(s) = −ln ∫ p₁ˢ p₂¹⁻ˢ. At ½ it takes the usual form of Bhattacharyya's.
+
+    >>> first, second = Density(Name("x"), a, two), Density(Name("x"), b, two)
+    >>> show(chernoff_exponent(Name("k"), w.number(1, 2), first, second))
+    ⊢ k = (1/8)((a − b)²/2)  (cited)
+    """
     gap, own, other = w.minus(first.mean, second.mean), first.covariance, second.covariance
     is_scalar, rest = shape_of(own) == Shape.SCALAR, w.minus(_ONE, s)
 
@@ -82,7 +96,11 @@ def chernoff_exponent(name: Name, s: Expr, first: Density, second: Density) -> T
 def chernoff_bound(
     error: Name | Named, first: Expr, second: Expr, s: Expr, exponent: Expr
 ) -> Theorem:
-    """The Bayes error is at most P₁ˢ P₂¹⁻ˢ exp(−k(s)), for the two priors and 0 ≤ s ≤ 1."""
+    """⊢ error ≤ P₁ˢ P₂¹⁻ˢ exp(−k(s)), for the Bayes error, the two priors and 0 ≤ s ≤ 1.
+
+    >>> show(chernoff_bound(Name("error"), a, b, w.number(1, 2), Name("k")))
+    ⊢ P(error) ≤ √(ab) exp(−k)  (cited)
+    """
     kernel = Kernel(Prover())
     kernel.compare(kernel.compare(w.number(0), "<=", s), "<=", _ONE)
     priors = w.times(w.Power(first, s), w.Power(second, w.minus(_ONE, s)))

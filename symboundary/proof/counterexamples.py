@@ -1,4 +1,7 @@
-"""Trying claims at sample points. No proof rests on this: it refutes, or says "tested"."""
+"""Trying claims at sample points: this refutes, or says "tested", and proves nothing.
+
+Samples also show that conditions can be met, without which a conditional proof is not given.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -64,6 +67,7 @@ class Sampler:
                 yield sample
 
     def can_meet(self, relations: tuple[Relation, ...]) -> bool:
+        """Whether a sample was found that meets these relations too."""
         return any(replace(self, given=(*self.given, *relations)).samples())
 
     def _admits(self, sample: Sample) -> bool:
@@ -93,9 +97,9 @@ class Sampler:
         return self.search(attempt, relation.difference)
 
     def try_same_solutions(
-        self, old: Alternatives, new: Alternatives, unknowns: Sequence[w.Variable], partial: bool
+        self, old: Alternatives, new: Alternatives, unknowns: Sequence[w.Variable]
     ) -> Trial:
-        """With `partial`, the new equations need give only some of the solutions."""
+        """A point that meets just one of the two; or else whether they agreed often enough."""
         parts = [relation.difference for relation in solutions.relations(old, new)]
 
         def attempt(sample: Sample) -> Trial:
@@ -105,7 +109,7 @@ class Sampler:
             if not varied:
                 before, after = (_meets(condition, sample) for condition in (old, new))
                 return False if None in (before, after) else before == after or sample
-            found = solutions.compare(old, new, sample, varied, partial)
+            found = solutions.compare(old, new, sample, varied)
             if isinstance(found, bool):
                 return found
             values = {leaf: _simplest(value) for leaf, value in found.items()}
@@ -168,6 +172,7 @@ def _is_in_range(leaf: w.Variable, value: sp.Rational) -> bool:
 
 
 def _simplest(value: arb) -> sp.Rational:
+    """A simple fraction that cannot be told from the value, or else its middle."""
     exact = from_arb(value.mid())
     simple = exact.limit_denominator(_SIMPLE_DENOMINATOR)
     return simple if abs(simple - exact) < sp.Rational(NEGLIGIBLE) else exact

@@ -12,7 +12,7 @@ _ZERO = w.number(0)
 
 
 def requirements(node: Expr) -> Iterator[Relation]:
-    """Those of its outermost operation; its operands have their own."""
+    """The relations that its outermost operation needs. Its operands have their own."""
     match node:
         case w.Fraction(_, bottom):
             yield from _nonzero(bottom)
@@ -29,6 +29,7 @@ def requirements(node: Expr) -> Iterator[Relation]:
 
 
 def _of_power(base: Expr, comparison: Comparison) -> Iterator[Relation]:
+    """That a base, or for a matrix its determinant, compares so with zero."""
     if shape_of(base) == Shape.SCALAR:
         yield from _nonzero(base) if comparison == "!=" else [Relation(base, comparison, _ZERO)]
     # The prover itself refuses to invert a singular matrix of numbers.
@@ -37,7 +38,7 @@ def _of_power(base: Expr, comparison: Comparison) -> Iterator[Relation]:
 
 
 def _nonzero(divisor: Expr) -> Iterator[Relation]:
-    """In the plainest form: 2(a − b)² needs a ≠ b."""
+    """That it is not zero, in the plainest form: 2(a − b)² needs a ≠ b."""
     match divisor:
         case w.Group(inner) | w.Neg(inner) | w.Power(inner, _) | w.Abs(inner):
             yield from _nonzero(inner)

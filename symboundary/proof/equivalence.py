@@ -84,14 +84,20 @@ def _needs(
     others = [f for f, _ in unsigned if f not in odd and not scalars.is_nonzero(f)]
     if not sign or (not odd and sign * wanted < 0):
         return None
-    if assumed := sp.Tuple(*odd, *others):
-        # Unless the two share a factor, the conditions would leave nothing to be solved.
-        shared = [f for f, power in scalars.signed_part(top)[1] if power > 0 and f not in assumed]
-        symbols = assumed.free_symbols
-        if not shared or not symbols or symbols & varying or _depends_on_x(assumed):
-            return None
+    assumed = sp.Tuple(*odd, *others)
+    if assumed and not _may_be_assumed(scalars, assumed, top, varying):
+        return None
     needs: list[tuple[sp.Expr, Comparison]] = [(factor, "!=") for factor in others]
     return [*needs, (sp.Mul(*odd), ">" if sign * wanted > 0 else "<")] if odd else needs
+
+
+def _may_be_assumed(
+    scalars: Scalars, factors: sp.Tuple, top: sp.Expr, varying: set[sp.Expr]
+) -> bool:
+    """Whether conditions on these factors of a quotient leave something in `top` to be solved."""
+    shared = [f for f, power in scalars.signed_part(top)[1] if power > 0 and f not in factors]
+    symbols = factors.free_symbols
+    return bool(shared and symbols) and not (symbols & varying or _depends_on_x(factors))
 
 
 def _depends_on_x(value: sp.Basic) -> bool:
@@ -117,7 +123,7 @@ def _quotient(top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
 
 
 def _relation(value: sp.Expr, comparison: Comparison, spelt: dict[Expr, Expr]) -> Relation:
-    """The value against zero; a − b > 0 as a > b."""
+    """The relation of a value to zero, with a − b > 0 written as a > b."""
     match w.substitute(atoms.readable(atoms.written(value)), spelt):
         case w.Sum((left, w.Neg(right))):
             return Relation(left, comparison, right)

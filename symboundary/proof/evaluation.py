@@ -25,7 +25,7 @@ from symboundary.proof.scalars import Scalars
 
 
 def is_constant(expression: w.Expr, dimension: int | None = None) -> bool:
-    """Whether it has one value. What depends on d needs an array written out, of that size."""
+    """Whether it has one value. What depends on d must have an array of that size written out."""
     nodes = list(w.outline(expression))
     kinds, ranges = set(map(type, nodes)), {n.over for n in nodes if isinstance(n, w.Binder)}
     if w.Parameter in kinds or ranges - {w.Over.FEATURES} or w.free_names(expression):
@@ -42,7 +42,7 @@ def dimension_of(constant: w.Expr) -> int:
 
 
 def sign(constant: w.Expr) -> int | None:
-    """-1, 0 or 1 where that is certain, and otherwise None."""
+    """The sign of a constant as -1, 0 or 1, or None where that is not certain."""
     for turn, value in enumerate(_enclosures(constant)):
         if (known := known_sign(value)) is not None:
             return known
@@ -60,7 +60,7 @@ def exact_value(constant: w.Expr) -> sp.Rational | None:
 
 
 def decimal(constant: w.Expr, digits: int) -> Decimal:
-    """Rounded to significant digits, or to fewer if it was found numerically to fewer.
+    """A constant rounded to significant digits, or to fewer if it was found to fewer.
 
     A short exact decimal keeps no trailing zeros.
     """

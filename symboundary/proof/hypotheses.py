@@ -26,7 +26,7 @@ _ZERO_ARRAYS = {
 
 
 class Hypotheses:
-    """An equation is solved for one leaf, and any other relation tells a sign."""
+    """What a prover assumes. An equation defines one leaf, and another relation tells a sign."""
 
     def __init__(
         self,
@@ -79,7 +79,7 @@ class Hypotheses:
             self.scalars.assume_positive(relation.direction * value)
 
     def notice_divisors(self, expression: Expr) -> None:
-        """Remember those that are positive by their form, which multiplying out would hide."""
+        """Learn that divisors such as xᵀΣx are positive, which multiplying out would hide."""
         for node in w.walk(expression):
             match node:
                 case w.Fraction(_, w.Power(w.Norm(), _) | w.Product((w.Transpose(), *_)) as bottom):
@@ -105,7 +105,7 @@ class Hypotheses:
         return possible
 
     def _evident_signs(self, node: Expr) -> set[int]:
-        """What its form alone tells."""
+        """The signs that its form alone leaves possible."""
         match node:
             case w.Number(value):
                 return {int(sp.sign(value))}
@@ -118,10 +118,7 @@ class Hypotheses:
             case w.Neg(inner):
                 return {-sign for sign in self._evident_signs(inner)}
             case w.Sum(terms):
-                each = [own for own in map(self._evident_signs, terms) if own != {0}]
-                for side in (1, -1):
-                    if all(-side not in own for own in each):
-                        return {side} if {side} in each else {side, 0}
+                return _signs_of_sum([self._evident_signs(term) for term in terms])
             case w.Norm(vector) if shape_of(vector) != Shape.SCALAR:
                 return {1} if self.is_nonzero_array(vector) else {0, 1}
             case w.Product((w.Transpose(left), *middle, right)) if left == right:
@@ -161,6 +158,7 @@ class Hypotheses:
         return isinstance(node, w.Identity)
 
     def is_nonzero_array(self, array: Expr) -> bool:
+        """Whether a vector or a matrix is seen to have an entry that is not zero."""
         match array:
             case w.Named(_, inner) | w.Group(inner) if self.is_nonzero_array(inner):
                 return True
@@ -179,6 +177,13 @@ class Hypotheses:
                     ):
                         return True
         return False
+
+
+def _signs_of_sum(terms: list[set[int]]) -> set[int]:
+    for side in (1, -1):
+        if all(-side not in signs for signs in terms):
+            return {side} if {side} in terms else {side, 0}
+    return {-1, 0, 1}
 
 
 def _bound_apart(expression: Expr) -> Expr:

@@ -1,4 +1,17 @@
-"""The rules that make theorems. Each asks the prover, and raises unless it gets a proof."""
+"""The rules that make theorems. Each asks the prover, and raises unless it gets a proof.
+
+    equal       ⊢ a = b = c         definition  ⊢ name = value
+    compare     ⊢ a < b             value       ⊢ a = b, resting on a witness
+    decimal     ⊢ a ≈ 0.6931        naming      ⊢ a matrix = the names of its entries
+    close       ⊢ a ≈ b             dropping    ⊢ gᵢ = its terms, the shared ones struck out
+    equivalent  ⊢ a new relation    solve       ⊢ f(root) = 0
+    suppose     a < b, unasserted   estimate    ⊢ name ≈ a number found elsewhere
+
+A false claim raises `Refuted`, and one with no proof `Unproved`. A theorem's conditions are the
+prover's assumptions, and what its parts need to be defined. `cited.py` has the other rules.
+
+The examples take `kernel`, the names `a` and `b`, and `show` from the project's `conftest.py`.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -18,15 +31,17 @@ from symboundary.proof import domains, evaluation, found_roots
 from symboundary.proof.prover import Judgement, Prover, Verdict
 from symboundary.proof.theorems import Basis, Refuted, Statement, Theorem, Unproved, _theorem
 
-Real: TypeAlias = int | float | Fraction | sp.Rational
-Link = tuple[str, Expr]
+_Real: TypeAlias = int | float | Fraction | sp.Rational
 
 _FEWEST_DIGITS = 6
 _SIMPLE_DENOMINATOR = 10**6
 
 
 class Kernel:
-    """Where a rule takes `Expr | Theorem`, a theorem's chain goes on from its last part."""
+    """The rules, under one prover's assumptions.
+
+    Where a rule takes `Expr | Theorem`, a theorem's chain goes on from its last part.
+    """
 
     def __init__(self, prover: Prover) -> None:
         self.prover = prover
@@ -34,8 +49,14 @@ class Kernel:
         self._needs: dict[int, tuple[Expr, tuple[Relation, ...]]] = {}
 
     def equal(self, first: Expr | Theorem, *others: Expr, dropped: bool = False) -> Theorem:
-        """first = … = …, where struck terms sum to zero. A repeated part is left out."""
-        links: list[Link] = []
+        """⊢ first = … = …, in which struck terms sum to zero. A repeated part is left out.
+
+        `dropped` marks the chain as a discriminant without the terms that all classes share.
+
+        >>> show(kernel.equal(w.Fraction(w.times(a, b), b), a))
+        b ≠ 0 ⊢ ab/b = a  (proved)
+        """
+        links: list[tuple[str, Expr]] = []
         previous = _last(first)
         for part in others:
             if part != previous:
@@ -45,16 +66,28 @@ class Kernel:
         return self._chain(first, links, dropped=dropped)
 
     def decimal(self, first: Expr | Theorem) -> Theorem:
-        """A constant, and then its decimals."""
+        """⊢ first ≈ its decimals, for a constant.
+
+        >>> show(kernel.decimal(w.Log(two)))
+        ⊢ ln 2 ≈ 0.6931  (proved)
+        """
         return self.equal(first, w.Rounded(_last(first)))
 
     def compare(self, first: Expr | Theorem, comparison: Comparison, other: Expr) -> Theorem:
-        """The relation, for all values of its symbols that the prover's assumptions allow."""
+        """⊢ first < other, or another comparison, for all values that the assumptions allow.
+
+        >>> show(kernel.compare(w.square(a), ">=", zero))
+        ⊢ a² ≥ 0  (proved)
+        """
         _require(self.prover.holds(Relation(_last(first), comparison, other)))
         return self._chain(first, [(comparison, other)])
 
     def close(self, first: Expr | Theorem, other: Expr, digits: int = 12) -> Theorem:
-        """Constants that agree, entry by entry, to so many digits of their largest entry."""
+        """⊢ first ≈ other, for constants that agree to so many digits of their largest entry.
+
+        >>> show(kernel.close(w.Pi(), w.number(355, 113), digits=6))
+        ⊢ π ≈ 355/113  (proved)
+        """
         difference = w.minus(_last(first), other)
         if digits < _FEWEST_DIGITS or not evaluation.is_constant(difference):
             raise Refuted(f"only constants are close, and to at least {_FEWEST_DIGITS} digits")
@@ -72,11 +105,20 @@ class Kernel:
         return self._chain(first, [("≈", other)])
 
     def definition(self, named: Named, *others: Expr, witness: Theorem | None = None) -> Theorem:
-        """name = value = …. A `witness` is a theorem about the name, which makes it a result."""
+        """⊢ name = value = …. A `witness` is a theorem about the name, which makes it a result.
+
+        >>> show(kernel.definition(Named(b, w.square(a))))
+        ⊢ b = a²  (definition)
+        """
         return self._witnessed(self.equal(named, named.value, *others), witness)
 
     def naming(self, matrix: Expr, entries: w.Grid) -> Theorem:
-        """A new name for each entry of a symmetric matrix, down to its diagonal."""
+        """⊢ matrix = entries, which are new names for the entries of a symmetric matrix.
+
+        >>> matrix = Name("covariance", w.Shape.MATRIX, positive=True)
+        >>> show(Kernel(Prover(2)).naming(matrix, w.Grid(((a, b), (b, Name("c"))))))
+        ⊢ Σ = [[a, b], [b, c]]  (definition)
+        """
         rows = entries.rows
         upper = [entry for i, row in enumerate(rows) for entry in row[i:]]
         are_new = len(set(upper) - w.free_names(matrix)) == len(upper)
@@ -88,21 +130,35 @@ class Kernel:
         return self._made(Statement(matrix, (("=", entries),)), Basis.DEFINITION)
 
     def value(self, value: Expr, *others: Expr, witness: Theorem) -> Theorem:
-        """A number or a point for a sentence, of which `witness` proves what the words say."""
+        """⊢ value = …, for a sentence. It rests on `witness`, which proves what the words say.
+
+        >>> root = w.Sqrt(two)
+        >>> show(kernel.value(root, witness=kernel.equal(w.square(root), two)))
+        ⊢ √2  (proved)
+        """
         return self._witnessed(self.equal(value, *others), witness)
 
     def dropping(self, score: Named, struck: Expr) -> Theorem:
-        """A discriminant with the terms struck out that are the same for every class."""
+        """⊢ score = struck, in which the struck terms are the same for every class.
+
+        >>> own = w.Log(Name("prior", of_class="i", positive=True))
+        >>> score = Named(Name("discriminant", of_class="i"), w.add(own, a))
+        >>> show(kernel.dropping(score, w.add(own, w.Struck(a))))
+        ⊢ gᵢ(x) = ln P(ωᵢ) + ⟦a⟧  (proved)
+        """
         _require(self.prover.strike_outs(struck, score.name.of_class))
         self._require_equal(score, struck)
         return self._made(Statement(score, (("=", struck),)), Basis.PROVED)
 
     def equivalent(self, old: Relation, new: Relation, *, conditional: bool = False) -> Theorem:
-        """`new`, which has the solutions of `old`. With nothing to solve for, it must be true.
+        """⊢ new, in the sense that it has the solutions of `old`. If constant, it must be true.
 
         Any relation has its own solutions, so one that is only restated can fill no box.
         `conditional` allows a factor of unknown sign. A witness must not have one, since it is not
         printed, and nor would the condition be.
+
+        >>> show(kernel.equivalent(Relation(w.Neg(a), ">", one), Relation(a, "<", w.Neg(one))))
+        ⊢ a < −1  (proved)
         """
         is_restated = new.difference in (old.difference, old.left)
         if is_constant := evaluation.is_constant(new.difference):
@@ -118,8 +174,19 @@ class Kernel:
         kind = Basis.DEFINITION if is_restated and not is_constant else Basis.PROVED
         return self._made(Statement.of(new), kind, judgement.conditions)
 
-    def solve(self, name: Name, equation: Relation, low: Real, high: Real) -> tuple[Named, Theorem]:
-        """A root between two numbers at which the sides are in opposite order, and its equation."""
+    def solve(
+        self, name: Name, equation: Relation, low: _Real, high: _Real
+    ) -> tuple[Named, Theorem]:
+        """The name with the value of a root, and ⊢ the equation at that root.
+
+        The sides must be in opposite order at `low` and at `high`.
+
+        >>> root, equation = kernel.solve(a, Relation(w.Exp(a), "=", two), 0, 1)
+        >>> show(equation)
+        ⊢ exp(a) = 2  (numerical)
+        >>> show(kernel.definition(root, witness=equation))
+        ⊢ a ≈ 0.6931  (numerical)
+        """
 
         def with_value(value: Expr) -> Relation:
             return equation.mapped(lambda side: w.substitute(side, {name: value}))
@@ -138,8 +205,12 @@ class Kernel:
                 root = exact
         return root, self._made(Statement.of(with_value(root)), Basis.NUMERICAL)
 
-    def estimate(self, name: Name, value: Real, error: Real, *, check: Real) -> Theorem:
-        """A number that was computed elsewhere, twice and independently, to within `error`."""
+    def estimate(self, name: Name, value: _Real, error: _Real, *, check: _Real) -> Theorem:
+        """⊢ name ≈ value, which was computed twice and independently, to within `error`.
+
+        >>> show(kernel.estimate(a, 0.158655, 1e-6, check=0.1586553))
+        ⊢ a ≈ 0.1587  (numerical)
+        """
         centre, reach, other = map(sp.Rational, (value, error, check))
         if abs(centre - other) > reach:
             raise Refuted("two computations of one number disagree")
@@ -147,7 +218,13 @@ class Kernel:
         return self._made(Statement(Named(name, number), (("=", number),)), Basis.NUMERICAL)
 
     def suppose(self, first: Expr | Theorem, comparison: Comparison, right: Expr) -> Theorem:
-        """A relation to speak of or to assume. Between constants, it is proved."""
+        """A relation to speak of or to assume, unless it is proved never to hold.
+
+        Between constants, it is proved.
+
+        >>> show(kernel.suppose(a, "<", b))
+        ⊢ a < b  (supposition)
+        """
         relation = Relation(left := _last(first), comparison, right)
         if evaluation.is_constant(relation.difference):
             return self.compare(first, comparison, right)
@@ -172,6 +249,7 @@ class Kernel:
                 _require(self.prover.strike_outs(part))
 
     def _witnessed(self, theorem: Theorem, witness: Theorem | None) -> Theorem:
+        """The theorem, resting on what the witness does. The witness must speak of its value."""
         if witness is None:
             return theorem
         subjects = (node for part in witness.parts for node in w.walk(part))
@@ -180,7 +258,10 @@ class Kernel:
             raise Refuted("a witness proves nothing about its value")
         return self._made(theorem, witness.kind, witness.conditions, witness.positive)
 
-    def _chain(self, start: Expr | Theorem, links: list[Link], dropped: bool = False) -> Theorem:
+    def _chain(
+        self, start: Expr | Theorem, links: list[tuple[str, Expr]], dropped: bool = False
+    ) -> Theorem:
+        """The chain of `start` with these links, which the caller has proved."""
         self._check_strike_outs(*(part for _, part in links))
         if not isinstance(start, Theorem):
             self._check_strike_outs(start)
@@ -213,6 +294,7 @@ class Kernel:
         )
 
     def _needs_of(self, node: Expr) -> tuple[Relation, ...]:
+        """What it needs to be defined, less what can be proved."""
         if isinstance(node, w.Number | w.Name):
             return ()
         if id(node) not in self._needs:
@@ -226,7 +308,7 @@ class Kernel:
         return self._needs[id(node)][1]
 
     def _check_names(self, statement: Statement) -> None:
-        """What is printed must read as what was proved, so a name has one value."""
+        """Raise unless each name has one value, so that the page reads as what was proved."""
         meanings: dict[Name | str, Expr] = {}
         for node in (node for part in statement.parts for node in w.shown(part)):
             if isinstance(node, Name | Named):
@@ -240,7 +322,7 @@ def _last(start: Expr | Theorem) -> Expr:
 
 
 def _unwrapped(node: Expr) -> Expr:
-    """Without the names and brackets around it, which do not change its value."""
+    """The node without the names and brackets around it, which do not change its value."""
     while isinstance(node, Named | w.Group):
         node = node.value if isinstance(node, Named) else node.operand
     return node
@@ -262,7 +344,7 @@ def _unproved(reason: object) -> Unproved:
 
 @contextmanager
 def _deciding() -> Iterator[None]:
-    """Turns the algebra's failures into the kernel's two."""
+    """Turn the algebra's failures into the kernel's two."""
     try:
         yield
     except Undecidable as error:

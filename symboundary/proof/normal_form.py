@@ -22,11 +22,12 @@ from symboundary.proof.words import Full, Words, feature_product
 
 
 def normaliser(dimension: int | None, scalars: Scalars) -> Interpreter[sp.Expr]:
+    """The interpreter whose values are normal forms, in one dimension or for all."""
     return _AnyDimension(scalars) if dimension is None else _OneDimension(scalars, dimension)
 
 
 def vanishes(value: Value[sp.Expr]) -> bool:
-    """True only if the normal form is zero wherever it is defined."""
+    """Whether a normal form is seen to be zero wherever it is defined. False refutes nothing."""
     parts: Iterable[sp.Expr] = [value]
     if isinstance(value, Words):
         parts = value.terms.values()

@@ -1,7 +1,8 @@
 """The judge of every step. It knows nothing of the rules or the people that wrote the step.
 
 A claim is proved when a normal form vanishes or has a known sign, and then holds wherever both
-sides are defined. It is wrong only at a counterexample, or where shapes do not fit.
+sides are defined. It is wrong only at a counterexample, or where shapes do not fit. The examples
+are set up as in `kernel.py`.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -40,8 +41,8 @@ class Judgement:
     reason: str = ""
     counterexample: Sample | None = None
     conditions: tuple[Relation, ...] = ()
-    # One relation is strict and the other is not, so they may differ on the boundary. Of a
-    # conditional proof, the last condition leaves it out.
+    # One relation is strict and the other is not, so they may differ on the boundary. In a
+    # conditional proof, the last condition leaves the boundary out.
     ties: bool = False
 
 
@@ -82,10 +83,24 @@ class Prover:
         return False
 
     def equal(self, left: Expr, right: Expr, *, search: bool = True) -> Judgement:
+        """Whether the two are equal wherever both are defined.
+
+        >>> Prover().equal(w.times(a, w.add(a, b)), w.add(w.square(a), w.times(b, a))).verdict
+        <Verdict.PROVED: 'proved'>
+        >>> Prover().equal(w.Sqrt(w.square(a)), a).counterexample.scalar(a)
+        -2
+        """
         return self.holds(Relation(left, "=", right), search=search)
 
     def holds(self, relation: Relation, *, search: bool = True) -> Judgement:
-        """Whether it is true for all values of its leaves. Arrays are only equal or unequal."""
+        """Whether it is true for all values of its leaves. Arrays are only equal or unequal.
+
+        >>> claim = Relation(w.add(a, w.square(b)), ">", zero)
+        >>> print(Prover().holds(claim).verdict)
+        wrong
+        >>> print(Prover(given=[Relation(a, ">", zero)]).holds(claim).verdict)
+        proved
+        """
         return _judge(
             lambda: _PROVED if self._is_true(relation) else None,
             lambda: search and self._sampler.try_relation(relation),
@@ -97,13 +112,16 @@ class Prover:
         new: Relation | Alternatives,
         unknowns: Sequence[w.Variable] | None = None,
         *,
-        partial: bool = False,
         search: bool = True,
     ) -> Judgement:
         """Whether the same values meet both. No condition mentions x or the `unknowns`.
 
-        Only single relations can be proved. `partial` lets the search pass new equations that
-        give just some of the solutions.
+        Only single relations can be proved.
+
+        >>> old, new = Relation(w.times(a, b), ">", b), Relation(a, ">", one)
+        >>> judgement = Prover().same_solutions(old, new, unknowns=[a])
+        >>> print(judgement.verdict, judgement.conditions == (Relation(b, ">", zero),))
+        conditional True
         """
         before, after = (((c,),) if isinstance(c, Relation) else c for c in (old, new))
         pair, varied = solutions.relations(before, after), unknowns or ()
@@ -111,24 +129,14 @@ class Prover:
             before, after = (((replace(relation, comparison="="),),) for relation in pair)
         judgement = _judge(
             lambda: self._equivalent(pair[0], pair[1], varied) if len(pair) == 2 else None,
-            lambda: search and self._sampler.try_same_solutions(before, after, varied, partial),
+            lambda: search and self._sampler.try_same_solutions(before, after, varied),
         )
         # Samples do not fall on the boundary.
         if judgement.verdict == Verdict.TESTED and len({0 in r.signs for r in pair}) > 1:
             return replace(judgement, ties=True)
         return judgement
 
-    def class_independent(self, expression: Expr, label: str, *, search: bool = True) -> Judgement:
-        return self.equal(expression, for_another_class(expression, label), search=search)
-
-    def same_ranking(self, old: Expr, new: Expr, label: str, *, search: bool = True) -> Judgement:
-        """Whether two scores put the classes in the same order."""
-        before, after = (Relation(e, ">", for_another_class(e, label)) for e in (old, new))
-        return self.same_solutions(before, after, search=search)
-
-    def strike_outs(
-        self, expression: Expr, label: str | None = None, *, search: bool = True
-    ) -> Judgement:
+    def strike_outs(self, expression: Expr, label: str | None = None) -> Judgement:
         """Whether the struck terms sum to zero or, given a class, are the same for every class."""
         struck: dict[Expr, Expr] = {
             node: w.times(_ZERO, node.operand)
@@ -137,8 +145,9 @@ class Prover:
         }
         kept = w.substitute(expression, struck)
         if label is None:
-            return self.equal(expression, kept, search=search)
-        return self.class_independent(w.minus(expression, kept), label, search=search)
+            return self.equal(expression, kept)
+        dropped = w.minus(expression, kept)
+        return self.equal(dropped, w.relabel(dropped, {label: label + "′"}))
 
     def _is_true(self, relation: Relation) -> bool:
         difference = relation.difference
@@ -164,6 +173,7 @@ class Prover:
         return best and self._with_ties(best, old, new)
 
     def _with_ties(self, judgement: Judgement, old: Relation, new: Relation) -> Judgement:
+        """The judgement; if just one relation is strict, on condition that the sides differ."""
         apart = replace(old, comparison="!=")
         if (0 in old.signs) == (0 in new.signs) or self._is_true(apart):
             return judgement
@@ -171,11 +181,8 @@ class Prover:
         return Judgement(Verdict.CONDITIONAL, conditions=conditions, ties=True)
 
 
-def for_another_class(expression: Expr, label: str) -> Expr:
-    return w.relabel(expression, {label: label + "′"})
-
-
 def _judge(proof: Callable[[], Judgement | None], search: Callable[[], Trial]) -> Judgement:
+    """The proof if there is one, and otherwise what the search at samples comes to."""
     reason = "no proof and no counterexample was found"
     try:
         try:

@@ -100,7 +100,7 @@ class Scalars:
         return None
 
     def _parabola_sign(self, factor: sp.Expr) -> int | None:
-        """Where it is a quadratic in one symbol, with no real root."""
+        """The sign of a quadratic in one symbol that has no real root."""
         for symbol in sorted(factor.free_symbols, key=str):
             a, b, c = (factor.coeff(symbol, power) for power in (2, 1, 0))
             if a == 0 or sp.Tuple(a, b, c).has(symbol):
@@ -114,7 +114,7 @@ class Scalars:
         return None
 
     def _bounded_sign(self, factor: sp.Expr) -> int | None:
-        """Where it is a multiple of something positive, plus a rest of the same sign."""
+        """The sign of a multiple of something positive, plus a rest of the same sign."""
         terms = factor.as_coefficients_dict()
         for known in self.positive:
             for term, weight in known.as_coefficients_dict().items():
@@ -135,7 +135,7 @@ class Scalars:
                 return self.power(argument, sp.S.Half)
             case w.Abs:
                 coefficient, factors = rational.factors(argument)
-                return sp.Mul(abs(coefficient), *(self._size(f) ** k for f, k in factors))
+                return sp.Mul(abs(coefficient), *(self._magnitude(f) ** k for f, k in factors))
             case w.NormalQuantile:
                 return self._quantile(argument)
         row = FUNCTIONS[function]
@@ -165,13 +165,14 @@ class Scalars:
         self._arguments.append(rational.cancel(argument))
         return 1, self._arguments[-1]
 
-    def _size(self, factor: sp.Expr) -> sp.Expr:
+    def _magnitude(self, factor: sp.Expr) -> sp.Expr:
         if sign := self._factor_sign(factor):
             return sign * factor
         nonnegative = isinstance(factor, sp.Abs) or factor.is_Pow
         return factor if nonnegative else sp.Abs(factor, evaluate=False)
 
     def log(self, argument: sp.Expr) -> sp.Expr:
+        """The logarithm, as a sum over the factors whose sign is known."""
         coefficient, factors = rational.factors(argument)
         if coefficient == 0:
             raise Undecidable("it takes the logarithm of zero")
@@ -188,7 +189,7 @@ class Scalars:
             elif root != 1:
                 result += power * root * self.log(base)
             elif sign or power % 2 == 0 or isinstance(factor, sp.Abs):
-                result += power * sp.log(self._size(factor), evaluate=False)
+                result += power * sp.log(self._magnitude(factor), evaluate=False)
                 unsigned *= (sign or 1) ** abs(power)
             else:
                 unsigned *= factor**power
@@ -196,10 +197,13 @@ class Scalars:
             raise Undecidable("it takes the logarithm or the root of a negative number")
         if unsigned != 1 and self.positive and constants.sign(unsigned, self.positive) == 1:
             parts = rational.factors(unsigned)[1]
-            return result + sp.Add(*(k * sp.log(self._size(f), evaluate=False) for f, k in parts))
+            return result + sp.Add(
+                *(k * sp.log(self._magnitude(f), evaluate=False) for f, k in parts)
+            )
         return result if unsigned == 1 else result + sp.log(unsigned, evaluate=False)
 
     def exp(self, argument: sp.Expr) -> sp.Expr:
+        """The exponential, as a product over the terms of its argument."""
         powers = []
         for term in rational.split(argument):
             coefficient, rest = term.as_coeff_Mul()
@@ -243,7 +247,7 @@ def _cdf(argument: sp.Expr) -> sp.Expr:
 
 
 def _log_integer(number: int) -> sp.Expr:
-    """Small numbers split into primes; the zero test relates the others without factoring."""
+    """ln n, split over the primes if n is small. The zero test relates the others."""
     parts = fmpz(number).factor() if number.bit_length() <= 64 else [(number, 1)]
     return sp.Add(*(int(power) * sp.log(int(prime)) for prime, power in parts))
 

@@ -128,23 +128,16 @@ class _Line:
 
 
 def compare(
-    old: Alternatives,
-    new: Alternatives,
-    sample: Sample,
-    variables: Sequence[w.Variable],
-    is_partial: bool,
+    old: Alternatives, new: Alternatives, sample: Sample, variables: Sequence[w.Variable]
 ) -> Assignment | bool:
-    """A place that meets just one condition, or else whether they were seen to share a boundary.
-
-    With `is_partial`, new equations need give only some of the old solutions.
-    """
+    """A place that meets just one condition, or else whether they were seen to share a boundary."""
     for line in _lines(sample, variables):
         roots = [
             [(relation, root) for relation in relations(condition) for root in line.roots(relation)]
             for condition in (old, new)
         ]
         if are_equations(old, new):
-            outcome = _compare_roots(line, old, new, [[] if is_partial else roots[0], roots[1]])
+            outcome = _compare_roots(line, old, new, roots)
         else:
             outcome = _compare_regions(line, old, new, [root for _, root in chain(*roots)])
         if not isinstance(outcome, bool):

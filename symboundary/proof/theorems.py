@@ -111,7 +111,7 @@ def _theorem(
 
 
 def _check_spelling(leaf: Expr) -> None:
-    """A name must not read as a number or as a claim, nor one number as another."""
+    """Raise if a name would read as a number or as a claim, or one number as another."""
     if isinstance(leaf, w.Name):
         spelling = leaf.spelling or leaf.role
         if not any(map(str.isalpha, spelling)) or _RELATION_SIGN.search(spelling):

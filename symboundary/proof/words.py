@@ -26,7 +26,7 @@ _MAX_WORDS = 2000
 
 @dataclass(frozen=True)
 class Entrywise:
-    """A column, a row or a diagonal matrix."""
+    """A column, a row or a diagonal matrix, known by its entry at any feature."""
 
     shape: Shape
     entry: sp.Expr
@@ -100,6 +100,8 @@ def _appended(word: Word, letter: Letter) -> tuple[sp.Expr, Word]:
 
 @final
 class Words(Array[sp.Expr]):
+    """A vector or a matrix of any dimension: a scalar coefficient for each word."""
+
     def __init__(self, shape: Shape, terms: Iterable[tuple[Word, sp.Expr]], scalars: Scalars):
         self.shape, self._scalars = shape, scalars
         summed: dict[Word, sp.Expr] = {}
@@ -109,6 +111,7 @@ class Words(Array[sp.Expr]):
 
     @classmethod
     def entrywise(cls, shape: Shape, entry: sp.Expr, index: str, scalars: Scalars) -> "Words":
+        """The column, row or diagonal matrix that has this entry at the feature `index`."""
         parts = atoms.by_feature(entry, index)
         terms = [(_appended((), Entrywise(shape, bound))[1], free) for free, bound in parts]
         return cls(shape, terms, scalars)
@@ -158,7 +161,7 @@ class Words(Array[sp.Expr]):
         return Words.entrywise(Shape.MATRIX, entry, ANY_FEATURE, self._scalars)
 
     def _factored(self) -> tuple[sp.Expr, Word]:
-        """A scalar times square matrices; a sum counts as one matrix of its own."""
+        """The matrix as a scalar times square matrices. A sum counts as one of its own."""
         if len(self.terms) == 1:
             ((word, coefficient),) = self.terms.items()
             if all(letter.shape == Shape.MATRIX for letter in word):
@@ -218,7 +221,7 @@ class Words(Array[sp.Expr]):
 
 
 def _trace(word: Word) -> sp.Expr:
-    """The trace is cyclic, so a word with a row in it closes into a scalar."""
+    """The trace of a word. It is cyclic, so a word with a row in it closes into a scalar."""
     if not word:
         return atoms.leaf(DIMENSION)
     if len(word) == 1 and isinstance(word[0], Entrywise):
@@ -235,6 +238,7 @@ def _trace(word: Word) -> sp.Expr:
 
 
 def feature_product(entry: sp.Expr, index: str, scalars: Scalars) -> sp.Expr:
+    """The product of a positive entry over the features, as exp Σ ln."""
     if scalars.sign(entry) != 1:
         raise Undecidable("a product over the features has factors of unknown sign")
     return scalars.exp(atoms.feature_sum(scalars.log(entry), index))

@@ -129,9 +129,14 @@ def test_only_class_independent_terms_may_be_dropped():
 
 def test_negative_squared_distance_is_an_equivalent_discriminant_but_not_an_equal_one():
     old, new = w.Log(w.Density(x, a, sI)), w.Neg(square(w.Norm(minus(x, a))))
-    assert Prover().same_ranking(old, new, "a").verdict == "proved"
+
+    def same_ranking(*scores):
+        ahead = (w.Relation(score, ">", w.relabel(score, {"a": "b"})) for score in scores)
+        return Prover().same_solutions(*ahead).verdict
+
+    assert same_ranking(old, new) == "proved"
     assert Prover().equal(old, new).verdict == "wrong"
-    assert Prover().same_ranking(old, w.Neg(new), "a").verdict == "wrong"
+    assert same_ranking(old, w.Neg(new)) == "wrong"
 
 
 def test_an_inequality_flips_with_a_negative_factor():

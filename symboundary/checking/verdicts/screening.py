@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum, auto
+from functools import partial
 from itertools import islice, product
 
 from flint import arb
@@ -19,7 +20,7 @@ from symboundary.expressions.written import Expr, Relation, ShapeError
 View = tuple[Expr, ...]
 Unknowns = tuple[w.Name, ...]
 # A row of numbers for each sample.
-Table = list[list[arb]]
+Measurements = list[list[arb]]
 _SAMPLES, _MOST_DRAWS = 3, 100
 # For a formula such as ln μ, which has no value at most samples.
 _SPARE_SAMPLES = 4
@@ -40,6 +41,8 @@ _GAUGE_PAIRS = [(i, j) for i in range(len(_GAUGES)) for j in range(len(_GAUGES))
 
 
 class Outcome(Enum):
+    """What the quick look at two formulas found."""
+
     AGREE = auto()
     # The boundary is the same, and the sides are exchanged: always, or for some parameters.
     REVERSED = auto()
@@ -66,6 +69,7 @@ class SamplePool:
         self._evaluators: dict[tuple[int, float, Unknowns], Evaluator] = {}
 
     def at(self, turn: int, scale: float = 0, unknowns: Unknowns = ()) -> Evaluator:
+        """The evaluator at one sample. With a `scale`, x and the unknowns are about that large."""
         if (turn, scale, unknowns) not in self._evaluators:
             self._samples += islice(self._drawn, turn + 1 - len(self._samples[: turn + 1]))
             if turn >= len(self._samples):
@@ -93,14 +97,15 @@ class Screen:
         self._old_gauges: dict[tuple[int, float], list[arb]] = {}
 
     def compare(self, new: View, is_rounded: bool = False, samples: int = _SAMPLES) -> Outcome:
-        look = self._equal if len(new) == 1 else self._proportional
+        """Whether the new view agrees with the old one at so many samples."""
+        look = self._equal if len(new) == 1 else partial(self._proportional, is_rounded=is_rounded)
         found: set[Outcome] = set()
         try:
             with working_precision(PRECISION):
                 for turn in range(samples + _SPARE_SAMPLES):
                     if turn >= samples and found != {Outcome.UNKNOWN}:
                         break
-                    found.add(outcome := look(turn, new, is_rounded))
+                    found.add(outcome := look(turn, new))
                     if outcome is Outcome.DIFFER:
                         return outcome
         except (ShapeError, Undecidable):
@@ -108,7 +113,7 @@ class Screen:
         found.discard(Outcome.UNKNOWN)
         return found.pop() if len(found) == 1 else Outcome.EITHER_WAY if found else Outcome.UNKNOWN
 
-    def _equal(self, turn: int, new: View, is_rounded: bool) -> Outcome:
+    def _equal(self, turn: int, new: View) -> Outcome:
         values = self._pool.at(turn).entries(w.Sum((self._old[0], w.Neg(new[0]))))
         if any(map(certain_sign, values)):
             return Outcome.DIFFER
@@ -153,18 +158,18 @@ class Screen:
         signs.discard(0)
         return _BY_SIGNS.get(frozenset(signs), Outcome.EITHER_WAY)
 
-    def measures(self, views: list[View], samples: int) -> Iterator[tuple[Table, list[Table]]]:
+    def measures(
+        self, views: list[View], samples: int
+    ) -> Iterator[tuple[Measurements, list[Measurements]]]:
         """The old view and these, in each gauge that may make them linear in their terms."""
         is_relation = len(self._old) > 1
+        scales = _NEAR if is_relation else _NEAR[:1]
         old, *new = (
-            [
-                [self._sides(turn, scale, view) for scale in _NEAR[: 1 + 2 * is_relation]]
-                for turn in range(samples)
-            ]
+            [[self._sides(turn, scale, view) for scale in scales] for turn in range(samples)]
             for view in (self._old, *views)
         )
 
-        def gauged(table: list[list[list[arb]]], gauge: int) -> Table:
+        def gauged(table: list[list[list[arb]]], gauge: int) -> Measurements:
             half = [] if is_relation else [arb(0.5)]
             return [[_GAUGES[gauge](*sides, *half) for sides in row] for row in table]
 

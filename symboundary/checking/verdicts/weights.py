@@ -8,7 +8,7 @@ from itertools import chain
 from flint import arb, arb_mat
 
 from symboundary.checking.verdicts import edits as e
-from symboundary.checking.verdicts.screening import Screen, Table, View
+from symboundary.checking.verdicts.screening import Measurements, Screen, View
 from symboundary.exact.precision import working_precision
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions.intervals import PRECISION
@@ -33,10 +33,13 @@ class _Term:
     place: Span
 
     def weighted(self, weight: float) -> e.Edit:
+        """The edit that multiplies the term by this weight."""
         factor, latex = _FACTORS[abs(weight)]
         result: t.Node = t.Factors(("", ""), (factor, t.Bracket("(", (self.node,))))
-        is_number = latex and isinstance(t.factors_of(self.node)[0], t.Numeral)
-        changes = [(self.node.span.before, latex + r"\cdot " * bool(is_number))] * bool(latex)
+        changes = []
+        if latex:
+            is_number = isinstance(t.factors_of(self.node)[0], t.Numeral)
+            changes.append((self.node.span.before, latex + r"\cdot " if is_number else latex))
         if weight < 0:
             result = t.Bracket("(", (t.SignedTerms(("-",), (result,)),))
             changes.insert(0, (self.place, "+" if self.sign == "-" else "-"))
@@ -44,7 +47,7 @@ class _Term:
 
 
 def _terms(node: t.Node) -> Iterator[_Term]:
-    """Those in which it is linear: a term with one sum among its factors stands for that sum's."""
+    """The terms in which it is linear. One with a single sum as a factor gives that sum's."""
     node = t.bare(node)
     places = node.places if isinstance(node, t.SignedTerms) else (node.span.before,)
     for (sign, term), place in zip(t.terms_of(node), places, strict=False):
@@ -74,12 +77,14 @@ def _least_squares(columns: Sequence[list[arb]], wanted: list[arb]) -> list[floa
     return [float(x) for x in normal.solve(right, nonstop=True).entries()]
 
 
-def _gaps(first: Table, second: Table) -> list[arb]:
+def _gaps(first: Measurements, second: Measurements) -> list[arb]:
     return [a - b for a, b in zip(chain(*first), chain(*second), strict=True)]
 
 
-def _solved(old: Table, new: Table, doubled: list[Table], is_relation: bool) -> Iterator[Weights]:
-    """`doubled` is the new formula with each term in turn counted twice."""
+def _solved(
+    old: Measurements, new: Measurements, doubled: list[Measurements], is_relation: bool
+) -> Iterator[Weights]:
+    """Weights that fit `new` to `old`. `doubled` has it with each term in turn counted twice."""
     terms = [_gaps(table, new) for table in doubled]
     if not is_relation:
         yield [1 + change for change in _least_squares(terms, _gaps(old, new))]
@@ -104,6 +109,8 @@ def fitted(
             for old, (new, *doubled) in screen.measures(views, samples=len(terms) + 3):
                 for weights in _solved(old, new, doubled, len(views[0]) > 1):
                     rounded = [round(weight, 6) for weight in weights]
-                    neat += [rounded] * all(abs(weight) in _FACTORS for weight in rounded)
-        for weights in sorted(neat, key=lambda found: -found.count(1))[:1]:
+                    if all(abs(weight) in _FACTORS for weight in rounded):
+                        neat.append(rounded)
+        if neat:
+            weights = max(neat, key=lambda found: found.count(1))
             yield tuple(x.weighted(k) for x, k in zip(terms, weights, strict=True) if k != 1)

@@ -112,7 +112,7 @@ class Pi(Expr):
 
 @dataclass(frozen=True)
 class Infinity(Expr):
-    """It has a meaning only as a limit of an integral."""
+    """∞, which has a meaning only as a limit of an integral."""
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ class Identity(Expr):
 
 @dataclass(frozen=True)
 class Named(Expr):
-    """Reads as `name` and means `value`, so a formula carries its own definitions."""
+    """A `name` that means `value`, so that a formula carries its own definitions."""
 
     name: Name
     value: Expr
@@ -157,7 +157,7 @@ class Fraction(Expr):
 
 @dataclass(frozen=True)
 class Power(Expr):
-    """Also the inverse and the symmetric root of a matrix."""
+    """A power of a scalar or of a matrix, such as its inverse or its symmetric root."""
 
     base: Expr
     exponent: Expr
@@ -181,7 +181,7 @@ class Rounded(Group):
 
 
 class Struck(Unary):
-    """Struck out on the page, but still part of the value."""
+    """A term that is struck out on the page, but is still part of the value."""
 
 
 class Transpose(Unary):
@@ -317,7 +317,7 @@ class Binder(Expr):
 
 @dataclass(frozen=True)
 class Integral(Expr):
-    """Binds the scalar `variable` in `body`."""
+    """The integral of `body` in the scalar `variable`, which it binds."""
 
     variable: Name
     body: Expr
@@ -352,6 +352,7 @@ class Relation:
         return sum(self.signs)
 
     def mapped(self, change: Callable[[Expr], Expr]) -> "Relation":
+        """The relation with this change made to each side."""
         return Relation(change(self.left), self.comparison, change(self.right))
 
 
@@ -407,8 +408,10 @@ def diag(index: str, entry: Expr) -> Binder:
 
 
 def terms_of(expression: Expr) -> tuple[Expr, ...]:
+    """The terms of a sum, or the expression alone."""
     return expression.terms if isinstance(expression, Sum) else (expression,)
 
 
 def factors_of(expression: Expr) -> tuple[Expr, ...]:
+    """The factors of a product, or the expression alone."""
     return expression.factors if isinstance(expression, Product) else (expression,)

@@ -21,7 +21,7 @@ from symboundary.expressions.written.nodes import (
 
 
 def children(expression: Expr) -> Iterator[Expr]:
-    """The operands; of a `Named`, its value."""
+    """The nodes directly below it. That of a `Named` is its value."""
     match expression:
         case Sum(parts) | Product(parts):
             yield from parts
@@ -36,6 +36,7 @@ def children(expression: Expr) -> Iterator[Expr]:
 
 
 def walk(expression: Expr) -> Iterator[Expr]:
+    """Every node, in written order."""
     pending = [expression]
     while pending:
         yield (node := pending.pop())
@@ -99,6 +100,7 @@ def _overlap(leaf: Expr, other: Expr) -> bool:
 
 
 def map_children(expression: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    """A copy with this change made to each of its children."""
     match expression:
         case Sum(terms):
             return Sum(tuple(map(change, terms)))
