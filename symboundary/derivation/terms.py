@@ -154,7 +154,6 @@ class Terms:
         return terms[0] if is_coefficient else Term(sp.S.One, (node,))
 
     def write(self, term: Term) -> Expr:
-        """One term as a written expression."""
         trailing = bool(term.word) and (
             isinstance(term.word[-1], w.Log)
             or all(isinstance(v, w.Name) and v.role == Role.POINT for v in term.word)
@@ -163,7 +162,6 @@ class Terms:
         return under_sum(written) if term.summed else written
 
     def total(self, terms: Iterable[Term]) -> Expr:
-        """The sum of the terms, as they are."""
         return w.add(*map(self.write, terms))
 
     def collected(self, terms: Iterable[Term]) -> Expr:

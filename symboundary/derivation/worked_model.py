@@ -70,7 +70,6 @@ class WorkedModel:
 
     @cached_property
     def style(self) -> NumberStyle:
-        """How the page writes its numbers."""
         return NumberStyle.of(self.parameters, self.classes, lambda: self.boundaries.values())
 
     @cached_property
@@ -112,7 +111,6 @@ class WorkedModel:
         return w.Named(w.Name("variance", of_class=label), value)
 
     def prior(self, index: int, rounded: bool = False) -> w.Named:
-        """P(ωᵢ) with its value."""
         value = self.weight_style.scribe.entry(self.parameters.classes[index].prior, rounded)
         return w.Named(names.prior(self.labels[index]), value)
 

@@ -93,14 +93,12 @@ class Page:
         self._assume("We assume that {relations}.", relations, None)
 
     def _assume(self, template: str, relations: list[Relation], dimension: int | None) -> None:
-        """Append a sentence whose hole {relations} lists these suppositions, if there are any."""
         if relations:
             kernel = Kernel(Prover(dimension))
             each = listed(kernel.suppose(r.left, r.comparison, r.right) for r in relations)
             self._append(Paragraph(sentence(template, relations=each)))
 
     def _append(self, block: Block) -> None:
-        """Append the block, running a paragraph or a list on from the one before."""
         last = self.blocks[-1] if self.blocks else None
         if isinstance(block, Paragraph) and isinstance(last, Paragraph) and not block.fresh:
             text, witnesses = (*last.text, " ", *block.text), last.witnesses + block.witnesses

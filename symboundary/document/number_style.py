@@ -177,11 +177,9 @@ class NumberStyle:
         return self.scribe.term if self.keeps_exact(values) else self.scribe.rounded
 
     def column(self, vector: Vector) -> Expr:
-        """The vector as a column: all of it exact, or all in decimals."""
         return self.scribe.column(vector, not self.is_exact(*vector))
 
     def row(self, vector: Vector) -> Expr:
-        """The vector as a row: all of it exact, or all in decimals."""
         rounded = not self.is_exact(*vector)
         return grid([[self.scribe.entry(value, rounded) for value in vector]])
 

@@ -35,7 +35,6 @@ def feature(index: int) -> Expr:
 
 
 def is_zero(expression: Expr) -> Relation:
-    """The equation expression = 0."""
     return Relation(expression, "=", ZERO)
 
 

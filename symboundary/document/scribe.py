@@ -20,7 +20,6 @@ Monomial = tuple[sp.Expr, tuple[int, ...]]
 
 
 def signed(negative: bool, magnitude: Expr) -> Expr:
-    """The magnitude, with a minus sign in front if it is `negative`."""
     return w.Neg(magnitude) if negative else magnitude
 
 
@@ -89,7 +88,6 @@ class Scribe:
         return [sum(k for own, k in powers if x in own and k.is_Rational) for x in self._variables]
 
     def _spelled(self, term: sp.Expr) -> list[str]:
-        """The key that sorts a term's symbols by their names."""
         leaves = (self._leaves.get(symbol, symbol) for symbol in term.free_symbols)
         return sorted(
             f"{leaf.role != 'precision'} {leaf.of_class or ''} {leaf.feature} {leaf.role}"
@@ -99,7 +97,6 @@ class Scribe:
         )
 
     def _rank(self, term: sp.Expr) -> tuple[object, ...]:
-        """The key that sorts the terms of a sum."""
         falling = [-k for k in self._degrees(term)]
         irrational = term.is_number and not term.is_Rational
         return sum(falling), falling, term.has(sp.log), irrational, self._spelled(term)
@@ -153,7 +150,6 @@ class Scribe:
         return (-content, -total) if _is_negative(self.ordered(total)[0]) else (content, total)
 
     def _factor_rank(self, factor: sp.Expr) -> tuple[object, ...]:
-        """The key that sorts the factors of a product."""
         absent = [k == 0 for k in self._degrees(factor)]
         return absent, not factor.is_number, factor.is_Add, self._spelled(factor)
 
@@ -164,7 +160,6 @@ class Scribe:
         return w.Sqrt(written) if exponent == sp.S.Half else w.Power(written, self.write(exponent))
 
     def _plain(self, value: sp.Expr) -> Expr:
-        """The base of a power, written out."""
         if value.is_Symbol:
             return self._leaves.get(value) or w.Parameter(value)
         if value is sp.pi:
@@ -208,7 +203,6 @@ class Scribe:
         return w.add(*parts)
 
     def column(self, vector: Vector, rounded: bool = False) -> Expr:
-        """The vector as a written column."""
         return grid([self.entry(value, rounded)] for value in vector)
 
     def coordinates(self, vector: Vector, rounded: bool = False) -> Expr:
@@ -217,7 +211,6 @@ class Scribe:
         return w.Coordinates(entries) if len(entries) > 1 else entries[0][0]
 
     def matrix(self, matrix: Matrix, rounded: bool = False) -> Expr:
-        """The matrix as a written array."""
         return grid((self.entry(value, rounded) for value in row) for row in matrix)
 
 

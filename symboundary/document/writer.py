@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from symboundary.document.blocks import (
     Block,
@@ -30,13 +30,6 @@ from symboundary.model.assumptions import Assumption
 from symboundary.proof.kernel import Kernel
 from symboundary.proof.prover import Prover, Verdict
 from symboundary.proof.theorems import Theorem, Unproved
-
-
-@dataclass
-class OptionalPassage:
-    """Tells, after `Writer.optional`, whether the passage had to be left out."""
-
-    left_out: bool = False
 
 
 class Writer:
@@ -66,7 +59,6 @@ class Writer:
         return self._recorded(first, self.kernel.equal(first, *others, dropped=dropped))
 
     def decimal(self, first: Expr | Theorem) -> Theorem:
-        """A constant and then its decimals, as a step."""
         return self._recorded(first, self.kernel.decimal(first))
 
     def definition(self, named: w.Named, *others: Expr, witness: Theorem | None = None) -> Theorem:
@@ -74,7 +66,6 @@ class Writer:
         return self._recorded(named, self.kernel.definition(named, *others, witness=witness))
 
     def dropping(self, score: w.Named, struck: Expr) -> Theorem:
-        """The discriminant with its shared terms struck out, as a step."""
         return self._recorded(score, self.kernel.dropping(score, struck))
 
     def equivalent(self, old: Relation, new: Relation) -> Theorem:
@@ -146,7 +137,6 @@ class Writer:
             self._brief.add(replace(display, statements=ends), self.prover.dimension)
 
     def show_briefly(self, theorem: Theorem, end: str = "") -> None:
-        """Display a theorem in the brief form alone."""
         self._brief.add(Display((theorem,), punctuation=end), self.prover.dimension)
 
     def table(
@@ -157,11 +147,9 @@ class Writer:
         key: bool = False,
         witnesses: Iterable[Theorem] = (),
     ) -> None:
-        """Add a table. `witnesses` prove what its cells say."""
         self._add(Table(tuple(header), tuple(map(tuple, rows)), _claims(witnesses)), key)
 
     def figure(self, figure: Figure | CurvePlot) -> None:
-        """Add a figure to both forms."""
         self._add(figure, key=True)
 
     def declare(self, assumption: Assumption, *, equal_priors: bool) -> None:
@@ -170,7 +158,6 @@ class Writer:
         self.checker_directive(f"assume {assumption.value}{priors}")
 
     def checker_directive(self, words: str) -> None:
-        """Add a comment for `check`."""
         self._add(Directive(words), key=True)
 
     def scope(self, labels: tuple[str, ...], one_dimensional: bool) -> None:
@@ -201,15 +188,13 @@ class Writer:
         self.checker_directive("on")
 
     @contextmanager
-    def optional(self, what: str) -> Iterator[OptionalPassage]:
+    def optional(self, what: str) -> Iterator[None]:
         """A passage that is taken back whole, with a warning, if it cannot be decided."""
         before = {k: v.copy() if isinstance(v, list | Page) else v for k, v in vars(self).items()}
-        passage = OptionalPassage()
         try:
-            yield passage
+            yield
         except (Unproved, Undecidable) as error:
             vars(self).update(before)
-            passage.left_out = True
             warnings.warn(f"left out {what}: {error}", SymboundaryWarning, stacklevel=3)
 
     def document(

@@ -84,10 +84,10 @@ def test_what_a_model_assumes_is_printed_even_if_nobody_asks():
 
 
 def test_what_cannot_be_decided_is_left_out_whole_with_a_warning(writer):
-    with pytest.warns(sb.SymboundaryWarning, match="the sign"), writer.optional("the sign") as part:
+    with pytest.warns(sb.SymboundaryWarning, match="the sign"), writer.optional("the sign"):
         writer.show(writer.equal(add(one, one), two))
         writer.kernel.compare(w.Exp(a), ">", a)
-    assert (part.left_out, page(writer), writer.steps) == (True, "Title =====", [])
+    assert (page(writer), writer.steps) == ("Title =====", [])
 
 
 def test_a_refutation_is_never_left_out(writer):

@@ -15,7 +15,6 @@ from symboundary.document.sentences import by_sign, class_of
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Relation, Shape
-from symboundary.proof.theorems import Theorem
 
 X = names.point()
 
@@ -32,15 +31,10 @@ def conclude(
     writer.where(*parts, key=True)
     writer.say(
         "Points that make the left side positive go to {first}.",
-        first=_leader(is_the_difference),
+        first=ClassRef(class_of(w.terms_of(is_the_difference.first)[0])),
         key=True,
         witnesses=[is_the_difference],
     )
-
-
-def _leader(difference: Theorem) -> ClassRef:
-    """The class whose discriminant stands first, in a theorem that begins with gᵢ − gⱼ."""
-    return ClassRef(class_of(w.terms_of(difference.first)[0]))
 
 
 def sigmoid(derivation: GeneralDerivation, full: w.Named, difference: Expr, result: Expr) -> None:

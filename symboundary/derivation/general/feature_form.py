@@ -15,11 +15,10 @@ from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Relation, Shape
 from symboundary.proof.prover import Prover
-from symboundary.proof.theorems import Theorem
 
-# The shapes of the boundary, by the dimension.
-_FLATS = {1: "point", 2: "line", 3: "plane", None: "hyperplane"}
-_QUADRICS = {2: "conic", 3: "quadric", None: "hyperquadric"}
+# What the boundary is, by the dimension.
+_FLATS = {1: "the point", 2: "the line", 3: "the plane"}
+_QUADRICS = {1: "given by the quadratic equation", 2: "the conic", 3: "the quadric"}
 
 
 def as_sum(derivation: GeneralDerivation) -> None:
@@ -140,7 +139,13 @@ def _from_squares(
         else "Multiply out. The terms of second degree depend on the class, so they do not cancel:",
     )
     result, parts = _named_polynomial(derivation, collected)
-    apart = _name_the_shape(derivation, size)
+    if shared:
+        apart = derivation.differing(names.mean(ANY, "1" if size == 1 else None))
+        shape = _FLATS.get(size or 0, "the hyperplane")
+        writer.say("What is left is linear.")
+    else:
+        apart, shape = derivation.differing_spreads(), _QUADRICS.get(size or 0, "the hyperquadric")
+    writer.say("For {apart} the boundary is {shape}", apart=apart, shape=shape, key=True)
     endings.conclude(derivation, difference, result, parts)
     if shared:
         with writer.assuming(apart):
@@ -156,24 +161,6 @@ def _from_squares(
                 _roots(derivation, result, *parts)
             else:
                 endings.hypersphere(derivation, result, size)
-
-
-def _name_the_shape(derivation: GeneralDerivation, size: int | None) -> Theorem:
-    """Say what the boundary is if the two classes differ, and return that supposition."""
-    writer, shapes = derivation.writer, _QUADRICS
-    if derivation.assumption.is_shared:
-        apart, shapes = derivation.differing(names.mean(ANY, "1" if size == 1 else None)), _FLATS
-        writer.say("What is left is linear.")
-    else:
-        apart = derivation.differing_spreads()
-    if size == 1 and not derivation.assumption.is_shared:
-        writer.say(
-            "For {apart} the boundary is given by the quadratic equation", apart=apart, key=True
-        )
-    else:
-        shape = shapes.get(size, shapes[None])
-        writer.say("For {apart} the boundary is the {shape}", apart=apart, shape=shape, key=True)
-    return apart
 
 
 def _named_polynomial(derivation: GeneralDerivation, collected: Expr) -> tuple[Expr, list[w.Named]]:
@@ -204,7 +191,6 @@ def _linear_ending(
     parts: list[w.Named],
     size: int | None,
 ) -> None:
-    """Say where the flat boundary lies, and in one dimension solve for it."""
     writer, terms = derivation.writer, derivation.terms
     if size == 1:
         x = names.point("1")

@@ -80,19 +80,14 @@ def _apply_assumption(derivation: GeneralDerivation, line: Expr) -> Expr:
     return rewrites.with_values(line, {w.Det(own): values[w.Det(own)]}, derivation.terms)
 
 
-def _quadratic_term(derivation: GeneralDerivation, expanded: Expr) -> Expr:
-    return w.times(*next(t.word for t in derivation.terms.expand(expanded) if t.degree == 2))
-
-
 def _hyperplane(
     derivation: GeneralDerivation, full: w.Named, score: w.Named, expanded: Expr
 ) -> None:
-    """Write the rest of the derivation for a shared covariance."""
     writer, terms = derivation.writer, derivation.terms
     reason = sentence(
         "Expand both {forms}. The term {square} has the same coefficient in each, so it cancels:",
         forms="norms" if derivation.assumption.is_spherical else "quadratic forms",
-        square=_quadratic_term(derivation, expanded),
+        square=w.times(*next(t.word for t in terms.expand(expanded) if t.degree == 2)),
     )
     difference, collected = derivation.subtract(score, expanded, reason)
     _, linear, constant = coefficients(terms, collected)
@@ -208,7 +203,6 @@ def _entry(derivation: GeneralDerivation, array: w.Named, degree: int) -> Theore
 
 
 def _linear_discriminant(derivation: GeneralDerivation, score: w.Named, expanded: Expr) -> None:
-    """Show gᵢ without the quadratic term that all the classes share."""
     writer = derivation.writer
     _, linear, constant = coefficients(derivation.terms, expanded)
     weight = named("weight", linear, Shape.COLUMN, ANY)
@@ -226,7 +220,6 @@ def _linear_discriminant(derivation: GeneralDerivation, score: w.Named, expanded
 
 
 def _hyperquadric(derivation: GeneralDerivation, score: w.Named, expanded: Expr) -> None:
-    """Write the rest of the derivation for covariances that differ."""
     writer, terms = derivation.writer, derivation.terms
     own = _named_coefficients(terms, expanded, ANY)
     form = "norm" if derivation.assumption.is_spherical else "quadratic form"
@@ -251,7 +244,6 @@ def _hyperquadric(derivation: GeneralDerivation, score: w.Named, expanded: Expr)
 
 
 def _without_cross_terms(derivation: GeneralDerivation, quadratic: w.Named) -> None:
-    """Say that the matrix of the quadratic terms is diagonal, and when an entry vanishes."""
     writer, coefficient = derivation.writer, _entry(derivation, quadratic, 2)
     is_diagonal = writer.kernel.equal(quadratic, w.diag(FEATURE, coefficient.first))
     writer.say(

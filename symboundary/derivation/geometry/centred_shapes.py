@@ -60,7 +60,6 @@ def one_sided(boundary: BoundaryWriter, reduced: Reduction, name: str) -> None:
 def _touching(
     boundary: BoundaryWriter, reduced: Reduction, name: str, form: Centred | None
 ) -> None:
-    """Say where a difference that never changes sign is zero."""
     matrix = boundary.quadric.quadratic
     boundary.say(
         "This touches zero without changing sign, so the boundary is {shape}.", shape=noun(name)
@@ -125,7 +124,6 @@ def _sides(
     form: Centred | None,
     equation: Relation | None,
 ) -> None:
-    """Say who wins on each side, in the plainest words that the shape allows."""
     is_definite = not (reduced.positive and reduced.negative)
     if form and reduced.level and (is_definite or name == "hyperbola"):
         inside = "inside it" if reduced.rank > 1 else "between them"

@@ -70,7 +70,6 @@ def two_points(boundary: BoundaryWriter, reduced: Reduction) -> None:
 
 
 def _root(boundary: BoundaryWriter, middle: sp.Expr, side: int, reach: sp.Expr) -> Expr:
-    """middle + side × reach, written with the root apart."""
     if reach.is_Rational:
         return boundary.scribe.write(middle + side * reach)
     radical = boundary.scribe.write(reach)
@@ -153,7 +152,8 @@ def two_lines(boundary: BoundaryWriter, reduced: Reduction) -> None:
     else:
         lines = canonical.parallel_lines(matrix, form.centre, form.level)
     term = _term_writer(boundary, lines)
-    product = w.times(*sorted((factor(term, line) for line in lines), key=_is_sum))
+    factors = (factor(term, line) for line in lines)
+    product = w.times(*sorted(factors, key=lambda own: isinstance(own, w.Sum)))
     boundary.say("This factors, so the boundary is a pair of {kind} lines:", kind=kind)
     boundary.conclude(is_zero(product))
     boundary.say("They are")
@@ -180,7 +180,3 @@ def show_lines(boundary: BoundaryWriter, lines: tuple[Line, ...]) -> None:
     term, kernel = _term_writer(boundary, lines), boundary.writer.kernel
     each = (kernel.equivalent(is_zero(factor(term, line)), solved(term, line)) for line in lines)
     boundary.show(*each, key=True)
-
-
-def _is_sum(expression: Expr) -> bool:
-    return isinstance(expression, w.Sum)

@@ -100,7 +100,6 @@ def _in_order(first: int, second: int) -> Pair:
 
 
 def _everywhere(writer: Writer, model: WorkedModel, decision: int) -> None:
-    """Say that one decision is taken at every point."""
     if decision < len(model.labels):
         writer.say("Every point belongs to {winner}.", winner=model.ref(decision), key=True)
     else:
@@ -108,7 +107,6 @@ def _everywhere(writer: Writer, model: WorkedModel, decision: int) -> None:
 
 
 def _losers(writer: Writer, model: WorkedModel, losers: tuple[int, ...]) -> None:
-    """Say which decisions are taken nowhere."""
     if classes := [k for k in losers if k < len(model.labels)]:
         writer.say(
             "No point is assigned to {losers}.", losers=model.decisions(classes, "or"), key=True
@@ -118,7 +116,6 @@ def _losers(writer: Writer, model: WorkedModel, losers: tuple[int, ...]) -> None
 
 
 def _intervals(writer: Writer, model: WorkedModel, equations: Equations) -> None:
-    """Write the table of the regions on a line, from left to right."""
     order = model.surface.order
     if len(order) == 1:
         return _everywhere(writer, model, order[0])
@@ -168,7 +165,6 @@ def _solved(
 def _inequalities(
     writer: Writer, model: WorkedModel, equations: Equations, losers: tuple[int, ...]
 ) -> None:
-    """Write the region of each decision that is not among the `losers`."""
     winners = [k for k in range(len(model.parameters.decision_losses)) if k not in losers]
     if model.style.is_rounded:
         writer.say("The coefficients below are rounded.", key=True)
@@ -188,7 +184,6 @@ def _inequalities(
 def _region(
     writer: Writer, model: WorkedModel, equations: Equations, winner: int, rivals: list[int]
 ) -> None:
-    """Show one decision's region, as an inequality against each of its rivals."""
     writer.say("The region of {winner} is where", winner=model.decision(winner), key=True)
     leads = {j: _lead(writer, model, equations, winner, j) for j in rivals}
     short = [leads.pop(j) for j in rivals if is_quadric(model.parameters, winner, j)]
@@ -272,7 +267,6 @@ def _lead(
 
 
 def _hidden(writer: Writer, model: WorkedModel, pairs: list[Pair]) -> None:
-    """Say which pairs share no part of the decision surface."""
     if len(pairs) > _MOST_LISTED:
         writer.say("No other pair's boundary is on the decision surface.", key=True)
         return

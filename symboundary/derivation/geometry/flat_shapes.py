@@ -51,7 +51,6 @@ def describe(boundary: BoundaryWriter) -> None:
 
 
 def _solve(boundary: BoundaryWriter) -> None:
-    """Box the equation solved for one feature, and say who wins on each side."""
     quadric = boundary.quadric
     line = Line.of(quadric.linear, -quadric.constant, boundary.conditions)
     equation = solved(boundary.style.term_writer([*line.normal, line.offset]), line)
@@ -93,13 +92,24 @@ def _relate_to_means(boundary: BoundaryWriter) -> None:
     is_middle = boundary.writer.kernel.equal(*halves)
     lean = boundary.sign(tidy(quadric.at(middle)))
     angle = _angle_to_means(boundary, first, second) if quadric.dimension > 1 else None
-    if lean == 0:
-        _through_midpoint(boundary, angle, [is_middle, boundary.on_boundary(middle)])
+    witnesses = [is_middle, boundary.on_boundary(middle)] if lean == 0 else []
+    if lean == 0 and angle and by_equality(angle, equal=True, unequal=False):
+        bisects = "The boundary is the perpendicular bisector of the segment between the means."
+        boundary.say(bisects, witnesses=[angle, *witnesses])
         return
     it = "the threshold" if quadric.dimension == 1 else "the boundary"
     if angle:
-        _say_angle(boundary, angle)
+        boundary.say(
+            "The boundary {verb} perpendicular to the line through the means.",
+            verb=by_equality(angle, equal="is", unequal="is not"),
+            witnesses=[angle],
+        )
         it = "it"
+    if lean == 0:
+        verb = "is" if quadric.dimension == 1 else "passes through"
+        template = "{it} {verb} the midpoint of the means."
+        boundary.say(template, it=it.capitalize(), verb=verb, witnesses=witnesses)
+        return
     if lean:
         preference = boundary.witness.preference_at(boundary.pair, lean, middle)
         boundary.say(
@@ -114,32 +124,7 @@ def _relate_to_means(boundary: BoundaryWriter) -> None:
         _crossing(boundary, first, second)
 
 
-def _through_midpoint(boundary: BoundaryWriter, angle: Theorem | None, ties: list[Theorem]) -> None:
-    """Say that the boundary has the midpoint of the means, which `ties` prove."""
-    if angle and by_equality(angle, equal=True, unequal=False):
-        boundary.say(
-            "The boundary is the perpendicular bisector of the segment between the means.",
-            witnesses=[angle, *ties],
-        )
-    elif angle:
-        _say_angle(boundary, angle)
-        boundary.say("It passes through the midpoint of the means.", witnesses=ties)
-    elif boundary.quadric.dimension == 1:
-        boundary.say("The threshold is the midpoint of the means.", witnesses=ties)
-    else:
-        boundary.say("The boundary passes through the midpoint of the means.", witnesses=ties)
-
-
-def _say_angle(boundary: BoundaryWriter, angle: Theorem) -> None:
-    boundary.say(
-        "The boundary {verb} perpendicular to the line through the means.",
-        verb=by_equality(angle, equal="is", unequal="is not"),
-        witnesses=[angle],
-    )
-
-
 def _cause(boundary: BoundaryWriter) -> str:
-    """The words for what moves the boundary from the midpoint."""
     parameters, (first, second) = boundary.model.parameters, boundary.pair
     stakes = parameters.risk_difference(first, second)
     gaps = parameters.classes[first].prior - parameters.classes[second].prior, sum(stakes)
@@ -147,7 +132,6 @@ def _cause(boundary: BoundaryWriter) -> str:
 
 
 def _crossing(boundary: BoundaryWriter, first: Vector, second: Vector) -> None:
-    """Say where the boundary meets the line through the two means."""
     point = canonical.crossing(boundary.quadric, first, second)
     if not boundary.style.fits(value for value in point if not value.is_number):
         return
@@ -171,7 +155,6 @@ def _angle_to_means(boundary: BoundaryWriter, first: Vector, second: Vector) -> 
 
 
 def _between(boundary: BoundaryWriter, end: Vector, start: Vector) -> w.Expr:
-    """end − start, written out."""
     return w.minus(boundary.scribe.column(end), boundary.scribe.column(start))
 
 

@@ -37,7 +37,6 @@ def describe(writer: Writer, model: WorkedModel) -> None:
 
 
 def _junction(index: int) -> w.Name:
-    """The name J₁, J₂, … of a junction."""
     return w.Name("J", feature=str(index + 1))
 
 

@@ -53,7 +53,6 @@ class Witness:
         self._writer, self._model = writer, model
 
     def number(self, value: sp.Expr) -> Expr:
-        """The value, written exactly."""
         return self._model.scribe.write(exactly(value))
 
     def point(self, point: Vector, *, rounded: bool = False) -> Expr:

@@ -151,7 +151,6 @@ def _standard_form(
 
 
 def _unit(direction: Vector) -> Vector:
-    """The direction, scaled to the length 1."""
     square = sp.Add(*(entry**2 for entry in direction))
     length = (
         square_root(square) if square.is_Rational else sp.Pow(square, sp.S.Half, evaluate=False)

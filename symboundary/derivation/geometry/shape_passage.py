@@ -21,10 +21,9 @@ _DETAILS = {
 def describe(boundary: BoundaryWriter) -> Relation | None:
     """Write what the boundary is. Returns the plainest exact equation that was shown, if any."""
     name = None
-    with boundary.writer.optional("the shape of the boundary") as passage:
+    with boundary.writer.optional("the shape of the boundary"):
         name = boundary.model.shapes.name(boundary.pair)
-    if not passage.left_out:
-        with boundary.writer.optional("the canonical form of the boundary") as passage:
+        with boundary.writer.optional("the canonical form of the boundary"):
             _details(boundary, name)
             return boundary.equation
     # The difference stands proved, even where the rest is beyond the prover.
@@ -38,7 +37,6 @@ def describe(boundary: BoundaryWriter) -> Relation | None:
 
 
 def _details(boundary: BoundaryWriter, name: str | None) -> None:
-    """Hand the boundary to the module that knows its kind of shape."""
     quadric, reduced = boundary.quadric, boundary.model.shapes.reduction(boundary.pair)
     if quadric.is_linear and any(boundary.sign(entry) != 0 for entry in quadric.linear):
         return flat_shapes.describe(boundary)

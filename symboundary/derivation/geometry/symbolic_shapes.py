@@ -47,7 +47,7 @@ def describe(boundary: BoundaryWriter, reduced: Reduction | None) -> None:
     elif found := _apart_from_a_factor(boundary):
         scale, plain = found
         condition = None
-        if _may_vanish(boundary, scale):
+        if not _is_proved(boundary, scale, "!="):
             vanishes = _against_zero(boundary, scale, "=")
             boundary.say("If {vanishes}, this has no quadratic terms.", vanishes=vanishes)
             condition = _against_zero(boundary, scale, "!=")
@@ -62,7 +62,6 @@ def describe(boundary: BoundaryWriter, reduced: Reduction | None) -> None:
 
 
 def _divided(own: Quadric, scale: sp.Expr) -> Quadric:
-    """The quadric over `scale`, without its constant."""
     quadratic = tuple(tuple(tidy(entry / scale) for entry in row) for row in own.quadratic)
     linear = tuple(tidy(entry / scale) for entry in own.linear)
     return replace(own, quadratic=quadratic, linear=linear, constant=sp.S.Zero)
@@ -86,7 +85,7 @@ def sides(boundary: BoundaryWriter, lead: sp.Expr, where: Hole, relation: Relati
 
     There the difference has the sign of `lead`.
     """
-    if side := boundary.sign(lead) or _proved_sign(boundary, lead):
+    if side := _proved_sign(boundary, lead):
         return boundary.sides(side, where, relation)
     above, below = (_against_zero(boundary, lead, comparison) for comparison in (">", "<"))
     side, condition, contrary = by_sign(above, greater=(1, above, below), less=(-1, below, above))
@@ -100,15 +99,9 @@ def sides(boundary: BoundaryWriter, lead: sp.Expr, where: Hole, relation: Relati
 
 
 def _proved_sign(boundary: BoundaryWriter, value: sp.Expr) -> int | None:
-    """The sign of the value, if the prover can find it.
-
-    It sees more than `boundary.sign`, such as that 1 − ρ² > 0 makes 1 + ρ positive.
-    """
-    for side in (1, -1):
-        relation = Relation(boundary.scribe.write(value), comparison_for(side), ZERO)
-        if boundary.writer.prover.holds(relation, search=False).verdict == Verdict.PROVED:
-            return side
-    return None
+    """The sign of the value, if it is known. The prover sees that 1 − ρ² > 0 makes 1 + ρ > 0."""
+    proved = (side for side in (1, -1) if _is_proved(boundary, value, comparison_for(side)))
+    return boundary.sign(value) or next(proved, None)
 
 
 def _against_zero(boundary: BoundaryWriter, value: sp.Expr, comparison: Comparison) -> Theorem:
@@ -116,7 +109,7 @@ def _against_zero(boundary: BoundaryWriter, value: sp.Expr, comparison: Comparis
     side, parts = rational.factors(value)
     open_parts, is_sided = [], comparison in ("<", ">")
     for part, power in parts:
-        if known := boundary.sign(part**power) or _proved_sign(boundary, part**power):
+        if known := _proved_sign(boundary, part**power):
             side *= known
         elif power > 0 or is_sided:
             open_parts.append(part if power % 2 or not is_sided else part**2)
@@ -136,10 +129,9 @@ def _against_zero(boundary: BoundaryWriter, value: sp.Expr, comparison: Comparis
     return boundary.writer.kernel.suppose(plain.left, plain.comparison, plain.right)
 
 
-def _may_vanish(boundary: BoundaryWriter, value: sp.Expr) -> bool:
-    """Whether the value could not be proved to differ from zero."""
-    apart = Relation(boundary.scribe.write(value), "!=", ZERO)
-    return boundary.writer.prover.holds(apart, search=False).verdict != Verdict.PROVED
+def _is_proved(boundary: BoundaryWriter, value: sp.Expr, comparison: Comparison) -> bool:
+    relation = Relation(boundary.scribe.write(value), comparison, ZERO)
+    return boundary.writer.prover.holds(relation, search=False).verdict == Verdict.PROVED
 
 
 def _examples(
@@ -156,7 +148,6 @@ def _examples(
 
 
 def _shape_at(own: Quadric, values: _Example) -> str | None:
-    """The name of the shape that the quadric has at these values."""
 
     def put(vector: Vector) -> Vector:
         return tuple(entry.xreplace(values) for entry in vector)
@@ -166,7 +157,6 @@ def _shape_at(own: Quadric, values: _Example) -> str | None:
 
 
 def _require_shape(boundary: BoundaryWriter, values: _Example, allowed: tuple[str, ...]) -> None:
-    """Refuse a case if the values that lead to it give another shape."""
     if _shape_at(boundary.quadric, values) not in allowed:
         raise Refuted("a case of the boundary's shape has a counterexample")
 

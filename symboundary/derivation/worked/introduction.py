@@ -28,7 +28,6 @@ _COVARIANCES = {
 
 
 def title(model: WorkedModel) -> Text:
-    """The title of a page about the model's boundaries."""
     if len(model.pairs) > 1:
         return sentence(
             "The decision boundaries of {count} classes"
@@ -61,7 +60,6 @@ def set_out(writer: Writer, model: WorkedModel) -> None:
 
 
 def _opening(model: WorkedModel) -> Text:
-    """The words that lead to the display of the parameters."""
     return sentence(
         "{they} have equal priors and" if model.has_equal_priors else "{they} have",
         they="The classes" if model.parameters.has_named_features else "They",

@@ -76,7 +76,6 @@ def _weight(model: WorkedModel, classes: Pair) -> w.Named:
 
 
 def _halved(row: Expr, column: Expr) -> Expr:
-    """−½ row · column."""
     return w.Neg(w.times(w.number(1, 2), row, column))
 
 

@@ -57,7 +57,6 @@ def _at_origin(writer: Writer, model: WorkedModel, index: int) -> tuple[sp.Ratio
 
 
 def _shape(writer: Writer, model: WorkedModel, pair: Pair) -> str:
-    """The name of the shape, or "undecided"."""
     with writer.optional("the shape of a boundary"):
         return model.shapes.name(pair) or "undecided"
     return "undecided"

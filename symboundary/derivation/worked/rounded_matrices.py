@@ -83,7 +83,6 @@ class InMatrixForm:
                 writer.show(*map(self._with_numbers, model.classes), end=".", key=True)
 
     def _with_numbers(self, index: int) -> Theorem:
-        """A class's discriminant, equal to its polynomial in decimals."""
         [score] = self._with_values([self._score], {ANY: index})
         monomials = (
             self._parameters.discriminants[index]
@@ -126,7 +125,6 @@ class InMatrixForm:
 
     @property
     def constant(self) -> w.Named:
-        """The name of the constant term."""
         return self._formulas[-1]
 
     def difference(self, pair: Pair, classes: Pair, shift: Shift | None) -> Expr:
