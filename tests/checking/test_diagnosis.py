@@ -1,6 +1,9 @@
 """What the report says about a slip: its name, its repair, and its counterexample."""
 
+import os
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -137,6 +140,49 @@ def test_the_counterexample_can_be_tried_by_hand():
     x, mean = (np.array(re.search(rf"{v} = \((.*?)\)", said)[1].split(","), float) for v in "xμ")
     before, after = map(float, re.search(r"should be (\S+), and is (\S+)", said).groups())
     assert (before, after) == ((x - mean) @ (x - mean), x @ x - mean @ x + mean @ mean)
+
+
+def counterexample(text):
+    """The value of each name in it, and then what the formula should be and what it is."""
+    said = wrong(sb.check(text))[0].message.replace("−", "-").partition("counterexample: at ")[2]
+    pairs = re.findall(r"(?:^|, )([^=,]+) = \(?((?<=\()[^)]*|[^,]*)", said)
+    values = {name: np.array(value.split(","), float) for name, value in pairs}
+    assert len(values) == len(pairs), said
+    return values, *map(float, re.search(r"should be (\S+), and is (\S+)", said).groups())
+
+
+@pytest.mark.parametrize("left", [r"\mu_1^T\Sigma^{-1}x", r"\sum_j \mu_{1j}x_j/\sigma_j^2"])
+def test_a_sum_over_the_features_gives_each_name_all_its_entries(left):
+    values, before, after = counterexample(
+        rf"For normal classes, $$q = {left} = \sum_j \mu_{{1j}}\sigma_j^2 x_j$$"
+    )
+    assert list(values) == ["x", "μ₁", "σ"]
+    x, mean, deviation = values.values()
+    assert len(x) == len(mean) == len(deviation) > 1
+    assert (before, after) == pytest.approx((mean @ (x / deviation**2), mean @ (x * deviation**2)))
+
+
+def test_two_names_with_one_letter_are_told_apart():
+    values, before, _ = counterexample(
+        r"For normal classes, $$q = a\sum_j a_j (x_j-\mu_{kj})^2"
+        r" = a\sum_j a_j(x_j^2 - x_j\mu_{kj} + \mu_{kj}^2)$$"
+    )
+    squares = (values["x"] - values["μₖ"]) ** 2
+    assert before == values["the scalar a"][0] * values["the column vector a"] @ squares
+
+
+def test_a_counterexample_does_not_depend_on_the_hash_seed():
+    path = CASES / "checks" / "missing-inverse-exponent.md"
+    first, second = (
+        subprocess.run(
+            [sys.executable, "-m", "symboundary", "check", path],
+            env=os.environ | {"PYTHONHASHSEED": seed},
+            capture_output=True,
+        ).stdout
+        for seed in "01"
+    )
+    assert b"counterexample" in first
+    assert first == second
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from flint import arb
 
 from symboundary.checking.claims.claim import Agreement, Check
 from symboundary.checking.passages import vocabulary as v
+from symboundary.checking.translation.gaussian_model import FEATURE
 from symboundary.checking.verdicts.trials import Attempt
 from symboundary.expressions import names
 from symboundary.expressions import written as w
@@ -130,25 +131,15 @@ def _array(entries: list[arb], width: int) -> str:
 
 
 def counterexample(attempt: Attempt, sample: Sample) -> str:
-    free = w.free_names(w.Sum(sum(attempt.views(attempt.new.view), ())))
-    whole = {w.Name(n.role, Shape.COLUMN, n.of_class) for n in free if n.shape is Shape.COLUMN}
-    shown = [
-        n for n in free if not n.feature or w.Name(n.role, Shape.COLUMN, n.of_class) not in whole
-    ]
-    shown.sort(key=lambda name: (not names.is_point(name), _name(name)))
+    """The values at which the two formulas differ, and what each comes to there."""
+    old, new = attempt.views(attempt.new.view)
 
     def value(expression: w.Expr) -> str:
         return _array(evaluate(expression, sample), sample.dimension)
 
-    def spelled(name: w.Name) -> str:
-        return _name(w.Name(name.role, of_class=name.of_class) if sample.dimension == 1 else name)
-
-    place = ", ".join(
-        f"{spelled(name)} = {value(name)}"
-        for name in shown
-        if not (name.feature and not name.feature.isdecimal() and name.shape is not Shape.SCALAR)
-    )
-    old, new = attempt.views(attempt.new.view)
+    inputs = _inputs(w.Sum(old + new))
+    pairs = zip(_distinct_names(list(inputs), sample.dimension), inputs.values(), strict=True)
+    place = ", ".join(f"{name} = {value(expression)}" for name, expression in pairs)
     if attempt.check.kind is Agreement.POINT:
         found = f"the two sides differ there by {value(new[0])}"
     elif len(new) == 1:
@@ -156,6 +147,38 @@ def counterexample(attempt: Attempt, sample: Sample) -> str:
     else:
         found = "the sides were {} and {}, and are now {} and {}".format(*map(value, (*old, *new)))
     return f"at {place}, {found}" if place else found
+
+
+def _inputs(expression: w.Expr) -> dict[w.Name, w.Expr]:
+    """The names on which the value depends, x first, each with what evaluates to it."""
+    free = w.free_names(expression)
+    used = {node for node in w.outline(expression) if isinstance(node, w.Name)}
+    found: dict[w.Name, w.Expr] = {name: name for name in free & used}
+    # The xⱼ of a sum over j is all of the column x. `free` has it as a scalar with no feature.
+    for name in free & {replace(n, feature=None) for n in used - free if n.feature}:
+        entries = w.column(FEATURE, replace(name, feature=FEATURE))
+        found.setdefault(replace(name, shape=Shape.COLUMN), entries)
+    columns = {(name.role, name.of_class) for name in found if name.shape is Shape.COLUMN}
+    entries_of_columns = {
+        n for n in found if (n.role, n.of_class) in columns and (n.feature or "").isdecimal()
+    }
+    shown = sorted(
+        found.keys() - entries_of_columns, key=lambda n: (not names.is_point(n), _name(n), repr(n))
+    )
+    return {name: found[name] for name in shown}
+
+
+def _distinct_names(inputs: list[w.Name], dimension: int) -> list[str]:
+    """How each is printed: as a symbol, or in words where two would have the same symbol."""
+    short = [_name(replace(name, feature=None) if dimension == 1 else name) for name in inputs]
+
+    def in_words(name: w.Name) -> str:
+        of_class = f" of class {name.of_class}" if name.of_class else ""
+        feature = f" for feature {name.feature}" if name.feature else ""
+        return f"the {name.shape.value} {_name(w.Name(name.role))}{of_class}{feature}"
+
+    pairs = zip(inputs, short, strict=True)
+    return [text if short.count(text) == 1 else in_words(name) for name, text in pairs]
 
 
 def condition(relation: Relation, dimension: int | None) -> str:
