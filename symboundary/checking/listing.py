@@ -59,6 +59,7 @@ def feedback(report: Findings) -> str:
 
 
 def headline(entry: CheckedStep) -> str:
+    """The first line of an entry's message."""
     return entry.message.partition("\n")[0]
 
 

@@ -35,6 +35,7 @@ class Cleared:
 
 
 def of_quadric(quadric: Quadric) -> Coefficients:
+    """The coefficients of a quadric."""
     return {key: value for value, key in quadric.monomials()}
 
 

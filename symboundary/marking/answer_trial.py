@@ -56,6 +56,7 @@ class TargetBoundary:
 
     @cached_property
     def slipped(self) -> list[tuple[str, Coefficients]]:
+        """Each usual slip in words, with the boundary that it gives."""
         return list(slips.slipped(self.parameters, self.pair, self.polynomial))
 
 

@@ -21,6 +21,7 @@ _LED_TO = re.compile(r"\$ *([-+/×·−]| \* ) *\Z")
 
 
 def doubted(mark: Mark) -> Mark:
+    """The mark as one that makes its side a guess."""
     return replace(mark, doubtful=True)
 
 

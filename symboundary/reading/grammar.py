@@ -292,7 +292,7 @@ class _Parser:
         if mark.kind is MarkKind.FUNCTION or mark.sign in ("∑", "∏"):
             return t.Function(mark.text)
         if mark.kind is MarkKind.GRID:
-            entries = (self._inner(entry) if entry else t.ZERO for entry in mark.parts)
+            entries = (self._inner(entry) if entry else t.Numeral("0") for entry in mark.parts)
             return t.Cells(int(mark.text), tuple(entries))
         if mark.kind is MarkKind.CONSTRUCT:
             return self._construct(mark)

@@ -185,7 +185,8 @@ class _Expander:
         body = self._stream.argument()
         if found := re.fullmatch(r"(?:O\{([^{}]*)\})?(m*)", kinds):
             default = None if found[1] is None else supplied(found[1])
-            self._keep(name, _Macro(body, ("",) * (len(found[2]) + (default is not None)), default))
+            count = len(found[2]) if default is None else len(found[2]) + 1
+            self._keep(name, _Macro(body, ("",) * count, default))
 
     def _def(self) -> None:
         stream, name = self._stream, self._name()

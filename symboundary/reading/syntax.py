@@ -122,6 +122,7 @@ class Sides(Node):
     right: Node
 
 
+# Edits find a part by its identity, so a tree that may be edited holds each of these at most once.
 ZERO, ONE, TWO = Numeral("0"), Numeral("1"), Numeral("2")
 MINUS_ONE = SignedTerms(("-",), (ONE,))
 HALVES = (
@@ -228,6 +229,7 @@ def terms_of(node: Node) -> list[tuple[str, Node]]:
 
 
 def factors_of(node: Node) -> tuple[Node, ...]:
+    """The factors of a product. What is no product is its own only factor."""
     return node.factors if isinstance(node, Factors) else (node,)
 
 

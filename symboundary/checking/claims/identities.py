@@ -249,9 +249,9 @@ def of_optima(old: Formula, new: Formula) -> tuple[Check, ...]:
 def _unstruck(node: t.Node) -> t.Node:
     """What is left once struck terms are 0, and struck factors 1."""
     if isinstance(node, t.Form) and node.name == "struck":
-        return node.parts[1] if node.parts[1:] and v.is_closed(node.parts[1]) else t.ONE
+        return node.parts[1] if node.parts[1:] and v.is_closed(node.parts[1]) else t.Numeral("1")
     if isinstance(node, t.SignedTerms):
-        terms = (t.ZERO if t.is_form(x, "struck") else _unstruck(x) for x in node.terms)
+        terms = (t.Numeral("0") if t.is_form(x, "struck") else _unstruck(x) for x in node.terms)
         return replace(node, terms=tuple(terms))
     return t.map_children(node, _unstruck)
 

@@ -28,6 +28,7 @@ class Link:
 
     @property
     def old(self) -> Formula:
+        """The side just before the sign."""
         return self.chain[-1]
 
     @property

@@ -121,7 +121,7 @@ def _compares(head: v.Head, right: t.Node) -> bool:
     """Whether the statement is an equation to solve, as g₁(x) = g₂(x) and P(1 | x) = ½ are."""
     if any(map(v.is_point, head.arguments or ())) and v.is_closed(right):
         return head.symbol.letter in (v.DENSITY, v.POSTERIOR) or right == t.ZERO
-    heads = (v.head_of(t.Factors(("", ""), c)) for part in t.walk(right) for c in v.calls(part))
+    heads = (v.head_of(t.product(*c)) for part in t.walk(right) for c in v.calls(part))
     return any(other and other.family == head.family for other in heads)
 
 

@@ -18,8 +18,8 @@ from symboundary.checking.translation.gaussian_model import ModelSetting, shape
 from symboundary.checking.translation.symbols import Symbols
 from symboundary.checking.translation.usage import usage_of
 from symboundary.expressions import written as w
+from symboundary.expressions.intervals import Interval
 from symboundary.expressions.written import Expr, Shape
-from symboundary.proof.evaluation import Interval
 from symboundary.reading import ellipses
 from symboundary.reading import syntax as t
 from symboundary.reading.work_limits import Unreadable

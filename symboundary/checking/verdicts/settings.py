@@ -102,7 +102,7 @@ def conditions(check: Check, env: Environment) -> list[Condition]:
 
 
 def _on_priors(check: Check, env: Environment) -> Iterator[Condition]:
-    """That there are no classes but those named; and that their priors are equal."""
+    """The conditions that there are no classes but those named, and that priors are equal."""
     old, new, said = check.old.notes, check.new.notes, env.said
     labels = old.labels | new.labels
     if classes := _classes(labels, old.is_binary or new.is_binary, env):
@@ -116,7 +116,7 @@ def _on_priors(check: Check, env: Environment) -> Iterator[Condition]:
 
 
 def _on_covariances(check: Check, env: Environment, setting: ModelSetting) -> Iterator[Condition]:
-    """That the covariances are as a formula stated them, or shared, or diagonal, or I."""
+    """The conditions that the covariances are as stated, or shared, or diagonal, or I."""
     old, new, said = check.old, check.new.notes, env.said
     if env.stated and not setting.assumption.implies(env.stated):
         yield Condition(f"{env.stated.value} covariances", True, _assuming(env.stated))
@@ -131,7 +131,7 @@ def _on_covariances(check: Check, env: Environment, setting: ModelSetting) -> It
 
 
 def _on_dimension(check: Check, env: Environment) -> Iterator[Condition]:
-    """That there is one feature, or that there are two."""
+    """The condition that there is one feature, or that there are two."""
     old, new, said = check.old.notes, check.new.notes, env.said
     if not (new.has_products or (new.has_vectors and old.has_products)):
         yield Condition(cues.ONE_FEATURE, cues.ONE_FEATURE in said, _setting(dimension=1))

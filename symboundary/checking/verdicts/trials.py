@@ -213,6 +213,7 @@ class Attempt:
 
     @cached_property
     def outcome(self) -> Outcome:
+        """What the quick look makes of the new formula as it was written."""
         return self.look(self.new.view)
 
     def judged(self, new: View, search: bool, like: "Attempt | None" = None) -> Judgement:

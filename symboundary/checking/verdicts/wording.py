@@ -12,12 +12,12 @@ from symboundary.checking.translation.gaussian_model import FEATURE
 from symboundary.checking.verdicts.trials import Attempt
 from symboundary.expressions import names
 from symboundary.expressions import written as w
+from symboundary.expressions.intervals import evaluate
 from symboundary.expressions.samples import Sample
 from symboundary.expressions.written import Relation, Role, Shape
 from symboundary.notation import notations
 from symboundary.notation.spelling import Spelling
 from symboundary.notation.unicode_printer import UnicodePrinter
-from symboundary.proof.evaluation import evaluate
 from symboundary.reading import respelling
 
 # What is said where a check holds, and where it fails.
@@ -77,6 +77,7 @@ def old_name(check: Check) -> str:
 
 
 def sentence(check: Check, holds: bool) -> str:
+    """The message that a check holds, or that it fails."""
     if_right, if_wrong = _SENTENCES[check.kind]
     return (if_right if holds else if_wrong).format(old_name(check))
 
@@ -94,11 +95,13 @@ def acceptance(check: Check, is_rounded: bool, given: list[str], needed: list[st
 
 
 def undefined(names: list[str]) -> str:
+    """The message that these names have no meaning."""
     verb = "stands" if len(names) == 1 else "stand"
     return f"the text does not say what {', '.join(names)} {verb} for"
 
 
 def doubt(check: Check) -> str:
+    """The message for a check that fails without a slip to show for it."""
     return f"it could not be shown to agree with {old_name(check)}, and no slip was found"
 
 
