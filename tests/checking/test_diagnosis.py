@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -146,7 +147,9 @@ def counterexample(text):
     """The value of each name in it, and then what the formula should be and what it is."""
     said = wrong(sb.check(text))[0].message.replace("−", "-").partition("counterexample: at ")[2]
     pairs = re.findall(r"(?:^|, )([^=,]+) = \(?((?<=\()[^)]*|[^,]*)", said)
-    values = {name: np.array(value.split(","), float) for name, value in pairs}
+    values = {
+        name: np.array([float(Fraction(x)) for x in value.split(",")]) for name, value in pairs
+    }
     assert len(values) == len(pairs), said
     return values, *map(float, re.search(r"should be (\S+), and is (\S+)", said).groups())
 
@@ -160,6 +163,17 @@ def test_a_sum_over_the_features_gives_each_name_all_its_entries(left):
     x, mean, deviation = values.values()
     assert len(x) == len(mean) == len(deviation) > 1
     assert (before, after) == pytest.approx((mean @ (x / deviation**2), mean @ (x * deviation**2)))
+
+
+def test_a_sum_over_the_classes_gives_each_class_its_values():
+    frame, formula = SLIPS["the index of a sum"]
+    values, before, _ = counterexample(f"$${frame.replace('@', formula)}$$")
+    joint = {
+        name[1:]: prior * np.exp(-(((values["x"] - values["μ" + name[1:]]) / values["σ"]) ** 2) / 2)
+        for name, prior in values.items()
+        if name[0] == "π"
+    }
+    assert before == pytest.approx(joint["ₖ"][0] / sum(joint.values())[0], rel=1e-4)
 
 
 def test_two_names_with_one_letter_are_told_apart():

@@ -8,7 +8,6 @@ from flint import arb
 
 from symboundary.checking.claims.claim import Agreement, Check
 from symboundary.checking.passages import vocabulary as v
-from symboundary.checking.translation.gaussian_model import FEATURE
 from symboundary.checking.verdicts.trials import Attempt
 from symboundary.expressions import names
 from symboundary.expressions import written as w
@@ -55,6 +54,7 @@ _LETTERS: dict[str, str] = {
     Role.PRIOR: "π",
     Role.DIMENSION: "d",
 }
+_SPARE_CLASSES = "lmnpst"
 _LOWERED = str.maketrans("0123456789-aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ")
 
 
@@ -140,7 +140,7 @@ def counterexample(attempt: Attempt, sample: Sample) -> str:
     def value(expression: w.Expr) -> str:
         return _array(evaluate(expression, sample), sample.dimension)
 
-    inputs = _inputs(w.Sum(old + new))
+    inputs = _inputs(w.Sum(old + new), sample)
     pairs = zip(_distinct_names(list(inputs), sample.dimension), inputs.values(), strict=True)
     place = ", ".join(f"{name} = {value(expression)}" for name, expression in pairs)
     if attempt.check.kind is Agreement.POINT:
@@ -152,23 +152,35 @@ def counterexample(attempt: Attempt, sample: Sample) -> str:
     return f"at {place}, {found}" if place else found
 
 
-def _inputs(expression: w.Expr) -> dict[w.Name, w.Expr]:
-    """The names on which the value depends, x first, each with what evaluates to it."""
-    free = w.free_names(expression)
-    used = {node for node in w.outline(expression) if isinstance(node, w.Name)}
-    found: dict[w.Name, w.Expr] = {name: name for name in free & used}
-    # The xⱼ of a sum over j is all of the column x. `free` has it as a scalar with no feature.
-    for name in free & {replace(n, feature=None) for n in used - free if n.feature}:
-        entries = w.column(FEATURE, replace(name, feature=FEATURE))
-        found.setdefault(replace(name, shape=Shape.COLUMN), entries)
-    columns = {(name.role, name.of_class) for name in found if name.shape is Shape.COLUMN}
-    entries_of_columns = {
-        n for n in found if (n.role, n.of_class) in columns and (n.feature or "").isdecimal()
-    }
-    shown = sorted(
-        found.keys() - entries_of_columns, key=lambda n: (not names.is_point(n), _name(n), repr(n))
-    )
-    return {name: found[name] for name in shown}
+def _inputs(expression: w.Expr, sample: Sample) -> dict[w.Name, w.Expr]:
+    """The names on which the value depends, x first, each with what evaluates to it.
+
+    Under a sum, μₗ stands for the mean of each class, and xⱼ for the whole column x.
+    """
+    nodes, free = list(w.outline(expression)), w.free_names(expression)
+    bound = {(node.over, node.index) for node in nodes if isinstance(node, w.Binder)}
+    # The sample's classes that the formulas do not name get letters of their own.
+    unnamed = (k for k in sample.classes if k not in {name.of_class for name in free})
+    spare = (letter for letter in _SPARE_CLASSES if letter not in sample.classes)
+    letters: dict[str | None, str] = dict(zip(unnamed, spare, strict=False))
+    found: dict[w.Name, w.Expr] = {}
+    for name in {node for node in nodes if isinstance(node, w.Name)}:
+        if name in free:
+            found[name] = name
+        for k in sample.classes if (w.Over.CLASSES, name.of_class) in bound else [name.of_class]:
+            own, shown = replace(name, of_class=k), replace(name, of_class=letters.get(k, k))
+            if own.feature and (w.Over.FEATURES, own.feature) in bound:
+                found[replace(shown, shape=Shape.COLUMN, feature=None)] = w.column(own.feature, own)
+            else:
+                found[shown] = own
+    order = sorted(found, key=lambda name: (not names.is_point(name), _name(name), repr(name)))
+    return {name: found[name] for name in order if not _is_entry(name, among=order)}
+
+
+def _is_entry(name: w.Name, among: list[w.Name]) -> bool:
+    """Whether it is a numbered entry of one of these columns."""
+    columns = {(other.role, other.of_class) for other in among if other.shape is Shape.COLUMN}
+    return (name.feature or "").isdecimal() and (name.role, name.of_class) in columns
 
 
 def _distinct_names(inputs: list[w.Name], dimension: int) -> list[str]:
