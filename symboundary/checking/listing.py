@@ -123,7 +123,6 @@ def _marked_line(start: int, spans: list[Span]) -> list[str]:
 
 
 def _columns(character: str) -> int:
-    """How wide the character is in a terminal."""
     if unicodedata.combining(character):
         return 0
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1

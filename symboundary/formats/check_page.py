@@ -15,7 +15,8 @@ from symboundary.checking.report import (
     all_entries,
 )
 from symboundary.formats import typeset
-from symboundary.reading.marks import CELL, GAP, ROW, Marks, marks_of, span_of
+from symboundary.reading.marks.mark import CELL, GAP, ROW, Marks, span_of
+from symboundary.reading.marks.scanner import marks_of
 from symboundary.reading.outline import ITEM
 from symboundary.reading.segments import SourceFormula, SourceHeading
 
@@ -144,7 +145,6 @@ def _homes(
 def _rows(
     formula: SourceFormula, entries: list[CheckedStep], anchors: dict[CheckedStep, str]
 ) -> Iterator[str]:
-    """The HTML of each row of a formula, with the entries that start in it."""
     rows: list[Marks] = [()]
     for mark in marks_of(formula.tokens):
         rows[-1:] = [rows[-1], ()] if mark.sign == ROW else [(*rows[-1], mark)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from symboundary.reading import spellings as s
-from symboundary.reading.marks import (
+from symboundary.reading.marks.mark import (
     CELL,
     GAP,
     ROW,
@@ -13,9 +13,9 @@ from symboundary.reading.marks import (
     MarkKind,
     Marks,
     depth_change,
-    marks_of,
     split_at,
 )
+from symboundary.reading.marks.scanner import marks_of
 from symboundary.reading.source import Span
 from symboundary.reading.tokens import supplied
 

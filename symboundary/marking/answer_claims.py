@@ -14,7 +14,8 @@ from symboundary.model.parameters import Parameters
 from symboundary.reading import grammar
 from symboundary.reading import spellings as s
 from symboundary.reading import syntax as t
-from symboundary.reading.marks import GAP, ROW, Mark, MarkKind, Marks, depth_change, marks_of
+from symboundary.reading.marks.mark import GAP, ROW, Mark, MarkKind, Marks, depth_change
+from symboundary.reading.marks.scanner import marks_of
 from symboundary.reading.tokens import supplied
 from symboundary.reading.work_limits import Unreadable
 

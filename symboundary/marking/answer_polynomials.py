@@ -35,7 +35,6 @@ class Cleared:
 
 
 def of_quadric(quadric: Quadric) -> Coefficients:
-    """The coefficients of a quadric."""
     return {key: value for value, key in quadric.monomials()}
 
 

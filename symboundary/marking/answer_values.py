@@ -263,7 +263,6 @@ def _shape(value: AnswerValue) -> tuple[int, ...]:
 
 
 def total(terms: list[AnswerValue]) -> AnswerValue:
-    """The sum of numbers, vectors or matrices of one size."""
     if len(set(map(_shape, terms))) > 1:
         raise Unreadable("the sizes of its terms do not fit")
     if isinstance(terms[0], tuple):

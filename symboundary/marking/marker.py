@@ -83,7 +83,6 @@ class Marker:
         return [reports[text] for text in texts]
 
     def _no_boundary(self) -> AnswerVerdict:
-        """The verdict on the answer that there is no boundary."""
         name, shape = self._target.name, self._target.shape
         if shape is None:
             return AnswerVerdict(UNDECIDED, "that depends on the values of the model's symbols")

@@ -128,7 +128,9 @@ def _numbered_below(text: str) -> str:
 def clauses(text: str, parameters: Parameters) -> Iterator[tuple[int | None, str]]:
     """Each part of the answer in LaTeX, with the class whose region it is said to be."""
     text = _with_features(_plain(text), parameters)
-    text = _labels(parameters).sub(lambda found: _placeholder(found, parameters), text)
+    text = _labels(parameters).sub(
+        lambda label: f" §{class_called(label[label.lastindex or 0], parameters)}§ ", text
+    )
     text = _FILLER.sub(" ", text)
     text = re.sub(rf"(?i){_OTHERWISE}[ ,:]*§\d+§|§\d+§[ ,]*{_OTHERWISE}", "", text)
     if re.search(rf"(?i)§\d+§ *(?:{_CONDITION}|[:=])", text):
@@ -157,7 +159,6 @@ def _plain(text: str) -> str:
 
 
 def _with_features(text: str, parameters: Parameters) -> str:
-    """The text with x_{1}, x_{2} and so on for the names of the model's features."""
     if not parameters.has_named_features:
         return text
     names = sorted(enumerate(parameters.features, 1), key=lambda entry: -len(entry[1]))
@@ -182,10 +183,6 @@ def _labels(parameters: Parameters) -> re.Pattern[str]:
         rf"|(?:(?<=else )|(?<=otherwise ))w?({names}))(?![\w.]\d|\w)",
         re.IGNORECASE,
     )
-
-
-def _placeholder(label: re.Match[str], parameters: Parameters) -> str:
-    return f" §{class_called(label[label.lastindex or 0], parameters)}§ "
 
 
 def class_called(name: str, parameters: Parameters) -> int:

@@ -15,16 +15,8 @@ from symboundary.reading.formula_rows import (
     rows,
     wants,
 )
-from symboundary.reading.marks import (
-    CELL,
-    GAP,
-    ROW,
-    Mark,
-    MarkKind,
-    depth_change,
-    marks_of,
-    sign_ahead,
-)
+from symboundary.reading.marks.mark import CELL, GAP, ROW, Mark, MarkKind, depth_change, sign_ahead
+from symboundary.reading.marks.scanner import marks_of
 from symboundary.reading.segments import SourceDirective, SourceFormula, SourceHeading, SourcePart
 
 _JOINER = re.compile(r"\W*(or|and)\W*")
@@ -174,7 +166,6 @@ class _Grouper:
         return is_set_in
 
     def _row(self, row: list[Mark]) -> None:
-        """Add a row to the clause that it carries on, and to any new ones."""
         clause = self._carried_on(row)
         self._is_aligned |= any(
             CELL in pair and not s.RELATIONS.isdisjoint(pair)

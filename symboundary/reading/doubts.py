@@ -11,7 +11,7 @@ from itertools import accumulate
 from symboundary.reading import spellings as s
 from symboundary.reading import words_in_maths
 from symboundary.reading.formula_rows import has_relation, is_stop_word, wants
-from symboundary.reading.marks import GAP, ROW, Mark, MarkKind, depth_change
+from symboundary.reading.marks.mark import GAP, ROW, Mark, MarkKind, depth_change
 from symboundary.reading.segments import SourceFormula
 
 _SET_APART = re.compile(r"\n|~|\\[ ;:]")

@@ -9,7 +9,6 @@ INDEX = "ȷ"
 
 
 def _renamed(node: t.Node, old: str, new: str) -> t.Node:
-    """The formula with one subscript in place of another."""
     if isinstance(node, t.Symbol):
         return replace(node, indices=tuple(new if j == old else j for j in node.indices))
     return t.map_children(node, lambda child: _renamed(child, old, new))

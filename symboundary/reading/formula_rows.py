@@ -7,7 +7,16 @@ from itertools import accumulate, dropwhile, takewhile
 
 from symboundary.reading import spellings as s
 from symboundary.reading import words_in_maths
-from symboundary.reading.marks import CELL, GAP, ROW, Mark, MarkKind, Marks, depth_change, split_at
+from symboundary.reading.marks.mark import (
+    CELL,
+    GAP,
+    ROW,
+    Mark,
+    MarkKind,
+    Marks,
+    depth_change,
+    split_at,
+)
 
 _EQUATION_NUMBER = re.compile(r"\([1-9]\d?(\.\d{1,3}){0,2}\)")
 OPERAND_WANTED = s.OPERATORS | s.RELATIONS | set(s.BRACKETS)
@@ -37,8 +46,8 @@ def _split(marks: Marks) -> Iterator[list[Mark]]:
             yield row
             row = []
         else:
-            aligned = any(known.sign == CELL for known in row) if mark.sign == CELL else False
-            row.append(_as_gap(mark) if aligned else mark)
+            is_gap = mark.sign == CELL and any(known.sign == CELL for known in row)
+            row.append(Mark(MarkKind.SIGN, GAP, mark.span) if is_gap else mark)
     yield row
 
 
@@ -63,10 +72,6 @@ def _without_set(row: list[Mark]) -> list[Mark]:
             end = next((k for k in range(place, len(row)) if depths[k] < depths[place]), len(row))
             return row[place + 3 : end]
     return row
-
-
-def _as_gap(mark: Mark) -> Mark:
-    return Mark(MarkKind.SIGN, GAP, mark.span) if mark.sign == CELL else mark
 
 
 def has_relation(marks: list[Mark]) -> bool:

@@ -7,7 +7,7 @@ from itertools import accumulate
 from symboundary.reading import spellings as s
 from symboundary.reading import syntax as t
 from symboundary.reading import work_limits
-from symboundary.reading.marks import (
+from symboundary.reading.marks.mark import (
     CELL,
     GAP,
     ROW,
@@ -15,9 +15,9 @@ from symboundary.reading.marks import (
     MarkKind,
     Marks,
     depth_change,
-    marks_of,
     split_at,
 )
+from symboundary.reading.marks.scanner import marks_of
 from symboundary.reading.source import NOWHERE
 from symboundary.reading.tokens import supplied
 from symboundary.reading.work_limits import Unreadable
@@ -238,7 +238,6 @@ class _Parser:
         return node
 
     def _lowered(self, node: t.Node, script: Marks) -> t.Node:
-        """The node with a subscript."""
         if node == t.Symbol("Σ") and any(mark.sign in ("=", "∈") for mark in script[1:2]):
             node = t.Function("∑") if script[0].text not in "yY" else node
         if isinstance(node, t.Function):

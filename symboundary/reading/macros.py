@@ -76,7 +76,6 @@ class _Expander:
         return result
 
     def _call(self, token: Token, macro: _Macro) -> None:
-        """Take a macro's arguments, and put its expansion back on the stream."""
         stream = self._stream
         while self._open and self._open[-1] > len(stream):
             self._open.pop()

@@ -161,7 +161,6 @@ def _maths(piece: re.Match[str], jekyll: bool) -> str:
 
 
 def _unescaped(maths: str, characters: str) -> str:
-    """The maths without the backslash before each of these characters."""
     # The blanks go in front, since one after a backslash would part it from its command.
     escapes = re.compile(rf"((?:\\[{characters}])+)|\\\\")
     return escapes.sub(lambda m: m[1][1::2].rjust(len(m[1]), BLANK) if m[1] else m[0], maths)

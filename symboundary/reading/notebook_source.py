@@ -19,7 +19,6 @@ class _Placed(str):
 
 
 def looks_like_one(text: str) -> bool:
-    """Whether the text starts as the JSON of a notebook does."""
     return bool(re.match(r'\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"\s*:', text))
 
 

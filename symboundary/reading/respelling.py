@@ -18,5 +18,4 @@ def symbol(letter: str, *indices: str | None, accent: str = "") -> str:
 
 
 def of(node: t.Symbol) -> str:
-    """The LaTeX of a parsed symbol."""
     return symbol(node.letter, *node.indices, accent=node.accent)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from symboundary.reading import doubts, grammar
 from symboundary.reading import spellings as s
 from symboundary.reading.clauses import Clause, clauses
-from symboundary.reading.marks import GAP, ROW, Mark, MarkKind, depth_change, span_of
+from symboundary.reading.marks.mark import GAP, ROW, Mark, MarkKind, depth_change, span_of
 from symboundary.reading.segments import SourceDirective, SourceFormula, SourceHeading, SourcePart
 from symboundary.reading.source import NOWHERE, Span
 from symboundary.reading.syntax import Dots, Node

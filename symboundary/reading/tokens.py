@@ -82,7 +82,6 @@ def commands(names: str) -> set[str]:
 
 
 def blanked(found: re.Match[str]) -> str:
-    """As many blanks as the match has characters."""
     return BLANK * len(found[0])
 
 

@@ -105,7 +105,6 @@ def _tokens(text: str, name: str | None, format: str) -> tuple[Source, list[Toke
 
 
 def _within(text: str, limit: int) -> str:
-    """The text, unless it is over the limit."""
     if len(text) > limit:
         raise SymboundaryError(f"the text is over the limit of {limit:,} characters; split it")
     return text

@@ -7,7 +7,7 @@ import pytest
 
 import symboundary as sb
 from symboundary.reading import whole_document
-from symboundary.reading.marks import marks_of
+from symboundary.reading.marks.scanner import marks_of
 from symboundary.reading.segments import SourceDirective, SourceFormula, SourceHeading
 
 SLIP = r"(x-\mu)^2 = x^2 - x\mu + \mu^2"

@@ -10,7 +10,8 @@ import pytest
 from symboundary.api.check import Report
 from symboundary.checking import report as r
 from symboundary.reading import whole_document
-from symboundary.reading.marks import marks_of, span_of
+from symboundary.reading.marks.mark import span_of
+from symboundary.reading.marks.scanner import marks_of
 from tests.support import CASES, run
 
 TEXT = r"""\def\m{\mu}\def\lost{a - b}

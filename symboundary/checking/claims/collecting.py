@@ -61,7 +61,6 @@ class _Finder:
                 yield from self._chain(line, later)
 
     def _chain(self, line: PassageLine, later: ParsedStatement | None) -> Iterator[Claim]:
-        """The claims of a statement, sign by sign."""
         statement = line.statement
         chain = self._chains.get(statement.continues, [])
         if not statement.continues:

@@ -47,13 +47,9 @@ def _with_sign(node: t.Node, upper: bool) -> t.Node:
     return node
 
 
-def _has_two_signs(node: t.Node) -> bool:
-    return any(isinstance(p, t.SignedTerms) and set(p.signs) & set("±∓") for p in t.walk(node))
-
-
 def sides(left: t.Node, right: t.Node) -> t.Sides:
     """The two sides as one relation. x = ±a becomes (x − a)(x + a) = 0."""
-    if not _has_two_signs(right):
+    if not any(isinstance(p, t.SignedTerms) and set(p.signs) & set("±∓") for p in t.walk(right)):
         return t.Sides(left, right)
     branches = (_difference(left, _with_sign(right, upper)) for upper in (True, False))
     return t.Sides(t.product(*branches), t.ZERO)

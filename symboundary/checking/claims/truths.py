@@ -151,7 +151,6 @@ def _is_a_squared_offset(node: t.Node) -> bool:
 
 
 def _of_function(letter: str, new: Formula, sentence: str) -> Iterator[Check]:
-    """The checks of a function of x as a density, a distance or a score."""
     notes, own = new.notes, tuple(new.notes.means)
     is_root = t.is_form(new.node, "root") and notes.spreads and not notes.has_prior
     is_distance = is_root and cues.NAMES_THE_DISTANCE.search(sentence)
@@ -171,7 +170,6 @@ def _of_function(letter: str, new: Formula, sentence: str) -> Iterator[Check]:
 
 
 def _of_coefficient(letter: str, new: Formula) -> Iterator[Check]:
-    """The checks of a constant as a weight, an offset or a threshold."""
     notes, (shape,) = new.notes, new.shapes
     # Which quantities it could be, and whether it is marked out as each.
     quantities: dict[str, object] = {}

@@ -151,7 +151,6 @@ def after(statement: ParsedStatement, env: Environment) -> Environment:
 def _with_point(
     statement: ParsedStatement, x: t.Node, value: t.Node, env: Environment
 ) -> Environment:
-    """The environment in which x, or an entry of it, has a value."""
     is_entry = isinstance(x, t.Symbol) and bool(x.indices) and not v.is_marked_point(x)
     meant = _size(value) > 1 or cues.NAMES_A_POINT.search(cues.last_sentence(statement.before))
     key = ("x", None, x.indices[0]) if isinstance(x, t.Symbol) and is_entry else POINT

@@ -184,6 +184,11 @@ def is_point(node: t.Node) -> bool:
     )
 
 
+def is_on_x(index: str, node: t.Node) -> bool:
+    """Whether some x in the formula has this subscript."""
+    return any(is_point(x) and index in x.indices for x in t.symbols(node))
+
+
 def is_marked_point(node: t.Node) -> bool:
     """Whether it is a particular point, such as x*, x₀ or x_crit."""
     if not isinstance(node, t.Symbol) or not is_point(node):

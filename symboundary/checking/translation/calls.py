@@ -190,17 +190,13 @@ def _as_meant(before: t.Node, node: t.Node, rest: list[t.Node], has_vectors: boo
     """A factor as its neighbours show it: Σ as a sum, ∑ as a covariance, or the π of 2π."""
     core = t.core(node)
     if type(core) is t.Symbol and core.letter == "Σ" and len(core.indices) == 1:
-        sums_features = not has_vectors and _has_index_on_x(rest, core.indices[0])
+        sums_features = not has_vectors and any(v.is_on_x(core.indices[0], x) for x in rest)
         if sums_features or _starts_with_a_probability(rest):
             return t.Function("∑", core.indices)
     if isinstance(node, t.Function) and node.name == "∑" and node.upper is None:
         is_between_vectors = t.is_form(before, "transpose") and len(rest) == 1
         return t.Symbol("Σ", node.indices) if is_between_vectors else node
     return Given(w.Pi()) if node == t.Symbol("π") and before == t.TWO else node
-
-
-def _has_index_on_x(factors: list[t.Node], index: str) -> bool:
-    return any(v.is_point(x) and index in x.indices for part in factors for x in t.symbols(part))
 
 
 def _starts_with_a_probability(factors: list[t.Node]) -> bool:

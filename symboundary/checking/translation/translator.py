@@ -231,8 +231,7 @@ class Translator:
             raise OtherTopic("it sums over a part of a range")
         if index in scope.usage.features or index == ellipses.INDEX:
             return self._over_features(big, index, node, scope)
-        is_on_x = any(v.is_point(x) and index in x.indices for x in t.symbols(node))
-        if big.name == "∏" or is_on_x or index not in used:
+        if big.name == "∏" or v.is_on_x(index, node) or index not in used:
             raise OtherTopic("it runs over a sample")
         return self._over_classes(index, node, scope)
 

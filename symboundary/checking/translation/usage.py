@@ -8,6 +8,7 @@ from symboundary.reading import ellipses
 from symboundary.reading import syntax as t
 
 _DIMENSIONS = set("dDpnmNMFkl")
+_GRAM_MATRIX = (t.Form("transpose", (t.Symbol("X"),)), t.Symbol("X"))
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ def _has_data(found: _Inventory) -> bool:
     """Whether X is a table of data: there is XᵀX, or an X beside a transpose and no mean."""
     has_capital = any(x.letter == "X" and x in found.operands for x in found.points)
     is_table = has_capital and found.is_transposed and not found.means
-    return is_table or any(map(_is_a_gram_matrix, found.parts))
+    return is_table or _GRAM_MATRIX in map(t.factors_of, found.parts)
 
 
 def _has_vectors(found: _Inventory) -> bool:
@@ -147,11 +148,6 @@ def _has_only_scores(found: _Inventory) -> bool:
     """Whether it is made of discriminants, x and 0 alone."""
     are_scores = all(x.letter in v.DISCRIMINANTS or v.is_point(x) for x in found.symbols)
     return are_scores and all(part == t.ZERO for part in found.parts if isinstance(part, t.Numeral))
-
-
-def _is_a_gram_matrix(node: t.Node) -> bool:
-    table = t.Symbol("X")
-    return t.factors_of(node) == (t.Form("transpose", (table,)), table)
 
 
 def _dimension(parts: list[t.Node], operands: list[t.Symbol]) -> str | None:

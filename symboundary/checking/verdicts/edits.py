@@ -45,18 +45,15 @@ class Clues:
 
 
 def _around(slip: str, node: t.Node, result: t.Node, before: str, after: str = "") -> Edit:
-    """The edit that types LaTeX before and after a node."""
     changes = ((node.span.before, before), (node.span.after, after))
     return Edit(slip, node, result, tuple(change for change in changes if change[1]))
 
 
 def _instead(slip: str, node: t.Node, result: t.Node, latex: str) -> Edit:
-    """The edit that types LaTeX in the place of a node."""
     return Edit(slip, node, result, ((node.span, latex),))
 
 
 def _flip(node: t.SignedTerms, places: range) -> Edit:
-    """The edit that flips the signs of the terms at these places."""
     signs, changes = list(node.signs), []
     for k in places:
         signs[k] = _FLIPPED.get(signs[k], signs[k])
@@ -300,6 +297,5 @@ def applied(root: t.Node, made: tuple[Edit, ...], parents: Mapping[int, t.Node])
 
 
 def ancestors(node: t.Node, parents: Mapping[int, t.Node]) -> Iterator[t.Node]:
-    """The nodes that a part stands in, from the nearest outwards."""
     while id(node) in parents:
         yield (node := parents[id(node)])

@@ -132,7 +132,6 @@ def _is_worth_trying(check: Check) -> bool:
 
 
 def _why_not(claim: Claim, cases: list[Case]) -> str:
-    """The message for a claim that is neither accepted nor accused."""
     if cases:
         return cases[0].why_not()
     unknowns = sorted({name for formula in claim.written for name in formula.notes.unknowns})

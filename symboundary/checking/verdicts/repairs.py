@@ -123,7 +123,6 @@ class _Search:
         return replace(reading, edited={id(self._root): tree}).view
 
     def accepts(self, edits: tuple[Edit, ...]) -> bool:
-        """Whether the check holds once the edits are made."""
         attempt, tree = self._attempt, self._tree(edits)
         try:
             view = self._view(tree)

@@ -131,7 +131,6 @@ def _on_covariances(check: Check, env: Environment, setting: ModelSetting) -> It
 
 
 def _on_dimension(check: Check, env: Environment) -> Iterator[Condition]:
-    """The condition that there is one feature, or that there are two."""
     old, new, said = check.old.notes, check.new.notes, env.said
     if not (new.has_products or (new.has_vectors and old.has_products)):
         yield Condition(cues.ONE_FEATURE, cues.ONE_FEATURE in said, _setting(dimension=1))
@@ -170,7 +169,6 @@ def values(check: Check, env: Environment) -> list[Condition]:
 
 
 def under(setting: ModelSetting, chosen: Iterable[Condition]) -> ModelSetting:
-    """The setting with these conditions added."""
     for condition in chosen:
         setting = condition.apply(setting)
     return setting

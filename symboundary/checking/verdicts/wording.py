@@ -77,7 +77,6 @@ def old_name(check: Check) -> str:
 
 
 def sentence(check: Check, holds: bool) -> str:
-    """The message that a check holds, or that it fails."""
     if_right, if_wrong = _SENTENCES[check.kind]
     return (if_right if holds else if_wrong).format(old_name(check))
 
@@ -95,7 +94,6 @@ def acceptance(check: Check, is_rounded: bool, given: list[str], needed: list[st
 
 
 def undefined(names: list[str]) -> str:
-    """The message that these names have no meaning."""
     verb = "stands" if len(names) == 1 else "stand"
     return f"the text does not say what {', '.join(names)} {verb} for"
 

@@ -41,7 +41,6 @@ class Scanner:
         self._spaced = False
 
     def run(self) -> Marks:
-        """The marks of all the tokens."""
         while self.stream:
             self._guess()
             token = self.stream.take()
