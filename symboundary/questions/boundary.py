@@ -30,12 +30,8 @@ class BoundaryQuestion(Question):
             return sentence(
                 "Find the boundary of the {rule} between each two {kind}.", rule=rule, kind=kind
             )
-        first, second = map(self.model.ref, self.model.pairs[0])
-        return sentence(
-            "Find the boundary of the {rule} between {first} and {second}.",
-            rule=rule,
-            first=first,
-            second=second,
+        return self.words(
+            "Find the boundary of the {rule} between {first} and {second}.", rule=rule
         )
 
     def work(self, writer: Writer) -> list[Result]:

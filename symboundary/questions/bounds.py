@@ -1,5 +1,7 @@
 """Bhattacharyya's and Chernoff's bounds on the Bayes error of two classes."""
 
+from collections.abc import Callable
+
 import sympy as sp
 
 from symboundary.document.blocks import Text
@@ -22,6 +24,7 @@ from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named, Relation
+from symboundary.model.parameters import Parameters
 from symboundary.probability import chernoff, operating_points
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
@@ -38,6 +41,12 @@ _LARGEST_WRITTEN_OUT = 2
 
 
 class Bounds(Question):
+    heading = "Bounds on the probability of error"
+    task = (
+        "Find the Bhattacharyya and Chernoff bounds on the Bayes error between {first} and "
+        "{second}."
+    )
+
     def prepare(self) -> None:
         self._pair = self.pair()
         self._two = projections.two_classes(self.parameters, self._pair).without_loss()
@@ -46,18 +55,6 @@ class Bounds(Question):
         self._log_odds = w.Log(w.Fraction(*self._priors))
         self._s = Name(letter(self.model, "sua"))
         self._k = Name("exponent", spelling=f"k({self._s.role})")
-
-    def title(self) -> Text:
-        return ("Bounds on the probability of error",)
-
-    def statement(self) -> Text:
-        first, second = map(self.model.ref, self._pair)
-        return sentence(
-            "Find the Bhattacharyya and Chernoff bounds on the Bayes error between {first} and "
-            "{second}.",
-            first=first,
-            second=second,
-        )
 
     def work(self, writer: Writer) -> list[Result]:
         if self.model.has_costs:
@@ -165,9 +162,7 @@ class Bounds(Question):
         style.show(writer, bound, end=",", key=True)
         writer.say("where", key=True)
         if self._is_written_out():
-            exponent = writer.equal(
-                exponent, self._in(s, chernoff.exponent(self._two, self._symbol()))
-            )
+            exponent = writer.equal(exponent, self._in(s, chernoff.exponent))
         style.show(writer, exponent, key=True)
         writer.say(self._reason(s, least), witnesses=least, key=True)
         style.show(writer, working[0], end="," if working[1:] else ".", key=True)
@@ -234,7 +229,7 @@ class Bounds(Question):
     def _slope(self, s: Expr) -> Expr:
         """The derivative of the exponent."""
         if self._is_written_out():
-            return self._in(s, chernoff.slope(self._two, self._symbol()))
+            return self._in(s, chernoff.slope)
         first, second = self._densities
         own, other = first.covariance, second.covariance
         gap, change, rest = w.minus(first.mean, second.mean), w.minus(other, own), w.minus(ONE, s)
@@ -253,11 +248,9 @@ class Bounds(Question):
         is_small = self.parameters.dimension <= _LARGEST_WRITTEN_OUT
         return not self.style.is_rounded and (is_small or self._two.assumption.is_shared)
 
-    def _symbol(self) -> sp.Symbol:
-        return self.scribe.symbol(self._s)
-
-    def _in(self, s: Expr, terms: list[sp.Expr]) -> Expr:
-        """These terms, with `s` for their symbol."""
+    def _in(self, s: Expr, terms_of: Callable[[Parameters, sp.Symbol], list[sp.Expr]]) -> Expr:
+        """The sum of the terms of the exponent, or of its slope, at this s."""
+        terms = terms_of(self._two, self.scribe.symbol(self._s))
         written = w.add(*(self.scribe.write(term) for term in terms if term != 0))
         return w.substitute(written, {self._s: s})
 
@@ -265,9 +258,7 @@ class Bounds(Question):
         """Evaluate the bound ∫(P₁p₁)ˢ(P₂p₂)¹⁻ˢ a second time, from the law of ln(p₁/p₂)."""
         numeric, put = rate_witnesses.instance(writer, self._two, bound)
         second = operating_points.log_bound(numeric, evaluation.to_float(s))
-        rate_witnesses.require_equal(
-            writer, evaluation.to_float(w.Log(put(bound.parts[-1]))), second
-        )
+        rate_witnesses.require_equal(writer, w.Log(put(bound.parts[-1])), second)
 
 
 def _exact(chain: Theorem) -> Expr:

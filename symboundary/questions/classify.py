@@ -6,7 +6,6 @@ from itertools import permutations
 
 import sympy as sp
 
-from symboundary.derivation.worked.inverses import show_inverses
 from symboundary.document.blocks import Text, listed
 from symboundary.document.number_style import (
     LARGEST_IN_A_PRODUCT,
@@ -43,7 +42,6 @@ from symboundary.questions.base.scores import (
     Marginal,
     PointScores,
     given_point,
-    has_inverses,
     whole_densities,
 )
 
@@ -78,20 +76,13 @@ class Classify(Question):
         wanted = "posterior probabilities"
         if self._has_costs:
             wanted = "posterior probabilities and conditional risks"
+        point = self._observed()
         if self._missing:
-            return sentence(
-                "Classify a point with {values} for which {absent} missing, and give its {wanted}.",
-                values=self._observed(),
-                absent=self._absent(),
-                wanted=wanted,
-            )
-        return sentence(
-            "Classify the point with {values}, and give its {wanted}."
-            if len(self._kept) > _MOST_IN_A_TITLE
-            else "Classify {values}, and give its {wanted}.",
-            values=self._observed(),
-            wanted=wanted,
-        )
+            template = "a point with {values} for which {absent} missing"
+            point = sentence(template, values=point, absent=self._absent())
+        elif len(self._kept) > _MOST_IN_A_TITLE:
+            point = sentence("the point with {values}", values=point)
+        return sentence("Classify {point}, and give its {wanted}.", point=point, wanted=wanted)
 
     def work(self, writer: Writer) -> list[Result]:
         point = self._observed()
@@ -110,14 +101,12 @@ class Classify(Question):
             ValueResult("densities", ResultKind.VECTOR, densities),
             ValueResult("posteriors", ResultKind.VECTOR, posteriors, as_defined=True),
         ]
-        if not self._has_costs:
-            return [*found, self._decide(writer, list(scores.discriminants.values()))]
-        risks = self._risks(writer, [chain.first for chain in posteriors])
-        return [
-            *found,
-            ValueResult("risks", ResultKind.VECTOR, risks[: len(posteriors)], as_defined=True),
-            self._decide(writer, [w.Neg(chain.first) for chain in risks]),
-        ]
+        merits: list[Expr] = list(scores.discriminants.values())
+        if self._has_costs:
+            risks = self._risks(writer, [chain.first for chain in posteriors])
+            of_classes, merits = risks[: len(posteriors)], [w.Neg(risk.first) for risk in risks]
+            found.append(ValueResult("risks", ResultKind.VECTOR, of_classes, as_defined=True))
+        return [*found, self._decide(writer, merits)]
 
     def _observed(self) -> Text:
         """The point, or each feature that is not missing with its value."""
@@ -139,9 +128,9 @@ class Classify(Question):
         """Each class in the features that the point has. If it lacks any, they are shown."""
         model, kept = self.model, self._kept
         if not self._missing:
-            if not has_inverses(self.earlier):
-                show_inverses(writer, model)
-            return whole_densities(model, given_point(self.scribe, self._point), model.classes)
+            return whole_densities(
+                writer, self, given_point(self.scribe, self._point), model.classes
+            )
         found, shown = {}, []
         for k in model.classes:
             name = w.Name("likelihood", of_class=model.labels[k], feature=self._features)

@@ -1,7 +1,6 @@
 """The discriminant of each class."""
 
 from symboundary.derivation.worked.pairs import algebra_for
-from symboundary.document.blocks import Text
 from symboundary.document.results import (
     Result,
 )
@@ -10,11 +9,8 @@ from symboundary.questions.base.question import Question
 
 
 class Discriminants(Question):
-    def title(self) -> Text:
-        return ("The discriminants",)
-
-    def statement(self) -> Text:
-        return ("Find the discriminant function of each class.",)
+    heading = "The discriminants"
+    task = "Find the discriminant function of each class."
 
     def work(self, writer: Writer) -> list[Result]:
         self.algebra = algebra_for(writer, self.model)

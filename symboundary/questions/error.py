@@ -334,8 +334,7 @@ class Error(Question):
             totals.tabulate(writer, model, rounded)
         sums = outcomes.totals(writer)
         self._confirm(writer, cells, sums)
-        outcomes.conclude(writer, sums)
-        return outcomes.results(sums, [*axis.witnesses, *rule.witnesses], confusion=rates)
+        return outcomes.conclude(writer, sums, [*axis.witnesses, *rule.witnesses], confusion=rates)
 
     def _axis(self, writer: Writer, statistic: _Statistic) -> Axis:
         """Introduce the statistic on the page, and return it."""
@@ -360,6 +359,4 @@ class Error(Question):
                 rate_witnesses.require_equal(writer, number, second, rate_witnesses.UNSEEN)
         seconds = second_opinion.totals(parameters, numbers)
         for key, theorem in sums.items():
-            rate_witnesses.require_equal(
-                writer, evaluation.to_float(put(theorem.first)), seconds[key]
-            )
+            rate_witnesses.require_equal(writer, put(theorem.first), seconds[key])

@@ -33,7 +33,7 @@ class ErrorAt(Question):
                 f"a threshold needs one feature, and the model has {self.parameters.dimension}; "
                 "ask for error instead"
             )
-        self._pair, value = self.pair(), self.number()
+        self._pair, value = self.pair(), self.value(self.argument)
         self._end = Endpoint(self.scribe.entry(value, rounded="e" in self.argument.lower()), value)
         self._two = replace(projections.two_classes(self.parameters, self._pair), reject=None)
         self._means = [own.mean[0] for own in self._two.classes]
@@ -89,12 +89,10 @@ class ErrorAt(Question):
         sums = outcomes.totals(writer)
         numeric, put = rate_witnesses.instance(writer, self._two, *sums.values())
         rates = second_opinion.of_threshold(numeric, to_sympy(put(end.written), 1), lower)
+        seconds = second_opinion.totals(numeric, rates)
         for key, theorem in sums.items():
-            rate_witnesses.require_probability(
-                writer, put(theorem.first), second_opinion.totals(numeric, rates)[key]
-            )
-        outcomes.conclude(writer, sums)
-        return outcomes.results(sums, [order])
+            rate_witnesses.require_probability(writer, put(theorem.first), seconds[key])
+        return outcomes.conclude(writer, sums, [order])
 
     def _prove_order(self, writer: Writer) -> Theorem:
         """μ₁ < μ₂ or μ₁ > μ₂, which the page supposes if the symbols leave it open."""

@@ -121,6 +121,7 @@ def set_out_points(writer: Writer, model: WorkedModel) -> None:
 
 
 class EstimateQuestion(Question):
+    heading = "The estimates"
     concerns_every_class = True
 
     @classmethod
@@ -131,9 +132,6 @@ class EstimateQuestion(Question):
         self._method, self._points = _method(self.parameters), _points(self.parameters)
         # The estimates may be short, though the boundaries that follow from them are not.
         self._style, self._size = self.style.for_estimates(), self.parameters.dimension
-
-    def title(self) -> Text:
-        return ("The estimates",)
 
     def statement(self) -> Text:
         spread = "variance" if self._size == 1 else "covariance"

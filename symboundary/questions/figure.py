@@ -2,7 +2,6 @@
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document import blocks
-from symboundary.document.blocks import Text
 from symboundary.document.results import (
     FigureResult,
     Result,
@@ -12,18 +11,14 @@ from symboundary.questions.base.question import Question
 
 
 class FigureQuestion(Question):
+    task = "Sketch the decision regions."
+
     @classmethod
     def suits(cls, model: WorkedModel) -> bool:
         return not model.parameters.symbols
 
     def prepare(self) -> None:
         self.parameters.require_numbers("a figure")
-
-    def title(self) -> Text:
-        return ()
-
-    def statement(self) -> Text:
-        return ("Sketch the decision regions.",)
 
     def work(self, writer: Writer) -> list[Result]:
         pairs = self.model.pairs

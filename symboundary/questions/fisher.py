@@ -2,7 +2,6 @@
 
 import sympy as sp
 
-from symboundary.document.blocks import Text
 from symboundary.document.number_style import (
     LARGEST_IN_A_PRODUCT,
     LARGEST_MATRIX,
@@ -15,7 +14,6 @@ from symboundary.document.results import (
     ValueResult,
 )
 from symboundary.document.scribe import grid
-from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact import matrices, rational
@@ -36,6 +34,9 @@ _SHORT_RADICAND = 6
 
 
 class Fisher(Question):
+    heading = "Fisher's direction"
+    task = "Find Fisher's direction for {first} and {second}, as a unit vector."
+
     def prepare(self) -> None:
         self._pair = self.pair()
         self._size = self.parameters.dimension
@@ -46,17 +47,6 @@ class Fisher(Question):
             raise SymboundaryError("with one feature there is no direction to choose")
         if all(map(rational.is_zero, self._step)):
             raise SymboundaryError("the two means are equal, so no direction separates them")
-
-    def title(self) -> Text:
-        return ("Fisher's direction",)
-
-    def statement(self) -> Text:
-        first, second = map(self.model.ref, self._pair)
-        return sentence(
-            "Find Fisher's direction for {first} and {second}, as a unit vector.",
-            first=first,
-            second=second,
-        )
 
     def work(self, writer: Writer) -> list[Result]:
         style, scatter = self.style, Covariance(self._scatter())

@@ -38,6 +38,12 @@ _HALF = w.number(1, 2)
 
 
 class LikelihoodRatio(Question):
+    heading = "The likelihood-ratio test"
+    task = (
+        "Write the choice between {first} and {second} as a likelihood-ratio test, and reduce "
+        "it to its simplest form."
+    )
+
     def prepare(self) -> None:
         self._pair = self.pair()
         if pair_quadrics.opposed(self.parameters, *self._pair) != self._pair:
@@ -48,18 +54,6 @@ class LikelihoodRatio(Question):
         first, second = self._pair
         stakes = self.parameters.risk_difference(first, second)
         self._stakes = stakes[first], -stakes[second]
-
-    def title(self) -> Text:
-        return ("The likelihood-ratio test",)
-
-    def statement(self) -> Text:
-        first, second = map(self.model.ref, self._pair)
-        return sentence(
-            "Write the choice between {first} and {second} as a likelihood-ratio test, and reduce "
-            "it to its simplest form.",
-            first=first,
-            second=second,
-        )
 
     def work(self, writer: Writer) -> list[Result]:
         model, style = self.model, self.style

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from symboundary.document.blocks import Text
 from symboundary.document.quantities import ONE
 from symboundary.document.results import (
     Result,
@@ -10,7 +9,6 @@ from symboundary.document.results import (
     ValueResult,
     number_result,
 )
-from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign
@@ -22,24 +20,25 @@ from symboundary.probability.approximation import spanning
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.letters import threshold_names
-from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, ratio_tests
 from symboundary.questions.rates.normal_axis import NormalAxis
-from symboundary.questions.rates.ratio_tests import CUTOFF, AxisTests
-from symboundary.regions import projections
+from symboundary.questions.rates.ratio_tests import CUTOFF, AxisTests, RatioQuestion
 
 _PRIOR, _RISK = Name("least_favourable", spelling="P^{*}"), Name("minimax", spelling="R^{*}")
 
 
-class Minimax(Question):
-    takes_roots = True
+class Minimax(RatioQuestion):
+    heading = "The minimax rule"
+    task = (
+        "Suppose that the priors of {first} and {second} are unknown. Find the minimax rule, "
+        "its risk, and the least favourable prior."
+    )
 
     def prepare(self) -> None:
-        self._pair = self.pair()
-        self._densities = ratio_tests.densities_of(self.parameters, self._pair)
-        self._two = two = projections.with_prior(
-            projections.two_classes(self.parameters, self._pair)
-        )
+        super().prepare()
+        two = self._two
+        # With rejection, a Bayes rule is none of the tests that have one cut-off.
+        self._has_an_axis &= two.reject is None
         (right, missed), (mistaken, found) = two.losses
         is_even = sign(right - found) == 0 and sign(missed - mistaken) == 0
         self._is_symmetric = is_even and two.assumption.is_shared and two.reject is None
@@ -63,18 +62,6 @@ class Minimax(Question):
                     "check the loss matrix, whose rows are the decisions"
                 )
 
-    def title(self) -> Text:
-        return ("The minimax rule",)
-
-    def statement(self) -> Text:
-        first, second = map(self.model.ref, self._pair)
-        return sentence(
-            "Suppose that the priors of {first} and {second} are unknown. Find the minimax rule, "
-            "its risk, and the least favourable prior.",
-            first=first,
-            second=second,
-        )
-
     def work(self, writer: Writer) -> list[Result]:
         writer.say(
             "By {theorem}, the minimax rule is the Bayes rule that has the same risk in both "
@@ -83,22 +70,13 @@ class Minimax(Question):
             key=True,
         )
         if self._two.reject is None:
+            decides = self._the_test(writer)
             writer.say(
-                "Every Bayes rule decides {second} when {test}, for some {cutoff}.",
-                second=self.model.ref(self._pair[1]),
-                test=ratio_tests.the_test(writer, self.model, self._pair),
-                cutoff=CUTOFF,
+                "Every Bayes rule {decides}, for some {cutoff}.", decides=decides, cutoff=CUTOFF
             )
         else:
             writer.say("Every Bayes rule puts cut-offs on the ratio of the two densities.")
-        posed, again = (self.model, self._pair, self._densities), ratio_tests.is_introduced(self)
-        if self._two.reject is not None or not ratio_tests.has_an_axis(self._densities):
-            if not again:
-                ratio_tests.show_log_ratio(writer, *posed)
-            with writer.unchecked():
-                return self._numerically(writer)
-        with ratio_tests.along_an_axis(writer, *posed, again=again) as tests:
-            return self._along_an_axis(writer, tests)
+        return self._work_the_tests(writer)
 
     def _class_risk(self, truth: int, miss: Expr) -> Expr:
         """The loss of the right decision, and the extra loss of a miss times its probability."""
@@ -153,11 +131,11 @@ class Minimax(Question):
         for k in (0, 1):
             estimate = second.at(k, -ratio_tests.exact_level(w.Log(odds)))
             rate_witnesses.require_probability(writer, put(risk.first), estimate)
-        found: list[Result] = [
+        return [
             number_result("prior", prior, solution),
             number_result("risk", risk, solution),
+            *cuts,
         ]
-        return [*found, cuts] if self.parameters.dimension == 1 else found
 
     def _prior(self, writer: Writer, log_cutoff: Expr) -> Theorem:
         """Show and return the prior whose Bayes rule has this cut-off.
@@ -190,7 +168,11 @@ class Minimax(Question):
         return theorem
 
     def _numerically(self, writer: Writer) -> list[Result]:
-        """Show the prior that makes the two risks equal, where they have no closed form."""
+        with writer.unchecked():
+            return self._search(writer)
+
+    def _search(self, writer: Writer) -> list[Result]:
+        """Show the prior that makes the two risks equal, and their value."""
         model, risks = self.model, operating_points.ClassRisks(self._two)
         limits = operating_points.enclose(risks.gap, risks.ratio.spread)
         log_odds = rate_witnesses.between(writer, Name("log_odds"), *limits)
@@ -236,13 +218,10 @@ class Minimax(Question):
             number_result("risk", risk, log_odds, equation),
         ]
         if self.parameters.dimension == 1:
-            cuts = self._thresholds(writer, limits)
-            found.append(
-                ValueResult("thresholds", ResultKind.POINT_SET, cuts, witnesses=[equation])
-            )
+            found.append(self._thresholds(writer, limits, equation))
         return found
 
-    def _thresholds(self, writer: Writer, limits: Sequence[float]) -> list[Theorem]:
+    def _thresholds(self, writer: Writer, limits: Sequence[float], balance: Theorem) -> Result:
         """Show and return the thresholds of the Bayes rule whose log-odds lie between these."""
         low, high = (operating_points.thresholds(self._two, at) for at in limits)
         names = threshold_names(self.model, len(low))
@@ -251,4 +230,4 @@ class Minimax(Question):
         ]
         writer.say("The rule changes its decision at", key=True)
         writer.show(*found, end=".", key=True, packed=True)
-        return found
+        return ValueResult("thresholds", ResultKind.POINT_SET, found, witnesses=[balance])

@@ -8,7 +8,6 @@ from symboundary.document.results import (
     Result,
     number_result,
 )
-from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign, to_float
@@ -19,10 +18,15 @@ from symboundary.probability.approximation import Approximation, combination, sp
 from symboundary.probability.ratio import LogRatio
 from symboundary.proof import cited, evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.question import Question
 from symboundary.questions.rates import rate_witnesses, ratio_tests
 from symboundary.questions.rates.normal_axis import NormalAxis
-from symboundary.questions.rates.ratio_tests import CUTOFF, DETECTION, FALSE_ALARM, AxisTests
+from symboundary.questions.rates.ratio_tests import (
+    CUTOFF,
+    DETECTION,
+    FALSE_ALARM,
+    AxisTests,
+    RatioQuestion,
+)
 from symboundary.regions import thresholds
 
 _SMALLEST_RATE = sp.Rational(1, 10**100)
@@ -30,13 +34,13 @@ _SMALLEST_RATE = sp.Rational(1, 10**100)
 _COARSEST = 2e-8
 
 
-class NeymanPearson(Question):
+class NeymanPearson(RatioQuestion):
+    heading = "The Neyman–Pearson test"
     example = "0.05"
-    takes_roots = True
 
     def prepare(self) -> None:
-        self._pair, self._rate = self.pair(), self.number()
-        self._two = ratio_tests.densities_of(self.parameters, self._pair)
+        super().prepare()
+        self._rate = self.value(self.argument)
         sides = [sign(part, self.parameters.conditions) for part in (self._rate, 1 - self._rate)]
         if 0 in sides or -1 in sides:
             raise SymboundaryError(
@@ -44,9 +48,9 @@ class NeymanPearson(Question):
             )
         if any(sign(part - _SMALLEST_RATE) == -1 for part in (self._rate, 1 - self._rate)):
             raise SymboundaryError("give a rate that is at least 1e-100 away from 0 and from 1")
-        self._has_formula = ratio_tests.has_formulas(self._two)
+        self._has_formula = self._has_formulas()
         if not self._has_formula:
-            self._two.require_numbers("a test that is found numerically")
+            self._densities.require_numbers("a test that is found numerically")
             if not self._rate.is_number:
                 raise SymboundaryError(
                     "this test is found numerically, so give a number as the rate"
@@ -55,16 +59,10 @@ class NeymanPearson(Question):
         if self._rate.is_number:
             self._alpha = Named(Name("alpha"), self._alpha)
 
-    def title(self) -> Text:
-        return ("The Neyman–Pearson test",)
-
     def statement(self) -> Text:
-        first, second = map(self.model.ref, self._pair)
-        return sentence(
+        return self.words(
             "Find the most powerful test of {first} against {second} that errs on {first} at the "
             "rate {rate}, and its power.",
-            first=first,
-            second=second,
             rate=self._given_rate(),
         )
 
@@ -76,31 +74,20 @@ class NeymanPearson(Question):
         return self.given(alpha if isinstance(alpha, Named) else Named(FALSE_ALARM, alpha))
 
     def work(self, writer: Writer) -> list[Result]:
-        first, second = map(self.model.ref, self._pair)
         writer.say(
-            "By {lemma}, the most powerful test decides {second} when {test}, with the cut-off "
-            "{cutoff} at which it errs on {first} at the rate {rate}.",
+            "By {lemma}, the most powerful test {decides}, with the cut-off {cutoff} at which it "
+            "errs on {first} at the rate {rate}.",
             lemma=cited.CitedResult.NEYMAN_PEARSON,
-            first=first,
-            second=second,
-            test=ratio_tests.the_test(writer, self.model, self._pair),
+            decides=self._the_test(writer),
             cutoff=CUTOFF,
+            first=self.model.ref(self._pair[0]),
             rate=self._given_rate(),
             key=True,
         )
-        again = ratio_tests.is_introduced(self)
-        if not ratio_tests.has_an_axis(self._two):
-            if not again:
-                ratio_tests.show_log_ratio(writer, self.model, self._pair, self._two)
-            with writer.unchecked():
-                return self._numerically(writer)
-        posed = self.model, self._pair, self._two, self._rate
-        orderings = thresholds.undecided(self._two, (sp.S.Zero, self._rate), (self._rate, sp.S.One))
-        with (
-            rate_witnesses.supposing(writer, self.model, orderings),
-            ratio_tests.along_an_axis(writer, *posed, again=again) as tests,
-        ):
-            return self._along_an_axis(writer, tests)
+        is_a_rate = (sp.S.Zero, self._rate), (self._rate, sp.S.One)
+        orderings = thresholds.undecided(self._densities, *is_a_rate)
+        with rate_witnesses.supposing(writer, self.model, orderings):
+            return self._work_the_tests(writer, self._rate)
 
     def _along_an_axis(self, writer: Writer, tests: AxisTests) -> list[Result]:
         """Show the threshold that gives the rate, and from it the cut-off and the power."""
@@ -125,15 +112,15 @@ class NeymanPearson(Question):
         power = tests.axis.mass(writer, DETECTION, self._pair[1], tests.region(1, ends)).theorem
         writer.say("and the power is", key=True)
         style.show(writer, power, boxed=True)
-        numeric, put = rate_witnesses.instance(writer, self._two, solution, power)
+        numeric, put = rate_witnesses.instance(writer, self._densities, solution, power)
         ratio, level = LogRatio(numeric), ratio_tests.exact_level(put(log_cutoff))
         for truth, claimed in enumerate((self._alpha, power.first)):
             rate_witnesses.require_probability(writer, put(claimed), ratio.tail(truth, -1, level))
-        found: list[Result] = [
+        found = (
             number_result("ratio", on_the_ratio, solution),
             number_result("power", power, solution),
-        ]
-        return [*found, cuts] if self.parameters.dimension == 1 else found
+        )
+        return [*found, *cuts]
 
     def _inverted(self, writer: Writer, tests: AxisTests) -> Theorem:
         """The unknown through Φ⁻¹ or a logarithm, proved to give the rate."""
@@ -166,8 +153,12 @@ class NeymanPearson(Question):
         return writer.definition(root, *steps, *style.results_of(root), witness=witness)
 
     def _numerically(self, writer: Writer) -> list[Result]:
-        """Show the cut-off and the power, where the rates have no closed form."""
-        model, ratio, rate = self.model, LogRatio(self._two), to_float(self._rate)
+        with writer.unchecked():
+            return self._search(writer)
+
+    def _search(self, writer: Writer) -> list[Result]:
+        """Show the cut-off at which the rate is met, and its power."""
+        model, ratio, rate = self.model, LogRatio(self._densities), to_float(self._rate)
 
         def excess(level: float) -> Approximation:
             """The miss of the rate at this level, from the smaller tail, which keeps its digits."""
@@ -184,7 +175,7 @@ class NeymanPearson(Question):
                 "found to 8 digits; give a larger rate"
             )
         rate_witnesses.require_probability(writer, self._alpha, rates[0])
-        operating_points.confirm_test(self._two, levels[0], *(rate.value for rate in rates))
+        operating_points.confirm_test(self._densities, levels[0], *(rate.value for rate in rates))
         first, second = (
             rate_witnesses.region_mass(writer, model, k, self._pair[1], estimate)
             for k, estimate in zip(self._pair, rates, strict=True)

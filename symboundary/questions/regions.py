@@ -12,6 +12,8 @@ from symboundary.questions.boundary import BoundaryQuestion
 
 
 class Regions(Question):
+    task = "Find the decision regions."
+
     @classmethod
     def suits(cls, model: WorkedModel) -> bool:
         """Whether there are over two decisions. The boundary of two says who wins on each side."""
@@ -22,9 +24,6 @@ class Regions(Question):
 
     def title(self) -> Text:
         return decision_regions.TITLE
-
-    def statement(self) -> Text:
-        return ("Find the decision regions.",)
 
     def work(self, writer: Writer) -> list[Result]:
         boundary = self.earlier["boundary"]

@@ -18,11 +18,16 @@ from symboundary.probability.ratio import LogRatio
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.letters import letter
-from symboundary.questions.base.question import Question
 from symboundary.questions.base.square_roots import written_root
-from symboundary.questions.rates import rate_witnesses, ratio_tests
+from symboundary.questions.rates import rate_witnesses
 from symboundary.questions.rates.normal_axis import NormalAxis
-from symboundary.questions.rates.ratio_tests import CUTOFF, DETECTION, FALSE_ALARM, AxisTests
+from symboundary.questions.rates.ratio_tests import (
+    CUTOFF,
+    DETECTION,
+    FALSE_ALARM,
+    AxisTests,
+    RatioQuestion,
+)
 from symboundary.regions import projections
 
 _AREA, _D_PRIME = Name("area", spelling=r"\mathrm{AUC}"), Name("d_prime", spelling="d'")
@@ -30,82 +35,57 @@ _INTEGRAL = Name("area_integral", spelling=r"\int_{0}^{1} P_D\,dP_F")
 _TWO = w.number(2)
 
 
-class Roc(Question):
-    takes_roots = True
+class Roc(RatioQuestion):
+    heading = "The receiver operating characteristic"
+    task = (
+        "Find the ROC of the likelihood-ratio test for detecting {second} against {first}, "
+        "and the area under it."
+    )
 
     def prepare(self) -> None:
-        self._pair = self.pair()
-        self._two = ratio_tests.densities_of(self.parameters, self._pair)
-        if not ratio_tests.has_formulas(self._two):
-            self._two.require_numbers("an area that is found numerically")
-
-    def title(self) -> Text:
-        return ("The receiver operating characteristic",)
-
-    def statement(self) -> Text:
-        first, second = map(self.model.ref, self._pair)
-        return sentence(
-            "Find the ROC of the likelihood-ratio test for detecting {second} against {first}, "
-            "and the area under it.",
-            first=first,
-            second=second,
-        )
+        super().prepare()
+        if not self._has_formulas():
+            self._densities.require_numbers("an area that is found numerically")
 
     def work(self, writer: Writer) -> list[Result]:
-        model = self.model
-        first, second = map(model.ref, self._pair)
-        writer.say(
-            "The likelihood-ratio test decides {second} when {test}. As {cutoff} varies, the ROC "
-            "plots the rate of detection {detection}, in {second}, against the rate of false "
-            "alarms {false_alarm}, in {first}.",
-            first=first,
-            second=second,
-            test=ratio_tests.the_test(writer, model, self._pair),
+        words = self.words(
+            "The likelihood-ratio test {decides}. As {cutoff} varies, the ROC plots the rate of "
+            "detection {detection}, in {second}, against the rate of false alarms {false_alarm}, "
+            "in {first}.",
+            decides=self._the_test(writer),
             cutoff=CUTOFF,
             detection=DETECTION,
             false_alarm=FALSE_ALARM,
-            key=True,
         )
-        again = ratio_tests.is_introduced(self)
-        if not ratio_tests.has_an_axis(self._two):
-            if not again:
-                ratio_tests.show_log_ratio(writer, model, self._pair, self._two)
-            writer.say(
-                "In general neither rate has a closed form. They are found numerically, from the "
-                "distribution of the log-likelihood ratio, which is a quadratic form in normal "
-                "variables."
-            )
-            theorems = {"auc": self._numerically(writer)}
-        else:
-            with ratio_tests.along_an_axis(
-                writer, model, self._pair, self._two, again=again
-            ) as tests:
-                theorems = self._along_an_axis(writer, tests)
-        numeric, put = rate_witnesses.instance(writer, self._two, theorems["auc"])
-        ratio, area = LogRatio(numeric), put(theorems["auc"].first)
-        rate_witnesses.require_probability(writer, area, ratio.ordered())
-        if not self._two.symbols:
+        writer.say(words, key=True)
+        return self._work_the_tests(writer)
+
+    def _plotted(self, writer: Writer, area: Theorem) -> Result:
+        """The area as a result, once it is evaluated a second time and its curve is drawn."""
+        numeric, put = rate_witnesses.instance(writer, self._densities, area)
+        ratio = LogRatio(numeric)
+        rate_witnesses.require_probability(writer, put(area.first), ratio.ordered())
+        if not self._densities.symbols:
             points = operating_points.curve(ratio)
-            operating_points.confirm_area(points, evaluation.to_float(area))
+            operating_points.confirm_area(points, evaluation.to_float(put(area.first)))
             labels = (
                 sentence("False alarms, {rate}", rate=FALSE_ALARM),
                 sentence("Detections, {rate}", rate=DETECTION),
             )
             writer.figure(CurvePlot(tuple(points), *labels, self._marks(ratio), diagonal=True))
-        return [number_result(name, theorem) for name, theorem in theorems.items()]
+        return number_result("auc", area)
 
-    def _along_an_axis(self, writer: Writer, tests: AxisTests) -> dict[str, Theorem]:
-        """Show the two rates and the area. Return the area and any d′, by their results' names."""
+    def _along_an_axis(self, writer: Writer, tests: AxisTests) -> list[Result]:
         rates = tests.rate(FALSE_ALARM, 0, 1), tests.rate(DETECTION, 1, 1)
         writer.say("The two rates are", key=True)
         self.style.show(writer, *rates, key=True)
         if not isinstance(tests.axis, NormalAxis):
-            return {"auc": self._power_law(writer, tests, *(rate.first for rate in rates))}
+            return [self._power_law(writer, tests, *(rate.first for rate in rates))]
         first, second = (tests.axis.normals[k] for k in self._pair)
         if tests.centre is None:
             return self._shifted(writer, tests, *(rate.first for rate in rates))
         if first.mean != second.mean:
-            return {"auc": self._numerically(writer)}
+            return [self._integrated(writer)]
         # The ratio of two centred normal variables has Cauchy's distribution.
         narrow, wide = (first, second)[:: tests.side]
         slope = written_root(self.model, tidy(wide.variance / narrow.variance))
@@ -118,13 +98,13 @@ class Roc(Question):
         )
         theorem = writer.definition(area, *self.style.results_of(area))
         self.style.show(writer, theorem, key=True)
-        return {"auc": theorem}
+        return [self._plotted(writer, theorem)]
 
     def _power_law(
         self, writer: Writer, tests: AxisTests, false_alarm: w.Expr, detection: w.Expr
-    ) -> Theorem:
+    ) -> Result:
         """Show the curve and return its area, where Σ₂ = kΣ₁ makes one tail the other's power."""
-        style, stretch = self.style, projections.proportion(self._two)
+        style, stretch = self.style, projections.proportion(self._densities)
         assert stretch is not None
         power = style.number(tidy(1 / stretch))
         if tests.side > 0:
@@ -139,11 +119,11 @@ class Roc(Question):
         writer.say("Integrating it from 0 to 1 gives the area", key=True)
         theorem = writer.definition(area, *style.results(exact))
         style.show(writer, theorem, boxed=True)
-        return theorem
+        return self._plotted(writer, theorem)
 
     def _shifted(
         self, writer: Writer, tests: AxisTests, false_alarm: w.Expr, detection: w.Expr
-    ) -> dict[str, Theorem]:
+    ) -> list[Result]:
         """Show the curve and return its area and d′, on which alone it depends for one variance."""
         style, axis = self.style, tests.axis
         assert isinstance(axis, NormalAxis)
@@ -176,19 +156,24 @@ class Roc(Question):
         formula = w.NormalCdf(w.Fraction(d_prime, w.Sqrt(_TWO)))
         area = writer.definition(Named(_AREA, lead), formula, *style.results_of(formula))
         style.show(writer, area, boxed=True)
-        return {"auc": area, "d_prime": distance}
+        return [self._plotted(writer, area), number_result("d_prime", distance)]
 
     def _say_what_the_area_is(self, writer: Writer) -> None:
-        first, second = map(self.model.ref, self._pair)
-        writer.say(
+        words = self.words(
             "The area under the curve is the probability that a point of {second} has a larger "
-            "ratio than an independent point of {first}.",
-            first=first,
-            second=second,
-            key=True,
+            "ratio than an independent point of {first}."
         )
+        writer.say(words, key=True)
 
-    def _numerically(self, writer: Writer) -> Theorem:
+    def _numerically(self, writer: Writer) -> list[Result]:
+        writer.say(
+            "In general neither rate has a closed form. They are found numerically, from the "
+            "distribution of the log-likelihood ratio, which is a quadratic form in normal "
+            "variables."
+        )
+        return [self._integrated(writer)]
+
+    def _integrated(self, writer: Writer) -> Result:
         """Show and return the area, where it has no closed form."""
         self._say_what_the_area_is(writer)
         writer.say(
@@ -196,11 +181,11 @@ class Roc(Question):
             "the probability that it is positive is found numerically:",
             key=True,
         )
-        integral = rate_witnesses.found(writer, _INTEGRAL, LogRatio(self._two).ordered())
+        integral = rate_witnesses.found(writer, _INTEGRAL, LogRatio(self._densities).ordered())
         area = writer.definition(Named(_AREA, integral.first), integral.parts[-1], witness=integral)
         with writer.unchecked():
             writer.show(area, end=".", boxed=True)
-        return area
+        return self._plotted(writer, area)
 
     def _marks(self, ratio: LogRatio) -> tuple[tuple[float, float, Text], ...]:
         """Where the model's own rule operates, if it is one of these tests."""

@@ -2,7 +2,6 @@
 
 import sympy as sp
 
-from symboundary.derivation.worked.inverses import show_inverses
 from symboundary.document.blocks import Text
 from symboundary.document.quantities import ZERO
 from symboundary.document.results import (
@@ -24,7 +23,6 @@ from symboundary.questions.base.question import Question
 from symboundary.questions.base.scores import (
     PointScores,
     given_point,
-    has_inverses,
     whole_densities,
 )
 from symboundary.regions import pair_quadrics
@@ -37,7 +35,9 @@ class Through(Question):
     example = "3,1"
 
     def prepare(self) -> None:
-        self._pair, self._point, symbols = self.pair(), self.point(), self.parameters.symbols
+        self._pair, symbols = self.pair(), self.parameters.symbols
+        self._point = tuple(map(self.value, self.entries()))
+        self._given = given_point(self.scribe, self._point)
         if not symbols:
             raise SymboundaryError(
                 "the model has no symbol to solve for; write one in place of a number, as in "
@@ -74,27 +74,20 @@ class Through(Question):
         return roots
 
     def title(self) -> Text:
-        point = self.given(given_point(self.scribe, self._point))
-        return sentence("The boundary through {point}", point=point)
+        return sentence("The boundary through {point}", point=self.given(self._given))
 
     def statement(self) -> Text:
-        first, second = map(self.model.ref, self._pair)
-        return sentence(
+        return self.words(
             "Find every value of {symbol} for which the boundary between {first} and {second} "
             "passes through {point}.",
             symbol=w.Parameter(self._symbol),
-            first=first,
-            second=second,
-            point=self.given(given_point(self.scribe, self._point)),
+            point=self.given(self._given),
         )
 
     def work(self, writer: Writer) -> list[Result]:
-        point = given_point(self.scribe, self._point)
-        densities = whole_densities(self.model, point, self._pair)
-        if not has_inverses(self.earlier):
-            show_inverses(writer, self.model)
+        densities = whole_densities(writer, self, self._given, self._pair)
         scores = PointScores(self.model, self.argument_style, self._point, densities)
-        scores.write(writer, (self.given(point),))
+        scores.write(writer, (self.given(self._given),))
         margin = self._equation(writer, scores)
         is_numerical = any(isinstance(root, SignChange) for root in self._roots)
         count = "one solution" if len(self._roots) == 1 else f"{len(self._roots)} solutions"

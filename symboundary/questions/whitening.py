@@ -1,6 +1,5 @@
 """The transform that turns each covariance into the identity."""
 
-from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -62,15 +61,12 @@ class _Task:
     exact: Spectrum | None
 
 
-@dataclass(frozen=True)
-class _Whitened:
-    """The eigenvalues of one covariance, and the theorems that make them that."""
-
-    eigenvalues: list[Theorem]
-    witnesses: list[Theorem]
+# The eigenvalues of one covariance, and the theorems that make them that.
+_Whitened = tuple[list[Theorem], list[Theorem]]
 
 
 class Whitening(Question):
+    heading = "Whitening"
     concerns_every_class = True
     takes_roots = True
 
@@ -88,9 +84,6 @@ class Whitening(Question):
             label = None if model.shares_covariance else model.labels[k]
             self._tasks.append(_Task(k, label, matrix, exact))
 
-    def title(self) -> Text:
-        return ("Whitening",)
-
     def statement(self) -> Text:
         if self._size == 1:
             return ("Find the transform that gives each class the mean 0 and the variance 1.",)
@@ -104,12 +97,10 @@ class Whitening(Question):
         whiten = self._standardise if self._size == 1 else self._whiten
         found = [whiten(writer, task) for task in progress.track(self._tasks, "whitening")]
         each_class = found * len(self.model.classes) if self.model.shares_covariance else found
-        eigenvalues = [own.eigenvalues for own in each_class]
-        witnesses = [witness for own in found for witness in own.witnesses]
+        values = [eigenvalues for eigenvalues, _ in each_class]
+        proofs = [witness for _, witnesses in found for witness in witnesses]
         return [
-            ValueResult(
-                "eigenvalues", ResultKind.VECTOR, eigenvalues, witnesses=witnesses, per_class=True
-            )
+            ValueResult("eigenvalues", ResultKind.VECTOR, values, witnesses=proofs, per_class=True)
         ]
 
     def _standardise(self, writer: Writer, task: _Task) -> _Whitened:
@@ -136,7 +127,7 @@ class Whitening(Question):
             name = named(letter(self.model, "zuq"), standard, of_class=self.model.labels[k])
             style.show(writer, writer.definition(name, filled), key=True)
         eigenvalue = named("eigenvalue", style.number(variance), of_class=task.label)
-        return _Whitened([writer.kernel.equal(eigenvalue, written, eigenvalue.value)], [])
+        return [writer.kernel.equal(eigenvalue, written, eigenvalue.value)], []
 
     def _whiten(self, writer: Writer, task: _Task) -> _Whitened:
         """Show the eigenvalues, the eigenvectors and the whitening matrix of one covariance."""
@@ -147,10 +138,9 @@ class Whitening(Question):
                 "Take {owner}.", owner=self.model.ref(task.index), key=True, fresh=task.index > 0
             )
         spectrum = task.exact or numerical_spectrum(task.matrix)
-        values = w.Named(
-            w.Name("eigenvalues", Shape.MATRIX, task.label, positive=True),
-            self._diagonal(spectrum.values, is_exact),
-        )
+        diagonal = matrices.diagonal(spectrum.values)
+        entries = self.style.matrix(diagonal) if is_exact else self.scribe.matrix(diagonal, True)
+        values = w.Named(w.Name("eigenvalues", Shape.MATRIX, task.label, positive=True), entries)
         axes = named("eigenvectors", self._columns(spectrum, is_exact), Shape.MATRIX, task.label)
         scaling = w.Power(values, w.Neg(w.number(1, 2)))
         transform = named("whitening", w.times(axes, scaling), Shape.MATRIX, task.label)
@@ -174,11 +164,14 @@ class Whitening(Question):
                 equation=equation,
                 key=True,
             )
+        is_shown = self._size <= LARGEST_MATRIX
         with nullcontext() if is_exact else writer.unchecked():
-            if self._size > LARGEST_MATRIX:
+            if not is_shown:
                 self._list_eigenvalues(writer, values, whitens)
-            entries = partial(self._columns, spectrum, is_exact, whitened=True)
-            self._tell_transform(writer, (axes, values, transform), entries, orthonormal)
+            self._tell_factors(writer, axes, values, orthonormal)
+            writer.say("The whitening matrix is", key=True)
+            lines = [self._columns(spectrum, is_exact, whitened=True)] if is_shown else []
+            self.style.show(writer, writer.definition(transform, *lines), key=True)
             image = w.times(w.Transpose(transform), self.model.point)
             writer.say(
                 "Then {image} has the covariance {identity}.",
@@ -190,17 +183,10 @@ class Whitening(Question):
             writer.kernel.definition(named("eigenvalue", value, Shape.SCALAR, task.label, str(j)))
             for j, value in enumerate(_diagonal_of(values), 1)
         ]
-        return _Whitened(eigenvalues, [orthonormal, whitens])
+        return eigenvalues, [orthonormal, whitens]
 
-    def _tell_transform(
-        self,
-        writer: Writer,
-        factors: tuple[w.Named, ...],
-        entries: Callable[[], Expr],
-        orthonormal: Theorem,
-    ) -> None:
-        """Show U, Λ and W = UΛ^(−1/2), with their entries if they are small."""
-        axes, values, transform = factors
+    def _tell_factors(self, writer: Writer, axes: w.Named, values: w.Named, unit: Theorem) -> None:
+        """Name U and Λ, with their entries if they are small. `unit` proves UᵀU = I."""
         is_shown = self._size <= LARGEST_MATRIX
         writer.say(
             "Put the unit eigenvectors in the columns of {axes}, and the eigenvalues on the "
@@ -208,14 +194,11 @@ class Whitening(Question):
             axes=axes,
             values=values,
             end=":" if is_shown else ".",
-            witnesses=[orthonormal],
+            witnesses=[unit],
             key=True,
         )
         if is_shown:
             self.style.show(writer, *map(writer.definition, (axes, values)), packed=True, key=True)
-        writer.say("The whitening matrix is", key=True)
-        lines = [entries()] if is_shown else []
-        self.style.show(writer, writer.definition(transform, *lines), key=True)
 
     def _list_eigenvalues(self, writer: Writer, values: w.Named, witness: Theorem) -> None:
         if self._size > LONGEST_VECTOR:
@@ -223,10 +206,6 @@ class Whitening(Question):
             return
         each = (writer.kernel.value(value, witness=witness) for value in _diagonal_of(values))
         writer.say("They are {values}.", values=listed(each), key=True)
-
-    def _diagonal(self, values: Vector, is_exact: bool) -> Expr:
-        matrix = matrices.diagonal(values)
-        return self.style.matrix(matrix) if is_exact else self.scribe.matrix(matrix, True)
 
     def _columns(self, spectrum: Spectrum, is_exact: bool, *, whitened: bool = False) -> Expr:
         """The unit eigenvectors; if `whitened`, each over the root of its eigenvalue."""

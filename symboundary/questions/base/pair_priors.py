@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import sympy as sp
-
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.writer import Writer
 from symboundary.expressions import names
@@ -13,16 +11,14 @@ from symboundary.model.parameters import Parameters
 from symboundary.questions.base.letters import letter
 
 
-def prior_among(model: WorkedModel, index: int, parameters: Parameters, value: sp.Expr) -> Named:
-    """A class's prior among the classes of `parameters`; if they are fewer, by another name."""
-    label, is_part = model.labels[index], len(parameters.classes) < len(model.labels)
-    name = Name(letter(model, "qwa"), of_class=label) if is_part else names.prior(label)
-    return Named(name, model.weight_style.number(value))
-
-
-def priors_among(model: WorkedModel, pair: Sequence[int], two: Parameters) -> list[Named]:
-    """The priors of a pair of classes between themselves, whose own model is `two`."""
-    return [prior_among(model, k, two, own.prior) for k, own in zip(pair, two.classes, strict=True)]
+def priors_among(model: WorkedModel, classes: Sequence[int], among: Parameters) -> list[Named]:
+    """The priors of these classes in their own model. If that has fewer, they get other names."""
+    is_part, found = len(among.classes) < len(model.labels), []
+    for k, own in zip(classes, among.classes, strict=True):
+        label = model.labels[k]
+        name = Name(letter(model, "qwa"), of_class=label) if is_part else names.prior(label)
+        found.append(Named(name, model.weight_style.number(own.prior)))
+    return found
 
 
 def rescale_priors(

@@ -11,9 +11,9 @@ from symboundary.document.blocks import Text
 from symboundary.document.results import (
     Result,
 )
+from symboundary.document.sentences import Hole, sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
-from symboundary.exact.matrices import Vector
 from symboundary.expressions.written import Named
 from symboundary.model import given_values
 from symboundary.proof.kernel import Kernel
@@ -28,6 +28,9 @@ class Question(ABC):
     been set out on the page when `work` runs, and the questions in `needs` have been answered.
     """
 
+    # The heading of its working and what a sheet asks, unless they depend on the model.
+    heading: ClassVar[str] = ""
+    task: ClassVar[str] = ""
     # An argument to show in messages, such as "0.05"; None if the question takes none.
     example: ClassVar[str | None] = None
     # It is about all the classes even where a pair is named, so all of them are set out.
@@ -63,13 +66,20 @@ class Question(ABC):
         """
         return ()
 
-    @abstractmethod
     def title(self) -> Text:
         """The heading of its working: "The probability of error"."""
+        return sentence(self.heading)
 
-    @abstractmethod
     def statement(self) -> Text:
         """What a sheet asks, giving nothing away: "Find the probability of error."."""
+        return self.words(self.task)
+
+    def words(self, template: str, **holes: Hole) -> Text:
+        """A `sentence` in which {first} and {second} are the classes of the `pair`."""
+        for position, name in enumerate(("first", "second")):
+            if f"{{{name}}}" in template:
+                holes[name] = self.model.ref(self.pair()[position])
+        return sentence(template, **holes)
 
     @abstractmethod
     def work(self, writer: Writer) -> list[Result]:
@@ -85,10 +95,6 @@ class Question(ABC):
             )
         return self.model.pairs[0]
 
-    def number(self) -> sp.Expr:
-        """The argument as one exact value: 0.05, 1/20 or sqrt(2), or a formula in symbols."""
-        return self.value(self.argument)
-
     def entries(self) -> list[str]:
         """The argument as one entry for each feature. Brackets around it are allowed."""
         text = self.argument
@@ -101,10 +107,6 @@ class Question(ABC):
                 f"{len(entries)}; give one value for each, with commas between them"
             )
         return entries
-
-    def point(self) -> Vector:
-        """The argument as one exact value for each feature."""
-        return tuple(map(self.value, self.entries()))
 
     def value(self, text: str) -> sp.Expr:
         """A number or a formula, in which a symbol that looks like one of the model's is that."""

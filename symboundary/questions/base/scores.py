@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symboundary.derivation.worked.inverses import show_inverses
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
 from symboundary.document.number_style import (
@@ -28,6 +29,7 @@ from symboundary.model.discriminant import (
     mahalanobis,
 )
 from symboundary.proof.theorems import Theorem
+from symboundary.questions.base.question import Question
 
 # With more classes than this, only the first is worked in full.
 MOST_IN_FULL = 4
@@ -159,15 +161,15 @@ class PointScores:
         return writer.decimal(chain) if is_constant else chain
 
 
-def whole_densities(model: WorkedModel, point: Expr, classes: Sequence[int]) -> dict[int, Marginal]:
-    """The `Marginal` of each class for a point that has every feature."""
+def whole_densities(
+    writer: Writer, question: Question, point: Expr, classes: Sequence[int]
+) -> dict[int, Marginal]:
+    """Each class for a point that has every feature. The inverses are shown, if not yet."""
+    model = question.model
+    if {"discriminants", "boundary", "classify", "through"}.isdisjoint(question.earlier):
+        show_inverses(writer, model)
     exact = model.parameters.discriminants
     return {k: Marginal(model.shown_density(k, point), exact[k]) for k in classes}
-
-
-def has_inverses(earlier: Mapping[str, object]) -> bool:
-    """Whether an earlier question has shown the inverse of each covariance."""
-    return not {"discriminants", "boundary", "classify", "through"}.isdisjoint(earlier)
 
 
 def given_point(scribe: Scribe, point: Vector) -> w.Named:

@@ -1,8 +1,9 @@
 """The error rates and the risk of a rule whose regions are integrated numerically."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Decimal
+from functools import partial
 from itertools import chain
 
 import sympy as sp
@@ -13,15 +14,16 @@ from symboundary.document.results import (
     Result,
     ResultKind,
     ValueResult,
+    number_result,
 )
 from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.exact.precision import decimal_context
 from symboundary.expressions import written as w
+from symboundary.expressions.intervals import NEGLIGIBLE
 from symboundary.expressions.written import Name, Named
 from symboundary.probability import confusion_matrix, sampling, second_opinion
 from symboundary.probability.approximation import Approximation
-from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.rates import rate_witnesses, totals
 from symboundary.questions.rates.axis import Mass
@@ -56,11 +58,8 @@ def _uncertain(writer: Writer, estimate: Approximation, found: Theorem) -> _Unce
         for number in (centre, distance.quantize(place, ROUND_CEILING, context))
     )
     near = writer.kernel.compare(w.Abs(w.minus(found.first, value)), "<=", reach)
-    return _Uncertain(
-        writer.kernel.value(value, witness=near),
-        writer.kernel.value(reach, witness=near),
-        (found, near),
-    )
+    proved = partial(writer.kernel.value, witness=near)
+    return _Uncertain(proved(value), proved(reach), (found, near))
 
 
 class NumericalRates:
@@ -80,7 +79,7 @@ class NumericalRates:
         """Show the rates and the totals, with uncertainties if they are wide, and return them."""
         self._say_how()
         rates = (rate for row in self._matrix.rates for rate in row)
-        if all(rate.error <= _SHARP * rate.value + evaluation.NEGLIGIBLE / 10 for rate in rates):
+        if all(rate.error <= _SHARP * rate.value + NEGLIGIBLE / 10 for rate in rates):
             return self._sharply()
         return self._roughly()
 
@@ -131,11 +130,8 @@ class NumericalRates:
         for key, weights in totals.weights(self._parameters).items():
             # The page has only the digits that the errors leave, which may be one fewer.
             second, error = self._second_totals[key], 100 * self._matrix.total(weights).error
-            rate_witnesses.require_equal(
-                writer, evaluation.to_float(sums[key].first), second, error
-            )
-        outcomes.conclude(writer, sums)
-        return outcomes.results(sums, list(chain(*self._integrals)), confusion=rates)
+            rate_witnesses.require_equal(writer, sums[key].first, second, error)
+        return outcomes.conclude(writer, sums, list(chain(*self._integrals)), confusion=rates)
 
     def _roughly(self) -> list[Result]:
         """Show every rate and total with its uncertainty."""
@@ -167,13 +163,6 @@ class NumericalRates:
                 witnesses=total.witnesses,
                 key=True,
             )
-            found.append(
-                ValueResult(
-                    key,
-                    ResultKind.NUMBER,
-                    total.value,
-                    witnesses=total.witnesses,
-                    uncertainty=total.reach,
-                )
-            )
+            result = number_result(key, total.value, *total.witnesses)
+            found.append(replace(result, uncertainty=total.reach))
         return found

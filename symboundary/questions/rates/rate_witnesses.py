@@ -31,9 +31,10 @@ def found(writer: Writer, name: Name, estimate: Approximation) -> Theorem:
 
 
 def require_equal(
-    writer: Writer, value: float, second: Approximation | float, slack: float = 1e-300
+    writer: Writer, value: Expr | float, second: Approximation | float, slack: float = 1e-300
 ) -> None:
     """Refute a value that a second evaluation does not bear out, within its error and `slack`."""
+    value = evaluation.to_float(value) if isinstance(value, Expr) else value
     if isinstance(second, Approximation):
         slack += second.error
         second = second.value
@@ -42,7 +43,7 @@ def require_equal(
 
 def require_probability(writer: Writer, constant: Expr, second: Approximation | float) -> None:
     """Refute a written probability or risk that a second evaluation does not bear out."""
-    require_equal(writer, evaluation.to_float(constant), second, UNSEEN)
+    require_equal(writer, constant, second, UNSEEN)
 
 
 def between(writer: Writer, name: Name, first: float, second: float) -> Theorem:

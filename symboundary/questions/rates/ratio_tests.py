@@ -1,12 +1,12 @@
 """The tests that decide the second of two classes when p₂/p₁ passes some cut-off."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from abc import abstractmethod
 from dataclasses import dataclass
 
 import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.blocks import Text
 from symboundary.document.number_style import (
     LARGEST_IN_A_PRODUCT,
 )
@@ -16,7 +16,7 @@ from symboundary.document.results import (
     ResultKind,
     ValueResult,
 )
-from symboundary.document.sentences import Hole, by_sign, sentence
+from symboundary.document.sentences import by_sign, sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign
@@ -24,7 +24,6 @@ from symboundary.exact.logarithms import log_ratio
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Comparison, Expr, Name, Named, Relation
-from symboundary.model.parameters import Parameters
 from symboundary.model.quadric import Quadric
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem, Unproved
@@ -39,63 +38,6 @@ from symboundary.regions import pair_quadrics, projections, thresholds
 FALSE_ALARM, DETECTION, CUTOFF = Name("P_F"), Name("P_D"), Name("gamma")
 
 
-def densities_of(parameters: Parameters, pair: tuple[int, int]) -> Parameters:
-    """The two classes with even priors and no losses. Equal densities are refused."""
-    two = projections.with_prior(projections.two_classes(parameters, pair)).without_loss()
-    if projections.directions(two, most=0) is not None:
-        raise SymboundaryError(
-            "the two classes have the same density, so no test tells them apart; change a mean "
-            "or a covariance"
-        )
-    return two
-
-
-def the_test(writer: Writer, model: WorkedModel, pair: tuple[int, int]) -> Theorem:
-    """p(x | ω₂) > γ p(x | ω₁), which is where a test decides the second class."""
-    first, second = (statistics.likelihood(model, k) for k in pair)
-    return writer.kernel.suppose(second, ">", w.times(CUTOFF, first))
-
-
-def has_an_axis(two: Parameters) -> bool:
-    """Whether the ratio depends on one quantity whose distribution has a formula."""
-    return _is_radial(two) or statistics.direction(two) is not None
-
-
-def has_formulas(two: Parameters) -> bool:
-    """Whether the tests have an axis on which a threshold follows from a rate in closed form."""
-    if (along := statistics.direction(two)) is None:
-        return _is_radial(two)
-    line = projections.projected(two, (along,))
-    return line.assumption.is_shared or line.classes[0].mean == line.classes[1].mean
-
-
-def _is_radial(two: Parameters) -> bool:
-    return two.dimension == 2 and projections.proportion(two) is not None
-
-
-def is_introduced(question: Question) -> bool:
-    """Whether an earlier question has described these tests. With rejection, minimax has others."""
-    describing = {"neyman-pearson", "roc"}
-    if question.parameters.reject is None:
-        describing.add("minimax")
-    return not describing.isdisjoint(question.earlier)
-
-
-def show_log_ratio(
-    writer: Writer, model: WorkedModel, pair: tuple[int, int], two: Parameters
-) -> None:
-    """Show ln(p₂/p₁) for tests that have no axis, multiplied out where that is short."""
-    style, terms = model.style, []
-    if not model.style.is_rounded and two.dimension <= LARGEST_IN_A_PRODUCT:
-        terms = list(pair_quadrics.boundary(two, 1, 0).monomials())
-    is_rounded = not style.is_neat(*(c for c, features in terms if features))
-    lines = [model.scribe.polynomial(terms, is_rounded)] if terms else []
-    ratio = w.Fraction(*(statistics.likelihood(model, k) for k in pair[::-1]))
-    formula = log_of_ratio(*map(model.shown_density, pair[::-1]))
-    writer.say("The logarithm of the ratio is")
-    style.show(writer, writer.equal(w.Log(ratio), formula, *lines))
-
-
 @dataclass(frozen=True)
 class _LogRatio:
     """ln(p₂/p₁) = scale · z + offset along an axis z, or else scale · (z − centre)² + offset."""
@@ -105,39 +47,89 @@ class _LogRatio:
     centre: sp.Expr | None = None
 
 
-@contextmanager
-def along_an_axis(
-    writer: Writer,
-    model: WorkedModel,
-    pair: tuple[int, int],
-    two: Parameters,
-    *others: sp.Expr,
-    again: bool,
-) -> Iterator["AxisTests"]:
-    """Say which regions the tests have, and give the tests, under what that had to suppose.
+class RatioQuestion(Question):
+    """A question about these tests, worked along an axis if they have one, or else numerically."""
 
-    `two` is the `densities_of` a pair that `has_an_axis`.
-    `others` are values of the question, whose symbols no name may clash with. If it is done
-    `again`, the way to the regions is proved but not printed.
-    """
-    axis: Axis
-    aside = Writer(writer.prover) if again else writer
-    if (along := statistics.direction(two)) is None:
-        axis = SquaredDistance(aside, model, pair, two)
-        first, second = (axis.means[k] for k in pair)
-        ordering = two.classes[0].covariance.matrix[0][0], two.classes[1].covariance.matrix[0][0]
-        ratio = _LogRatio(tidy(1 / first - 1 / second), tidy(log_ratio(first, second)))
-    else:
-        axis = statistics.projection(aside, model, pair, along)
+    takes_roots = True
+
+    def prepare(self) -> None:
+        self._pair = self.pair()
+        self._two = projections.with_prior(projections.two_classes(self.parameters, self._pair))
+        self._densities = two = self._two.without_loss()
+        if projections.directions(two, most=0) is not None:
+            raise SymboundaryError(
+                "the two classes have the same density, so no test tells them apart; change a "
+                "mean or a covariance"
+            )
+        self._along = statistics.direction(two)
+        is_radial = two.dimension == 2 and projections.proportion(two) is not None
+        # The ratio depends on one quantity whose distribution has a formula.
+        self._has_an_axis = is_radial or self._along is not None
+
+    @abstractmethod
+    def _along_an_axis(self, writer: Writer, tests: "AxisTests") -> list[Result]:
+        """The rest of the working, once the tests have been introduced."""
+
+    @abstractmethod
+    def _numerically(self, writer: Writer) -> list[Result]:
+        """The rest of the working, where the rates have no closed form."""
+
+    def _has_formulas(self) -> bool:
+        """Whether a threshold follows from a rate in closed form."""
+        if self._along is None:
+            return self._has_an_axis
+        line = projections.projected(self._densities, (self._along,))
+        return line.assumption.is_shared or line.classes[0].mean == line.classes[1].mean
+
+    def _the_test(self, writer: Writer) -> Text:
+        """The words "decides ω₂ when p(x | ω₂) > γ p(x | ω₁)"."""
+        first, second = (statistics.likelihood(self.model, k) for k in self._pair)
+        test = writer.kernel.suppose(second, ">", w.times(CUTOFF, first))
+        return self.words("decides {second} when {test}", test=test)
+
+    def _work_the_tests(self, writer: Writer, *others: sp.Expr) -> list[Result]:
+        """Say which regions the tests have, and go on. No name may clash with `others`."""
+        model, pair, two = self.model, self._pair, self._densities
+        # What an earlier question has shown is proved again, but not printed.
+        again = "neyman-pearson" in self.earlier or "roc" in self.earlier
+        again |= "minimax" in self.earlier and self.parameters.reject is None
+        if not self._has_an_axis:
+            if not again:
+                self._show_log_ratio(writer)
+            return self._numerically(writer)
+        axis, ratio, ordering = self._axis(Writer(writer.prover) if again else writer)
+        with rate_witnesses.supposing(writer, model, thresholds.undecided(two, ordering)):
+            side = sign(ordering[1] - ordering[0], two.conditions) or 1
+            tests = AxisTests(writer, model, pair, axis, ratio, side, others)
+            tests.introduce(again)
+            return self._along_an_axis(writer, tests)
+
+    def _axis(self, writer: Writer) -> tuple[Axis, _LogRatio, tuple[sp.Expr, sp.Expr]]:
+        """Introduce the axis. Return it, the ratio on it, and what the tests' side depends on."""
+        pair, two = self._pair, self._densities
+        if self._along is None:
+            radial = SquaredDistance(writer, self.model, pair, two)
+            first, second = (radial.means[k] for k in pair)
+            ratio = _LogRatio(tidy(1 / first - 1 / second), tidy(log_ratio(first, second)))
+            variances = [c.covariance.matrix[0][0] for c in two.classes]
+            return radial, ratio, (variances[0], variances[1])
+        axis = statistics.projection(writer, self.model, pair, self._along)
         own, other = (axis.normals[k] for k in pair)
-        ratio = _completed(pair_quadrics.boundary(projections.projected(two, (along,)), 1, 0))
+        ratio = _completed(pair_quadrics.boundary(projections.projected(two, (self._along,)), 1, 0))
         is_linear = ratio.centre is None
-        ordering = (own.mean, other.mean) if is_linear else (own.variance, other.variance)
-    with rate_witnesses.supposing(writer, model, thresholds.undecided(two, ordering)):
-        side = sign(ordering[1] - ordering[0], two.conditions) or 1
-        tests = AxisTests(writer, model, pair, axis, ratio, side, others)
-        tests.introduce(again)
-        yield tests
+        return axis, ratio, (own.mean, other.mean) if is_linear else (own.variance, other.variance)
+
+    def _show_log_ratio(self, writer: Writer) -> None:
+        """Show ln(p₂/p₁), multiplied out where that is short."""
+        model, style, terms = self.model, self.style, []
+        if not style.is_rounded and self.parameters.dimension <= LARGEST_IN_A_PRODUCT:
+            terms = list(pair_quadrics.boundary(self._densities, 1, 0).monomials())
+        is_rounded = not style.is_neat(*(c for c, features in terms if features))
+        lines = [model.scribe.polynomial(terms, is_rounded)] if terms else []
+        ratio = w.Fraction(*(statistics.likelihood(model, k) for k in self._pair[::-1]))
+        formula = log_of_ratio(*map(model.shown_density, self._pair[::-1]))
+        writer.say("The logarithm of the ratio is")
+        style.show(writer, writer.equal(w.Log(ratio), formula, *lines))
 
 
 def _completed(log_ratio: Quadric) -> _LogRatio:
@@ -222,10 +214,10 @@ class AxisTests:
 
     def settle(
         self, solution: Theorem, value: sp.Expr | None = None
-    ) -> tuple[list[Endpoint], Result]:
+    ) -> tuple[list[Endpoint], list[Result]]:
         """Show the value that `solution` gives the unknown, and the thresholds that follow.
 
-        They are returned as the ends of intervals, and as a result.
+        They are returned as the ends of intervals and, with one feature, as a result.
         """
         writer, ends = self._writer, self.ends(Endpoint(solution.first, value))
         named = [Named(name, end.written) for name, end in zip(self._names, ends, strict=True)]
@@ -240,7 +232,8 @@ class AxisTests:
             values = [writer.definition(t, *self._style.results_of(t)) for t in named]
             self._style.show(writer, *values, key=True, packed=True)
             ends = list(map(Endpoint, named))
-        return ends, ValueResult("thresholds", ResultKind.POINT_SET, values, witnesses=[solution])
+        found = ValueResult("thresholds", ResultKind.POINT_SET, values, witnesses=[solution])
+        return ends, [found] if self._model.parameters.dimension == 1 else []
 
     def introduce(self, again: bool) -> None:
         """Say on which side of the unknown a test decides the second class."""
@@ -255,28 +248,26 @@ class AxisTests:
         logarithm = w.Log(w.Fraction(second, first)), self.log_cutoff(statistic)
         statistic = statistic if self.centre is None else w.Abs(statistic)
         beyond: Comparison = by_sign(trend, greater=">", less="<")
-        holes: dict[str, Hole] = {
-            "second": self._model.ref(self._pair[1]),
-            "test": writer.kernel.suppose(statistic, beyond, self.unknown),
-            "unknown": self.unknown,
-        }
+        rule = sentence(
+            "decides {second} when {test}, for some {unknown}",
+            second=self._model.ref(self._pair[1]),
+            test=writer.kernel.suppose(statistic, beyond, self.unknown),
+            unknown=self.unknown,
+        )
         if again:
             witnesses = [*axis.witnesses, writer.kernel.equal(*logarithm), trend]
-            words = sentence(
-                "As above, such a test decides {second} when {test}, for some {unknown}.", **holes
-            )
-        else:
-            writer.say("The logarithm of the ratio is")
-            style.show(writer, writer.equal(*logarithm))
-            witnesses = [trend]
-            words = sentence(
-                "It {moves} with {statistic}, so the test decides {second} when {test}, for some "
-                "{unknown}.",
-                moves=by_sign(trend, greater="rises", less="falls"),
-                statistic=statistic,
-                **holes,
-            )
-        writer.say(words, witnesses=witnesses, key=True)
+            writer.say("As above, such a test {rule}.", rule=rule, witnesses=witnesses, key=True)
+            return
+        writer.say("The logarithm of the ratio is")
+        style.show(writer, writer.equal(*logarithm))
+        writer.say(
+            "It {moves} with {statistic}, so the test {rule}.",
+            moves=by_sign(trend, greater="rises", less="falls"),
+            statistic=statistic,
+            rule=rule,
+            witnesses=[trend],
+            key=True,
+        )
 
 
 def exact_level(log_ratio: Expr) -> sp.Rational:

@@ -23,7 +23,7 @@ from symboundary.expressions.written import Expr, Name, Named
 from symboundary.model.parameters import Parameters
 from symboundary.proof import evaluation
 from symboundary.proof.theorems import Theorem
-from symboundary.questions.base.pair_priors import prior_among
+from symboundary.questions.base.pair_priors import priors_among
 from symboundary.questions.rates.axis import Mass
 
 OPENINGS = {
@@ -94,7 +94,11 @@ class Outcomes:
         """
         self._style = model.weight_style
         self._parameters = parameters = parameters or model.parameters
-        labels = [model.labels[k] for k in classes] or list(model.labels)
+        classes = classes or range(len(model.labels))
+        labels, priors = (
+            [model.labels[k] for k in classes],
+            priors_among(model, classes, parameters),
+        )
         self._outcomes = []
         for k, own in enumerate(parameters.classes):
             wrong = [a for a in range(len(labels)) if a != k]
@@ -105,13 +109,11 @@ class Outcomes:
                 groups = dict(list(groups.items())[:1]) | {Name("miss", of_class=labels[k]): wrong}
             if parameters.reject is not None:
                 groups[Name("rejection", of_class=labels[k])] = [len(labels)]
-            named = prior_among(model, classes[k] if classes else k, parameters, own.prior)
             for name, decisions in groups.items():
                 counts = factors(parameters, k, decisions[0])
                 if any(count != 0 for count in counts.values()):
-                    self._outcomes.append(
-                        _Outcome(named, own.prior, counts, mass(name, k, decisions))
-                    )
+                    outcome = _Outcome(priors[k], own.prior, counts, mass(name, k, decisions))
+                    self._outcomes.append(outcome)
 
     def describe(self, writer: Writer, opening: Text) -> None:
         """Show the probability of each, unless they are too many."""
@@ -123,28 +125,25 @@ class Outcomes:
         """The chain of each total that the model has: "error", "rejected" and "risk"."""
         return {key: self._total(writer, key) for key in factors(self._parameters, 0, 0)}
 
-    def conclude(self, writer: Writer, totals: dict[str, Theorem]) -> None:
-        """Show each total in a box."""
-        for key, theorem in totals.items():
-            writer.say(OPENINGS[key], key=True)
-            self._style.show(writer, theorem, boxed=True)
-
-    def results(
+    def conclude(
         self,
+        writer: Writer,
         totals: dict[str, Theorem],
         witnesses: Sequence[Theorem],
         confusion: Sequence[Sequence[Theorem]] = (),
     ) -> list[Result]:
-        """The confusion matrix, if given, and the totals. `witnesses` are those of the rule."""
+        """Box each total, and return any confusion matrix and them. `witnesses` back the rule."""
+        for key, theorem in totals.items():
+            writer.say(OPENINGS[key], key=True)
+            self._style.show(writer, theorem, boxed=True)
         masses = [outcome.mass.theorem for outcome in self._outcomes]
-        found: list[Result] = [
-            number_result(key, total, *masses, *witnesses) for key, total in totals.items()
-        ]
-        if not confusion:
-            return found
+        found = [number_result(key, total, *masses, *witnesses) for key, total in totals.items()]
         # Rejecting has no column.
-        square = [row[: len(confusion)] for row in confusion]
-        return [ValueResult("confusion", ResultKind.MATRIX, square, witnesses=witnesses), *found]
+        if square := [row[: len(confusion)] for row in confusion]:
+            found.insert(
+                0, ValueResult("confusion", ResultKind.MATRIX, square, witnesses=witnesses)
+            )
+        return list(found)
 
     def _total(self, writer: Writer, key: str) -> Theorem:
         style, scribe = self._style, self._style.scribe
