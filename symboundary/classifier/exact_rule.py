@@ -1,16 +1,17 @@
 """The exact form at a point: the same boundary polynomials that a derivation prints."""
 
 from collections.abc import Callable, Iterable
+from functools import cache, partial
 
 import sympy as sp
 from flint import arb, arb_mat
 
 from symboundary.errors import SymboundaryError
+from symboundary.exact import matrices
 from symboundary.exact.constants import ball, sign
 from symboundary.exact.matrices import Vector
 from symboundary.exact.precision import certain_sign, doubling, working_precision
 from symboundary.model.parameters import Parameters
-from symboundary.model.quadric import Quadric
 from symboundary.regions import pair_quadrics
 
 _ACCURACY = 2.0**-56
@@ -21,8 +22,8 @@ class ExactRule:
 
     def __init__(self, parameters: Parameters) -> None:
         self._parameters = parameters
-        self._quadrics: dict[tuple[int, int], Quadric] = {}
-        self._matrices: dict[int, list[arb_mat]] = {}
+        self._quadric = cache(partial(pair_quadrics.boundary, parameters))
+        self._matrices = cache(self._homogeneous)
 
     def decide(self, point: Vector) -> tuple[list[int], list[float]]:
         """The classes that win at the point (several in a tie), and each g_k less the largest."""
@@ -67,30 +68,21 @@ class ExactRule:
             with working_precision(bits):
                 row = arb_mat([[1, *map(ball, point)]])
                 column = row.transpose()
-                scores = [arb(0), *((row * m * column)[0, 0] for m in self._homogeneous(bits))]
+                scores = [arb(0), *((row * m * column)[0, 0] for m in self._matrices(bits))]
                 best = max(scores, key=arb.mid)
                 gaps = [score - best for score in scores]
                 if all(gap.rad() < _ACCURACY * (1 + abs(gap.mid())) for gap in gaps):
                     break
         return gaps
 
-    def _quadric(self, first: int, second: int) -> Quadric:
-        if (first, second) not in self._quadrics:
-            self._quadrics[first, second] = pair_quadrics.boundary(self._parameters, first, second)
-        return self._quadrics[first, second]
-
     def _homogeneous(self, bits: int) -> list[arb_mat]:
         """For each later class, the H with g_k − g_1 = (1, x) H (1, x)ᵀ."""
-        if bits not in self._matrices:
-            quadrics = [self._quadric(0, k) for k in range(1, len(self._parameters.classes))]
-            self._matrices[bits] = [
-                -arb_mat(
-                    [[ball(q.constant), *map(ball, q.linear)]]
-                    + [[0, *map(ball, row)] for row in q.quadratic]
-                )
-                for q in quadrics
-            ]
-        return self._matrices[bits]
+        quadrics = (self._quadric(0, k) for k in range(1, len(self._parameters.classes)))
+        grids = (
+            ((q.constant, *q.linear), *((sp.S.Zero, *row) for row in q.quadratic)) for q in quadrics
+        )
+        with working_precision(bits):
+            return [-matrices.to_intervals(grid) for grid in grids]
 
 
 def _best(candidates: Iterable[int], ahead: Callable[[int, int], int]) -> list[int]:

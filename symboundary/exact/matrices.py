@@ -38,7 +38,6 @@ def is_diagonal(matrix: Matrix) -> bool:
 
 
 def is_rational(*rows: Vector) -> bool:
-    """Whether every entry of every row is a rational number."""
     return all(entry.is_Rational for entry in chain(*rows))
 
 
@@ -128,23 +127,13 @@ def leading_minors(matrix: Matrix) -> list[sp.Expr]:
 
 def is_positive_definite(matrix: fmpq_mat) -> bool:
     """Whether a symmetric matrix is: whether the pivots of its elimination are positive."""
-    if _certainly_positive_definite(matrix):
-        return True
+    # Intervals are far quicker, and enough for all but near cases.
+    with working_precision(128 + 4 * matrix.nrows()):
+        lower = cholesky(arb_mat(matrix), certified=True)
+        if all(lower[i, i] > 0 for i in range(matrix.nrows())):
+            return True
     swaps, _, _, upper = matrix.numer_denom()[0].fflu()
     return bool(swaps.is_one()) and all(upper[i, i] > 0 for i in range(matrix.nrows()))
-
-
-def _certainly_positive_definite(matrix: fmpq_mat) -> bool:
-    """Whether intervals show it. They are far quicker, and enough for all but near cases."""
-    with working_precision(128 + 4 * matrix.nrows()):
-        rows = arb_mat(matrix).tolist()
-        while rows:
-            (pivot, *top), *rest = rows
-            if not pivot > 0:
-                return False
-            column = [entry / pivot for entry in top]
-            rows = [[v - row[0] * c for v, c in zip(row[1:], column, strict=True)] for row in rest]
-    return True
 
 
 def roots_in(matrix: Matrix) -> set[sp.Expr]:
@@ -176,18 +165,14 @@ def half_difference(left: Matrix, right: Matrix) -> Matrix:
     return tuple(map(tuple, rows))
 
 
-def cholesky(matrix: arb_mat) -> arb_mat:
-    """The lower triangular L with LLᵀ = matrix, to the working precision and without error bars."""
-    lower: list[list[arb]] = []
-    roots: list[arb] = []
-    for i, row in enumerate(matrix.tolist()):
-        own: list[arb] = []
-        lower.append(own)
-        for j, other in enumerate(lower):
-            rest = row[j] - sum(map(mul, own, other))
-            if j == i:
-                roots.append(rest.sqrt())
-            own.append((rest / roots[j]).mid())
+def cholesky(matrix: arb_mat, *, certified: bool = False) -> arb_mat:
+    """The lower triangular L with LLᵀ = matrix. Unless `certified`, it has no error bars."""
+    lower: list[list[arb]] = [[] for _ in range(matrix.nrows())]
+    for i, own in enumerate(lower):
+        for j, other in enumerate(lower[: i + 1]):
+            rest = matrix[i, j] - sum(map(mul, own, other))
+            entry = rest.sqrt() if j == i else rest / other[j]
+            own.append(entry if certified else entry.mid())
     return arb_mat([own + [0] * (len(lower) - len(own)) for own in lower])
 
 

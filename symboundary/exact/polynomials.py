@@ -150,5 +150,4 @@ def _divide(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial
 
 
 def _shifted(polynomial: Polynomial, powers: int) -> Polynomial:
-    """The polynomial times this power of its variable."""
     return (Real.of(0),) * powers + polynomial

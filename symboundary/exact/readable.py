@@ -21,7 +21,6 @@ def length(value: sp.Expr) -> float:
 
 
 def is_short(value: sp.Expr, limit: float = SHORT) -> bool:
-    """Whether a value's `length` is within the limit."""
     return length(value) <= limit
 
 

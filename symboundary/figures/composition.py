@@ -136,7 +136,6 @@ def add_regions(drawn: Scene, view: View, found: Borders, opacity: float = 1) ->
 
 
 def decision_legend(view: View) -> list[tuple[Style, Lettering]]:
-    """A legend's entry for each decision."""
     return [
         (Style(f"class{k + 1}", "area", view.colours(k)[0]), view.decision_name(k))
         for k in view.decisions
@@ -144,7 +143,6 @@ def decision_legend(view: View) -> list[tuple[Style, Lettering]]:
 
 
 def _filled(drawn: Scene, rule: TracedRule) -> Scene:
-    """The blank scene, with everything of the rule drawn in it."""
     view, found = rule.view, rule.borders(drawn)
     drawn.legend += decision_legend(view)
     add_regions(drawn, view, found)

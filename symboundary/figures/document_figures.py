@@ -65,7 +65,6 @@ def of_curve(
 
 
 def _covering(values: Sequence[float], name: Lettering) -> Scale:
-    """An axis that holds the values, with a margin."""
     margin = _MARGIN * ((max(values) - min(values)) or 1)
     return precisely(
         lambda: Scale.covering(arb(min(values) - margin), arb(max(values) + margin), name)

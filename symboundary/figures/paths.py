@@ -96,7 +96,6 @@ def polyline(points: Sequence[Point], x: Scale, y: Scale) -> Path:
 
 
 def straight(points: Iterable[Sequence[float]]) -> Path:
-    """The path through the points in straight pieces."""
     return [((x, y),) for x, y in points]
 
 

@@ -76,7 +76,6 @@ class View:
 
     @property
     def hidden(self) -> list[int]:
-        """The features that are not shown."""
         return [j for j in range(self.parameters.dimension) if j not in self.features]
 
     @property
@@ -168,7 +167,6 @@ class View:
         return (Maths(self.labels[index]),) if self.labels else (name,)
 
     def decision_name(self, decision: int) -> Lettering:
-        """What the legend calls a decision."""
         if self.is_reject(decision):
             return (REJECT,)
         name = shortened(self.parameters.classes[decision].name)

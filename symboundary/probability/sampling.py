@@ -42,7 +42,6 @@ def confirm(mixture: Mixture, claimed: np.ndarray) -> None:
 
 
 def _shares(mixture: Mixture, count: int, seed: int) -> np.ndarray:
-    """The share of each decision among so many random points of each class."""
     random = np.random.default_rng(seed)
     counts = np.zeros(mixture.losses.T.shape)
     for start in progress.track(range(0, count, _BATCH), "drawing batches of points"):

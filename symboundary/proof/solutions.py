@@ -25,7 +25,6 @@ _MAX_WORK = 20_000
 
 
 def relations(*conditions: Alternatives) -> list[Relation]:
-    """Every relation in them."""
     return [relation for condition in conditions for relation in chain(*condition)]
 
 

@@ -3,7 +3,6 @@
 from functools import cache, partial
 
 from symboundary.model.parameters import Parameters
-from symboundary.model.quadric import Quadric
 from symboundary.regions import quadric_kinds
 from symboundary.regions.arrangement import Pair
 from symboundary.regions.crosscheck import Crosscheck
@@ -19,10 +18,8 @@ class Shapes:
 
     def __init__(self, parameters: Parameters) -> None:
         self._parameters, self.check = parameters, Crosscheck(parameters)
-        self.quadric, self.reduction = cache(self._quadric), cache(self._reduction)
-
-    def _quadric(self, pair: Pair) -> Quadric:
-        return boundary(self._parameters, *pair)
+        self.quadric = cache(lambda pair: boundary(parameters, *pair))
+        self.reduction = cache(self._reduction)
 
     def _reduction(self, pair: Pair) -> Reduction | None:
         parameters = self._parameters

@@ -192,7 +192,6 @@ class Crosscheck:
             _require(is_right, "how much of a boundary is on the decision surface")
 
     def confirm_winners(self, decisions: Iterable[int], point: Sequence[sp.Expr]) -> None:
-        """Check that each of these decisions has the least risk at the point."""
         everyone = range(len(self._parameters.decision_losses))
         for decision in decisions:
             self.confirm_lead(decision, everyone, point)

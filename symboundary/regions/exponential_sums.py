@@ -6,6 +6,7 @@ What is left between two such pieces brackets a threshold.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import groupby, pairwise
 from typing import TypeAlias
 
@@ -73,21 +74,19 @@ class _Lead:
             if (side := sign(height))
         ]
         self._wins_ties = first < second
-        self._quotients: dict[int, list[_Term]] = {}
+        self._divided = cache(self._quotients)
 
     def _relative(self, x: arb) -> list[_Term]:
         """The terms, divided by the one that is largest at x."""
         terms = self._divided(0)
         return self._divided(max(range(len(terms)), key=lambda k: terms[k].exponent(x).mid()))
 
-    def _divided(self, index: int) -> list[_Term]:
-        if index not in self._quotients:
-            _, square, slope, level = self._terms[index]
-            self._quotients[index] = [
-                _Term(side, ball(a - square), ball(b - slope), c - level)
-                for side, a, b, c in self._terms
-            ]
-        return self._quotients[index]
+    def _quotients(self, index: int) -> list[_Term]:
+        _, square, slope, level = self._terms[index]
+        return [
+            _Term(side, ball(a - square), ball(b - slope), c - level)
+            for side, a, b, c in self._terms
+        ]
 
     def is_positive(self, low: _End, high: _End) -> bool:
         """Whether the first certainly wins from `low` to `high`, one of which may be infinite."""
@@ -127,13 +126,7 @@ def sweep(parameters: Parameters) -> tuple[tuple[int, ...], tuple[Root, ...]]:
 
 def _pieces(parameters: Parameters) -> Iterator[tuple[int, _End, _End]]:
     """From left to right, intervals and the decision that wins on all of each."""
-    leads: dict[tuple[int, int], _Lead] = {}
-
-    def beats(first: int, second: int, low: _End, high: _End) -> bool:
-        if (first, second) not in leads:
-            leads[first, second] = _Lead(parameters, first, second)
-        return leads[first, second].is_positive(low, high)
-
+    lead = cache(partial(_Lead, parameters))
     narrowest = min(ball(c.covariance.matrix[0][0]).sqrt().mid() for c in parameters.classes)
     unit = to_fmpq(from_arb(narrowest))
     everyone, zero = list(range(len(parameters.decision_losses))), fmpq(0)
@@ -144,8 +137,8 @@ def _pieces(parameters: Parameters) -> Iterator[tuple[int, _End, _End]]:
         low, high, (best, *others) = pending.pop()
         cut, rivals = _cut(low, high, unit), [best, *others]
         for other in others:
-            best = other if beats(other, best, cut, cut) else best
-        rivals = [k for k in rivals if k == best or not beats(best, k, low, high)]
+            best = other if lead(other, best).is_positive(cut, cut) else best
+        rivals = [k for k in rivals if k == best or not lead(best, k).is_positive(low, high)]
         if len(rivals) == 1:
             yield best, low, high
         elif low is None or high is None or high - low > _WIDTH * min(unit, fmpq(1)):

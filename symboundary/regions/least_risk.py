@@ -1,24 +1,9 @@
 """The difference of two decisions' risks as a sum of exponentials, under any losses."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
 import sympy as sp
 
 from symboundary.exact.constants import sign
 from symboundary.model.parameters import Parameters
-
-if TYPE_CHECKING:
-    from symboundary.regions.exponential_sums import Root
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """An interval and its decision, a row of `decision_losses`. An end of None is infinite."""
-
-    decision: int
-    low: "sp.Expr | Root | None"
-    high: "sp.Expr | Root | None"
 
 
 def heights(parameters: Parameters, first: int, second: int) -> dict[int, sp.Expr]:

@@ -100,7 +100,6 @@ def _differences(parameters: Parameters) -> Iterator[Vector]:
 def _with_densities(
     parameters: Parameters, densities: Sequence[tuple[Vector, Matrix]]
 ) -> Parameters:
-    """The model with another mean and covariance for each class."""
     shared = {matrix: Covariance(matrix) for _, matrix in densities}
     classes = tuple(
         replace(own, mean=mean, covariance=shared[matrix], points=None)

@@ -244,7 +244,6 @@ def _parts(arcs: list[Arc], vertices: list[tuple[IntervalPoint, set[int]]]) -> l
 
 
 def _within(arc: Arc) -> Location:
-    """A point well within the arc, in Floats."""
     x, y = (
         to_sympy_float(value, _DIGITS) if is_clear(value) else sp.S.Zero
         for value in arc.inner_point

@@ -24,10 +24,18 @@ from symboundary.regions.arrangement import Arrangement, Pair
 from symboundary.regions.conics import horizontal_axis
 from symboundary.regions.crosscheck import Crosscheck
 from symboundary.regions.exponential_sums import Root, sweep
-from symboundary.regions.least_risk import Stretch
 
 # Two formulas, of which the first is taken to be the smaller.
 Ordering = tuple[sp.Expr, sp.Expr]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """An interval and its decision, a row of `decision_losses`. An end of None is infinite."""
+
+    decision: int
+    low: sp.Expr | Root | None
+    high: sp.Expr | Root | None
 
 
 @dataclass(frozen=True)

@@ -203,7 +203,6 @@ def _rim(facet: np.ndarray, style: Style, box: ViewBox) -> Iterator[_Piece]:
 
 
 def _shaded(facets: np.ndarray, style: Style, camera: Camera) -> Iterator[_Piece]:
-    """The facets, each as light as it faces the light."""
     normals = np.cross(facets[:, 2] - facets[:, 0], facets[:, 3] - facets[:, 1])
     for facet, normal, area in zip(facets, normals, np.linalg.norm(normals, axis=1), strict=True):
         if area > 0:
