@@ -18,7 +18,7 @@ from symboundary.expressions.names import density_formula, integral_formula
 from symboundary.expressions.values import Arithmetic, Array, Scalar, Value
 from symboundary.expressions.written import Expr, Over, Shape, ShapeError
 
-Leaf = w.Name | w.Parameter | w.Found | w.Identity
+Leaf = w.Variable | w.Found | w.Identity
 _HIGHEST_MATRIX_POWER = 8
 
 

@@ -16,12 +16,7 @@ from symboundary.exact.precision import certain_sign, working_precision
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import names
 from symboundary.expressions import written as w
-from symboundary.expressions.intervals import (
-    NEGLIGIBLE,
-    PRECISION,
-    Interval,
-    evaluate,
-)
+from symboundary.expressions.intervals import NEGLIGIBLE, PRECISION, Interval, evaluate
 from symboundary.expressions.samples import Sample
 from symboundary.expressions.written import Expr, Relation, Role, Shape
 from symboundary.proof import solutions

@@ -12,13 +12,7 @@ from symboundary.exact.constants import GUARD_DIGITS
 from symboundary.exact.precision import certain_sign, known_sign, rounded_middle, working_precision
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import written as w
-from symboundary.expressions.intervals import (
-    NEGLIGIBLE,
-    PRECISION,
-    Evaluator,
-    Interval,
-)
-from symboundary.expressions.intervals import evaluate as evaluate
+from symboundary.expressions.intervals import NEGLIGIBLE, PRECISION, Evaluator, Interval
 from symboundary.expressions.samples import Sample
 from symboundary.proof.normal_form import normaliser
 from symboundary.proof.scalars import Scalars

@@ -206,5 +206,5 @@ def _solutions(equation: Relation, dimension: int | None) -> Iterator[tuple[Expr
         difference = normaliser(dimension, Scalars()).scalar(equation.difference)
         for symbol in sorted(difference.free_symbols, key=str, reverse=True):
             leaf, slope = atoms.written(symbol), difference.diff(symbol)
-            if isinstance(leaf, w.Name | w.Parameter) and slope.is_Rational and slope != 0:
+            if isinstance(leaf, w.Variable) and slope.is_Rational and slope != 0:
                 yield leaf, atoms.written(rational.cancel(symbol - difference / slope))

@@ -49,7 +49,7 @@ def _cancels_by_exponent(value: sp.Expr) -> bool:
     return all(rational.is_zero(sp.Add(*terms)) for terms in groups.values())
 
 
-def _scalar_leaf(node: w.Name | w.Parameter | w.Found) -> sp.Expr:
+def _scalar_leaf(node: w.Variable | w.Found) -> sp.Expr:
     if isinstance(node, w.Found):
         return atoms.Atom(node, bool(node.low > 0))
     return node.symbol if isinstance(node, w.Parameter) else atoms.leaf(node)
@@ -112,7 +112,7 @@ class _OneDimension(ExplicitInterpreter[sp.Expr]):
         super().__init__(scalars, dimension)
         self._scalars = scalars
 
-    def scalar_leaf(self, node: w.Name | w.Parameter | w.Found) -> sp.Expr:
+    def scalar_leaf(self, node: w.Variable | w.Found) -> sp.Expr:
         return _scalar_leaf(node)
 
     def matrix_leaf(self, node: w.Name) -> list[list[sp.Expr]]:
