@@ -34,7 +34,7 @@ def _split(marks: Marks) -> Iterator[list[Mark]]:
     """The rows as typed, and one for each case. A row's first & aligns it; any other is a gap."""
     row: list[Mark] = []
     for mark in marks:
-        if mark.text == "cases":
+        if mark.kind is MarkKind.CONSTRUCT and mark.text == "cases":
             shown = [known for known in row if known.sign not in (CELL, GAP)]
             if shown and shown[-1].sign in s.EQUALITIES:
                 # The f(x) of `f(x) = cases` says nothing on its own.

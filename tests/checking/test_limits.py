@@ -84,3 +84,7 @@ def test_definitions_cannot_multiply_without_end():
         f"For Gaussian classes, $${names[0]} = 1$${''.join(steps)}$${names[-1]} + 0 = 512$$"
     )
     assert "300 uses of names" in report.text(verbose=True)
+
+
+def test_the_word_cases_is_no_environment():
+    assert sb.check(r"$$n = 3 \text{cases}$$ $$(x + 1)^2 = x^2 - 2x + 1$$").verdict == "wrong"
