@@ -95,10 +95,18 @@ def test_no_two_modules_share_a_name():
     assert repeated(module[-1] for module in MODULES) == ["__init__"]
 
 
-def test_no_two_public_classes_share_a_name():
-    nodes = (node for tree in MODULES.values() for node in ast.walk(tree))
-    names = (node.name for node in nodes if isinstance(node, ast.ClassDef))
-    assert repeated(name for name in names if not name.startswith("_")) == []
+def type_names(tree):
+    """Its classes, and the names in CamelCase that it assigns."""
+    yield from (node.name for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+    for node in tree.body:
+        for target in getattr(node, "targets", [getattr(node, "target", None)]):
+            if isinstance(target, ast.Name) and not target.id.isupper():
+                yield target.id
+
+
+def test_no_two_public_types_share_a_name():
+    names = (name for tree in MODULES.values() for name in type_names(tree))
+    assert repeated(name for name in names if name[0].isupper()) == []
 
 
 def test_the_public_surface_is_the_documented_one():

@@ -2,17 +2,18 @@
 
 With the covariance I, both discriminants have the term xᵀx, and so their difference is linear:
 
->>> from symboundary.derivation.example import DISTANCE, show
 >>> from symboundary.derivation.rewrites import open_squares
 >>> terms = Terms()
 >>> score = open_squares(w.Neg(w.times(w.number(1, 2), DISTANCE)), terms)
 >>> show(score, *subtract(*of_pair(score), terms))
-−½(xᵗx − 2μᵢᵗx + μᵢᵗμᵢ)
-−½(x̶ᵗ̶x̶ − 2μᵢᵗx + μᵢᵗμᵢ) + ½(x̶ᵗ̶x̶ − 2μⱼᵗx + μⱼᵗμⱼ)
-(μᵢ − μⱼ)ᵗx − ½(‖μᵢ‖² − ‖μⱼ‖²)
+−½(xᵀx − 2μᵢᵀx + μᵢᵀμᵢ)
+−½(⟦xᵀx⟧ − 2μᵢᵀx + μᵢᵀμᵢ) + ½(⟦xᵀx⟧ − 2μⱼᵀx + μⱼᵀμⱼ)
+(μᵢ − μⱼ)ᵀx − ½(‖μᵢ‖² − ‖μⱼ‖²)
 
 These functions only compute lines. A struck term keeps its value, and the kernel refuses a line
 unless its struck terms add up to zero or are the same for every class.
+
+The examples take `show` and the names in capitals from the project's `conftest.py`.
 """
 
 from collections.abc import Sequence
@@ -20,8 +21,8 @@ from collections.abc import Sequence
 from symboundary.derivation.rewrites import mentions
 from symboundary.derivation.terms import Terms, merged
 from symboundary.document.blocks import ANY, FIRST_CLASS, SECOND_CLASS, Text, listed
+from symboundary.document.formula_builder import FormulaBuilder, monomial
 from symboundary.document.quantities import discriminant, feature, of_pair
-from symboundary.document.scribe import Scribe, monomial
 from symboundary.document.sentences import Hole, sentence
 from symboundary.document.writer import Writer
 from symboundary.exact import rational
@@ -40,11 +41,10 @@ def strike(term: Expr) -> Expr:
 def strike_shared(score: Expr) -> Expr:
     """The discriminant with the terms struck out in which no class appears.
 
-    >>> from symboundary.derivation.example import PRIOR, X, show
     >>> score = w.minus(w.Log(PRIOR), w.times(w.Transpose(X), X))
     >>> show(score, strike_shared(score), without_struck(strike_shared(score)))
-    ln P(ωᵢ) − xᵗx
-    ln P(ωᵢ) − x̶ᵗ̶x̶
+    ln P(ωᵢ) − xᵀx
+    ln P(ωᵢ) − ⟦xᵀx⟧
     ln P(ωᵢ)
     """
     return w.add(
@@ -132,24 +132,23 @@ def _quadratic_part(writer: Writer, difference: Expr, first: Expr, second: Expr)
 
 
 def subtract_numbers(
-    scribe: Scribe, classes: Sequence[Discriminant], logs: Sequence[list[Expr]]
+    builder: FormulaBuilder, classes: Sequence[Discriminant], logs: Sequence[list[Expr]]
 ) -> Expr:
     """gᵢ − gⱼ in the numbers of two classes, with the terms struck out that both have.
 
     `logs` are the logarithms that each of the two shows after its polynomial.
 
     >>> import sympy as sp
-    >>> from symboundary.derivation.example import show
     >>> from symboundary.model.covariances import Covariance
     >>> x, one = sp.symbols("x1,"), sp.S.One
     >>> pair = [Discriminant((mean * one,), Covariance(((one,),)), one / 2, x) for mean in (1, 2)]
-    >>> show(subtract_numbers(Scribe(x), pair, [[], []]))
-    −½̶x̶₁̶²̶ + x₁ − ½ + ½̶x̶₁̶²̶ − 2x₁ + 2
+    >>> show(subtract_numbers(FormulaBuilder(x), pair, [[], []]))
+    −⟦½x₁²⟧ + x₁ − ½ + ⟦½x₁²⟧ − 2x₁ + 2
     """
     twins = _equal_monomials(*classes)
 
     def struck(own: Discriminant, own_logs: list[Expr], other_logs: list[Expr]) -> Expr:
-        parts = [(scribe.polynomial([m]), m[1] in twins) for m in own.exponent.monomials()]
+        parts = [(builder.polynomial([m]), m[1] in twins) for m in own.exponent.monomials()]
         parts += [(log, log in other_logs) for log in own_logs]
         return w.add(*(w.add(*map(strike, w.terms_of(p))) if goes else p for p, goes in parts))
 

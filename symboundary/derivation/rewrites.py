@@ -1,4 +1,7 @@
-"""Rewrites that compute one line of a derivation from the line before. The kernel proves each."""
+"""Rewrites that compute one line of a derivation from the line before. The kernel proves each.
+
+The examples take `show` and the names in capitals from the project's `conftest.py`.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,8 +11,8 @@ import sympy as sp
 
 from symboundary.derivation.terms import Term, Terms, as_norm, merged, under_sum
 from symboundary.document.blocks import FEATURE
+from symboundary.document.formula_builder import FormulaBuilder, is_reciprocal, monomial
 from symboundary.document.quantities import ONE
-from symboundary.document.scribe import Scribe, is_reciprocal, monomial
 from symboundary.exact.matrices import Matrix
 from symboundary.expressions import names
 from symboundary.expressions import written as w
@@ -26,7 +29,6 @@ def mentions(node: Expr, test: Callable[[w.Name], bool]) -> bool:
 def with_log_density(density: w.Density, prior: Expr, logarithm: Expr) -> Expr:
     """The definition of gᵢ, with `logarithm` in place of the logarithm of the density.
 
-    >>> from symboundary.derivation.example import DENSITY, DISTANCE, PRIOR, show
     >>> show(log_joint(DENSITY, PRIOR), with_log_density(DENSITY, PRIOR, w.Neg(DISTANCE)))
     ln 𝒩(x; μᵢ, Σ) + ln P(ωᵢ)
     −‖x − μᵢ‖² + ln P(ωᵢ)
@@ -37,10 +39,9 @@ def with_log_density(density: w.Density, prior: Expr, logarithm: Expr) -> Expr:
 def written_out(density: w.Density, prior: Expr, terms: Terms) -> Expr:
     """gᵢ from its definition, with the density's formula put in and its logarithm taken.
 
-    >>> from symboundary.derivation.example import DENSITY, PRIOR, show
     >>> show(log_joint(DENSITY, PRIOR), written_out(DENSITY, PRIOR, Terms()))
     ln 𝒩(x; μᵢ, Σ) + ln P(ωᵢ)
-    −½(x − μᵢ)ᵗΣ⁻¹(x − μᵢ) − (d/2) ln(2π) − ½ ln |Σ| + ln P(ωᵢ)
+    −½(x − μᵢ)ᵀΣ⁻¹(x − μᵢ) − (d/2) ln(2π) − ½ ln |Σ| + ln P(ωᵢ)
     """
     return with_log_density(density, prior, log_density(density, terms))
 
@@ -50,7 +51,6 @@ def log_density(density: w.Density, terms: Terms, *, split: bool = True) -> Expr
 
     Unless `split`, the factors in front of the exponential stay under one logarithm.
 
-    >>> from symboundary.derivation.example import show
     >>> one = w.Density(names.point("1"), names.mean("i", "1"), w.square(names.deviation()))
     >>> show(w.Log(one), log_density(one, Terms(), split=False), log_density(one, Terms()))
     ln 𝒩(x₁; μᵢ₁, σ²)
@@ -93,7 +93,6 @@ def _logarithm(node: Expr, terms: Terms, split: bool = True) -> list[Term]:
 def inverse_of(covariance: Expr) -> Expr:
     """The inverse, worked out where the covariance is diagonal.
 
-    >>> from symboundary.derivation.example import show
     >>> spherical = w.times(w.square(names.deviation()), w.Identity())
     >>> show(w.inverse(spherical), inverse_of(spherical))
     (σ²I)⁻¹
@@ -110,7 +109,6 @@ def inverse_of(covariance: Expr) -> Expr:
 def determinant_of(covariance: Expr, terms: Terms) -> Expr:
     """The determinant, worked out where the covariance is diagonal.
 
-    >>> from symboundary.derivation.example import show
     >>> spherical = w.times(w.square(names.deviation()), w.Identity())
     >>> show(w.Det(spherical), determinant_of(spherical, Terms()))
     |σ²I|
@@ -118,7 +116,7 @@ def determinant_of(covariance: Expr, terms: Terms) -> Expr:
     """
     match covariance:
         case w.Product((variance, w.Identity())):
-            return terms.scribe.write(terms.scalar(variance) ** terms.scalar(names.DIMENSION))
+            return terms.builder.write(terms.scalar(variance) ** terms.scalar(names.DIMENSION))
         case w.Binder(w.Gather.DIAGONAL, _, index, variance):
             return w.product_over(w.Over.FEATURES, index, variance)
     return w.Det(covariance)
@@ -127,11 +125,10 @@ def determinant_of(covariance: Expr, terms: Terms) -> Expr:
 def with_values(score: Expr, values: dict[Expr, Expr], terms: Terms) -> Expr:
     """The sum with values put in, and each term tidied.
 
-    >>> from symboundary.derivation.example import DENSITY, show
     >>> from symboundary.model.discriminant import mahalanobis
     >>> values = {w.inverse(DENSITY.covariance): w.Fraction(w.Identity(), w.number(4))}
     >>> show(mahalanobis(DENSITY), with_values(mahalanobis(DENSITY), values, Terms()))
-    (x − μᵢ)ᵗΣ⁻¹(x − μᵢ)
+    (x − μᵢ)ᵀΣ⁻¹(x − μᵢ)
     (1/4)‖x − μᵢ‖²
     """
     parts = []
@@ -148,7 +145,6 @@ def with_values(score: Expr, values: dict[Expr, Expr], terms: Terms) -> Expr:
 def summed_over_features(body: Expr, terms: Terms) -> Expr:
     """The sum of each term; one that is the same for every feature is multiplied by d.
 
-    >>> from symboundary.derivation.example import show
     >>> body = w.minus(names.point(FEATURE), w.Log(names.deviation()))
     >>> show(under_sum(body), summed_over_features(body, Terms()))
     ∑ⱼ (xⱼ − ln σ)
@@ -165,13 +161,12 @@ def summed_over_features(body: Expr, terms: Terms) -> Expr:
     )
 
 
-def centred_form(scribe: Scribe, offsets: Sequence[Expr], precision: Matrix) -> Expr:
+def centred_form(builder: FormulaBuilder, offsets: Sequence[Expr], precision: Matrix) -> Expr:
     """−½ vᵀPv entry by entry, where `offsets` are the entries of v.
 
-    >>> from symboundary.derivation.example import show
-    >>> scribe, precision = Scribe(), (sp.Tuple(2, 1), sp.Tuple(1, 4))
+    >>> builder, precision = FormulaBuilder(), (sp.Tuple(2, 1), sp.Tuple(1, 4))
     >>> entries = [names.point("1"), names.point("2")]
-    >>> show(scribe.matrix(precision), centred_form(scribe, entries, precision))
+    >>> show(builder.matrix(precision), centred_form(builder, entries, precision))
     [[2, 1], [1, 4]]
     −x₁² − x₁x₂ − 2x₂²
     """
@@ -180,18 +175,17 @@ def centred_form(scribe: Scribe, offsets: Sequence[Expr], precision: Matrix) -> 
         if precision[j][k] != 0:
             coefficient = -precision[j][k] / (2 if j == k else 1)
             over = is_reciprocal(coefficient)
-            parts.append(scribe.term(coefficient, *monomial((offsets[j], offsets[k])), over=over))
+            parts.append(builder.term(coefficient, *monomial((offsets[j], offsets[k])), over=over))
     return w.add(*parts)
 
 
 def open_squares(score: Expr, terms: Terms) -> Expr:
     """The sum with each square or quadratic form multiplied out, inside a bracket.
 
-    >>> from symboundary.derivation.example import DISTANCE, PRIOR, show
     >>> score = w.minus(w.Log(PRIOR), w.times(w.number(1, 2), DISTANCE))
     >>> show(score, open_squares(score, Terms()))
     ln P(ωᵢ) − ½‖x − μᵢ‖²
-    ln P(ωᵢ) − ½(xᵗx − 2μᵢᵗx + μᵢᵗμᵢ)
+    ln P(ωᵢ) − ½(xᵀx − 2μᵢᵀx + μᵢᵀμᵢ)
     """
 
     def opened(part: Expr) -> Expr:
@@ -204,6 +198,6 @@ def open_squares(score: Expr, terms: Terms) -> Expr:
             return part
         term = terms.factored(part)
         inside = terms.total(merged(terms.expand(w.times(*term.word))))
-        return terms.scribe.term(term.coefficient, w.Group(inside))
+        return terms.builder.term(term.coefficient, w.Group(inside))
 
     return w.add(*map(opened, w.terms_of(score)))

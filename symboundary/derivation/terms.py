@@ -7,7 +7,7 @@ from functools import reduce
 import sympy as sp
 
 from symboundary.document.blocks import FEATURE
-from symboundary.document.scribe import Scribe, monomial, signed
+from symboundary.document.formula_builder import FormulaBuilder, monomial, signed
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Role, Shape
@@ -86,18 +86,17 @@ class Terms:
     """
 
     def __init__(self) -> None:
-        self.scribe = Scribe()
+        self.builder = FormulaBuilder()
 
     def expand(self, node: Expr) -> list[Term]:
         """The terms of the expression, with every product multiplied out.
 
-        >>> from symboundary.derivation.example import DISTANCE, show
         >>> terms = Terms()
         >>> show(DISTANCE, *map(terms.write, terms.expand(DISTANCE)))
         ‖x − μᵢ‖²
-        xᵗx
-        −2μᵢᵗx
-        μᵢᵗμᵢ
+        xᵀx
+        −2μᵢᵀx
+        μᵢᵀμᵢ
         """
         match node:
             case w.Sum(parts):
@@ -124,7 +123,7 @@ class Terms:
             case w.Identity():
                 return [Term(sp.S.One)]
             case w.Name(shape=Shape.SCALAR) if not names.is_point(node):
-                return [Term(self.scribe.symbol(node))]
+                return [Term(self.builder.symbol(node))]
         return [Term(sp.S.One, (node,))]
 
     def scalar(self, node: Expr) -> sp.Expr:
@@ -134,7 +133,6 @@ class Terms:
     def factored(self, node: Expr) -> Term:
         """One product as a coefficient and a word, with nothing multiplied out.
 
-        >>> from symboundary.derivation.example import DISTANCE, show
         >>> product = w.Neg(w.Fraction(DISTANCE, w.number(2)))
         >>> term = Terms().factored(product)
         >>> show(product, w.Number(term.coefficient), *term.word)
@@ -158,7 +156,7 @@ class Terms:
             isinstance(term.word[-1], w.Log)
             or all(isinstance(v, w.Name) and v.role == Role.POINT for v in term.word)
         )
-        written = self.scribe.term(term.coefficient, *monomial(term.word), over=not trailing)
+        written = self.builder.term(term.coefficient, *monomial(term.word), over=not trailing)
         return under_sum(written) if term.summed else written
 
     def total(self, terms: Iterable[Term]) -> Expr:
@@ -167,13 +165,12 @@ class Terms:
     def collected(self, terms: Iterable[Term]) -> Expr:
         """The sum by falling powers of x, each gathered, and then the logarithms as ratios.
 
-        >>> from symboundary.derivation.example import DISTANCE, PRIOR, show
         >>> from symboundary.document.quantities import of_pair
         >>> terms = Terms()
         >>> difference = w.minus(*of_pair(w.minus(w.Log(PRIOR), DISTANCE)))
         >>> show(difference, terms.collected(terms.expand(difference)))
         ln P(ωᵢ) − ‖x − μᵢ‖² − (ln P(ωⱼ) − ‖x − μⱼ‖²)
-        2(μᵢ − μⱼ)ᵗx − (‖μᵢ‖² − ‖μⱼ‖²) + ln(P(ωᵢ)/P(ωⱼ))
+        2(μᵢ − μⱼ)ᵀx − (‖μᵢ‖² − ‖μⱼ‖²) + ln(P(ωᵢ)/P(ωⱼ))
         """
         groups: dict[tuple[TermWord, bool], list[Term]] = {}
         logs = []
@@ -188,18 +185,17 @@ class Terms:
     def gather(self, terms: list[Term]) -> Expr:
         """The sum, with its common factor and the common ends of its words taken out.
 
-        >>> from symboundary.derivation.example import MEAN, X, show
         >>> from symboundary.document.quantities import of_pair
         >>> terms = Terms()
         >>> slopes = w.minus(*of_pair(w.times(w.number(2), w.Transpose(MEAN), X)))
         >>> show(slopes, terms.gather(terms.expand(slopes)))
-        2μᵢᵗx − 2μⱼᵗx
-        2(μᵢ − μⱼ)ᵗx
+        2μᵢᵀx − 2μⱼᵀx
+        2(μᵢ − μⱼ)ᵀx
         """
         terms = [
             replace(term, coefficient=part)
             for term in terms
-            for part in self.scribe.ordered(term.coefficient)
+            for part in self.builder.ordered(term.coefficient)
         ]
         if len(terms) <= 1:
             return self.total(terms)
@@ -238,14 +234,14 @@ class Terms:
     ) -> Expr:
         """common × prefix (bracket) suffix, with the bracket over a denominator if it can be."""
         if any(isinstance(node, w.Fraction) for node in w.walk(bracket)) or prefix:
-            written = self.scribe.term(common, *prefix, bracket, *monomial(suffix))
+            written = self.builder.term(common, *prefix, bracket, *monomial(suffix))
         elif all(isinstance(letter, w.Name) and letter.feature for letter in suffix):
-            front = self.scribe.term(common, bracket, over=True)
+            front = self.builder.term(common, bracket, over=True)
             negative = isinstance(front, w.Neg)
             magnitude = front.operand if isinstance(front, w.Neg) else front
             written = signed(negative, w.times(magnitude, *monomial(suffix)))
         else:
-            written = self.scribe.term(common, bracket, *suffix, over=True)
+            written = self.builder.term(common, bracket, *suffix, over=True)
         return under_sum(written) if summed else written
 
 

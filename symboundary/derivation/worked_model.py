@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import cache, cached_property
 
-from symboundary.document.blocks import ClassRef, Span, Text, listed
+from symboundary.document.blocks import ClassRef, Text, TextPiece, listed
+from symboundary.document.formula_builder import FormulaBuilder
 from symboundary.document.number_style import NumberStyle
-from symboundary.document.scribe import Scribe
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
@@ -49,7 +49,7 @@ class WorkedModel:
         name = self.parameters.classes[index].name if with_name else None
         return ClassRef(self.labels[index], name)
 
-    def decision(self, index: int) -> Span:
+    def decision(self, index: int) -> TextPiece:
         """A class or rejection in a sentence."""
         return self.ref(index) if index < len(self.labels) else "rejection"
 
@@ -78,8 +78,8 @@ class WorkedModel:
         return self.style.for_input(in_decimals=self.parameters.weights_in_decimals)
 
     @property
-    def scribe(self) -> Scribe:
-        return self.style.scribe
+    def builder(self) -> FormulaBuilder:
+        return self.style.builder
 
     @cached_property
     def has_equal_priors(self) -> bool:
@@ -97,13 +97,13 @@ class WorkedModel:
     def _mean(self, index: int, rounded: bool = False) -> Expr:
         """μᵢ with its value; the value alone where the name would be confused."""
         name = names.mean(self.labels[index], "1" if self.parameters.dimension == 1 else None)
-        value = self.scribe.column(self.parameters.classes[index].mean, rounded)
+        value = self.builder.column(self.parameters.classes[index].mean, rounded)
         return value if self.borrows_names and not self.style.is_rounded else w.Named(name, value)
 
     def _covariance(self, index: int, rounded: bool = False) -> Expr:
         """Σ or Σᵢ with its value; in one dimension, the variance."""
         label = None if self.shares_covariance else self.labels[index]
-        value = self.scribe.matrix(self.parameters.classes[index].covariance.matrix, rounded)
+        value = self.builder.matrix(self.parameters.classes[index].covariance.matrix, rounded)
         if self.parameters.dimension > 1:
             return w.Named(names.covariance(label), value)
         if self.borrows_names and not self.style.is_rounded:
@@ -111,7 +111,7 @@ class WorkedModel:
         return w.Named(w.Name("variance", of_class=label), value)
 
     def prior(self, index: int, rounded: bool = False) -> w.Named:
-        value = self.weight_style.scribe.entry(self.parameters.classes[index].prior, rounded)
+        value = self.weight_style.builder.entry(self.parameters.classes[index].prior, rounded)
         return w.Named(names.prior(self.labels[index]), value)
 
     @property

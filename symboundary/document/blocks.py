@@ -38,8 +38,8 @@ class ClassRef:
 FIRST_CLASS, SECOND_CLASS = ClassRef(FIRST), ClassRef(SECOND)
 
 # A piece of a sentence, and a whole sentence or phrase.
-Span = str | Expr | Theorem | Quote | ClassRef
-Text = tuple[Span, ...]
+TextPiece = str | Expr | Theorem | Quote | ClassRef
+Text = tuple[TextPiece, ...]
 
 _RELATION_SIGNS = frozenset("=<>≤≥≈≠")
 
@@ -200,10 +200,10 @@ class Document:
         _admit([self.title])
 
 
-def listed(items: Iterable[Span | Text], conjunction: str | None = "and") -> Text:
+def listed(items: Iterable[TextPiece | Text], conjunction: str | None = "and") -> Text:
     """The phrase "a, b and c" or, with no conjunction, "a, b, c"."""
     each = [item if isinstance(item, tuple) else (item,) for item in items]
-    spans: list[Span] = []
+    spans: list[TextPiece] = []
     for position, item in enumerate(each):
         if position:
             spans.append(f" {conjunction} " if conjunction and position == len(each) - 1 else ", ")

@@ -13,12 +13,12 @@ from symboundary.document.blocks import (
     Paragraph,
     Parts,
     Scope,
-    Span,
     Table,
+    TextPiece,
     listed,
 )
+from symboundary.document.formula_builder import FormulaBuilder
 from symboundary.document.quantities import ZERO
-from symboundary.document.scribe import Scribe
 from symboundary.document.sentences import sentence
 from symboundary.expressions.written import Relation
 from symboundary.proof.kernel import Kernel
@@ -89,7 +89,9 @@ class Page:
         self._positive = dict.fromkeys(known, True)
         # 2s² > 0 says no more than s² > 0.
         new = (v.primitive()[1] if v.is_Mul else v for v, printed in known.items() if not printed)
-        relations = [Relation(Scribe().write(value), ">", ZERO) for value in dict.fromkeys(new)]
+        relations = [
+            Relation(FormulaBuilder().write(value), ">", ZERO) for value in dict.fromkeys(new)
+        ]
         self._assume("We assume that {relations}.", relations, None)
 
     def _assume(self, template: str, relations: list[Relation], dimension: int | None) -> None:
@@ -109,7 +111,7 @@ class Page:
             self.blocks.append(block)
 
 
-def _spans(block: Block) -> Iterator[Span]:
+def _spans(block: Block) -> Iterator[TextPiece]:
     match block:
         case Heading(text) | Paragraph(text):
             yield from text

@@ -9,8 +9,8 @@ from math import lcm
 
 import sympy as sp
 
-from symboundary.document.decimal_scribe import DecimalScribe, as_decimal
-from symboundary.document.scribe import Scribe, grid, has_decimals, signed
+from symboundary.document.decimal_builder import DecimalBuilder, as_decimal
+from symboundary.document.formula_builder import FormulaBuilder, grid, has_decimals, signed
 from symboundary.document.writer import Writer
 from symboundary.exact import matrices
 from symboundary.exact.constants import decimal
@@ -43,7 +43,7 @@ _TYPED, _EXACT_DIGITS = 10**5, 4
 # The sizes of arrays that fit on a line with others, and of those that fit on a page at all.
 LARGEST_IN_A_PRODUCT, LARGEST_MATRIX, LONGEST_VECTOR = 3, 5, 30
 
-# Writes a coefficient times factors: `Scribe.term`, or `Scribe.rounded`.
+# Writes a coefficient times factors: `FormulaBuilder.term`, or `FormulaBuilder.rounded`.
 TermWriter = Callable[..., Expr]
 
 
@@ -62,12 +62,12 @@ class NumberStyle:
     """How one model's page writes its numbers. A formula in symbols is always exact.
 
     `is_rounded` says that even the parameters are given in decimals, so that little which follows
-    can be exact. `scribe` writes an exact value, as 11/10 or, if it was typed so, as 1.1.
+    can be exact. `builder` writes an exact value, as 11/10 or, if it was typed so, as 1.1.
     """
 
     parameters: Parameters
     is_rounded: bool
-    scribe: Scribe
+    builder: FormulaBuilder
 
     @classmethod
     def of(
@@ -86,14 +86,16 @@ class NumberStyle:
             and all(_boundary_fits(boundary, typed) for boundary in boundaries())
         )
         if not typed:
-            return cls(parameters, not is_exact, Scribe(parameters.variables))
+            return cls(parameters, not is_exact, FormulaBuilder(parameters.variables))
         ends = not is_exact or all(_decimals_end(chain(*c.covariance.inverse)) for c in own)
-        return cls(parameters, not is_exact, DecimalScribe(parameters.variables, coefficients=ends))
+        return cls(
+            parameters, not is_exact, DecimalBuilder(parameters.variables, coefficients=ends)
+        )
 
     def for_input(self, *, in_decimals: bool) -> "NumberStyle":
         """The same style for numbers that were typed apart from the densities, such as priors."""
-        scribe = DecimalScribe if in_decimals else Scribe
-        return replace(self, scribe=scribe(self.parameters.variables))
+        builder = DecimalBuilder if in_decimals else FormulaBuilder
+        return replace(self, builder=builder(self.parameters.variables))
 
     def for_estimates(self) -> "NumberStyle":
         """The same style, but exact if the means and covariances fit, whatever the boundaries."""
@@ -161,56 +163,56 @@ class NumberStyle:
         return has_decimals(decimals) and not has_decimals(exact) and any(hard)
 
     def _is_written_as_decimal(self, value: sp.Expr) -> bool:
-        return isinstance(self.scribe, DecimalScribe) and as_decimal(value) is not None
+        return isinstance(self.builder, DecimalBuilder) and as_decimal(value) is not None
 
     def number(self, value: sp.Expr, *, neat: bool = False) -> Expr:
         """The value if it `is_exact` or, with `neat`, if it `is_neat`; otherwise its decimals."""
-        return self.scribe.entry(value, not (self.is_neat if neat else self.is_exact)(value))
+        return self.builder.entry(value, not (self.is_neat if neat else self.is_exact)(value))
 
     def term(self, coefficient: sp.Expr, *factors: Expr, neat: bool = False) -> Expr:
         """coefficient × factors, with the coefficient as `number` would give it."""
         is_exact = (self.is_neat if neat else self.is_exact)(coefficient)
-        return (self.scribe.term if is_exact else self.scribe.rounded)(coefficient, *factors)
+        return (self.builder.term if is_exact else self.builder.rounded)(coefficient, *factors)
 
     def term_writer(self, values: Iterable[sp.Expr]) -> TermWriter:
         """What writes the terms of an equation in these values: all exactly, or all in decimals."""
-        return self.scribe.term if self.keeps_exact(values) else self.scribe.rounded
+        return self.builder.term if self.keeps_exact(values) else self.builder.rounded
 
     def column(self, vector: Vector) -> Expr:
-        return self.scribe.column(vector, not self.is_exact(*vector))
+        return self.builder.column(vector, not self.is_exact(*vector))
 
     def row(self, vector: Vector) -> Expr:
         rounded = not self.is_exact(*vector)
-        return grid([[self.scribe.entry(value, rounded) for value in vector]])
+        return grid([[self.builder.entry(value, rounded) for value in vector]])
 
     def matrix(self, matrix: Matrix) -> Expr:
         """The matrix: exact if its entries are short and it fits across the page."""
         is_exact = self.is_exact(*chain(*matrix)) and _matrix_fits(matrix)
-        return self.scribe.matrix(matrix, not is_exact)
+        return self.builder.matrix(matrix, not is_exact)
 
     def inverse(self, covariance: Covariance, *, longest: float | None = None) -> Expr:
         """Its inverse; where that is exact, with a denominator in front: ⅓[[2, −1], [−1, 2]]."""
-        inverse, scribe = covariance.inverse, self.scribe
+        inverse, builder = covariance.inverse, self.builder
         if not self.is_exact(*chain(*inverse), longest=longest):
-            return scribe.matrix(inverse, rounded=True)
+            return builder.matrix(inverse, rounded=True)
 
         def has_no_bar(value: sp.Expr) -> bool:
             return value.q == 1 or self._is_written_as_decimal(value)
 
         is_plain = covariance.is_diagonal or not matrices.is_rational(*inverse)
         if is_plain or all(map(has_no_bar, chain(*inverse))):
-            return scribe.matrix(inverse)
+            return builder.matrix(inverse)
         common = sp.Integer(lcm(*(entry.q for entry in chain(*inverse))))
         if self.parameters.typed_in_decimals and has_no_bar(covariance.determinant):
             common = covariance.determinant
         whole = tuple(tuple(entry * common for entry in row) for row in inverse)
-        return w.times(w.Fraction(w.number(1), scribe.write(common)), scribe.matrix(whole))
+        return w.times(w.Fraction(w.number(1), builder.write(common)), builder.matrix(whole))
 
     def results(self, value: sp.Expr) -> list[Expr]:
         """The end of a chain: the exact value, its decimals, or both."""
         if not value.is_number or _is_easy(value) or self._is_written_as_decimal(value):
             return [self.number(value)]
-        return [self.number(value), self.scribe.rounded(value)]
+        return [self.number(value), self.builder.rounded(value)]
 
     def results_of(self, formula: Expr) -> list[Expr]:
         """The `results` of a written formula; none if it has symbols."""

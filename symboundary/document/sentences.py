@@ -3,11 +3,11 @@
 from string import Formatter
 from typing import TypeVar
 
-from symboundary.document.blocks import Span, Text
+from symboundary.document.blocks import Text, TextPiece
 from symboundary.expressions.written import Expr, Named
 from symboundary.proof.theorems import Refuted, Theorem
 
-Hole = Span | Text
+Hole = TextPiece | Text
 Choice = TypeVar("Choice")
 
 
@@ -22,7 +22,7 @@ def sentence(template: str, /, **holes: Hole) -> Text:
     parsed = list(Formatter().parse(template))
     if (named := {name for _, name, _, _ in parsed if name is not None}) != holes.keys():
         raise TypeError(f"the holes {sorted(named ^ holes.keys())} do not fit {template!r}")
-    spans: list[Span] = []
+    spans: list[TextPiece] = []
     for words, name, _, _ in parsed:
         hole = () if name is None else holes[name]
         spans += [words, *(hole if isinstance(hole, tuple) else [hole])]

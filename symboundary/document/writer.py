@@ -20,7 +20,7 @@ from symboundary.document.blocks import (
     Text,
 )
 from symboundary.document.conditions import Page
-from symboundary.document.scribe import has_decimals
+from symboundary.document.formula_builder import has_decimals
 from symboundary.document.sentences import Hole, sentence
 from symboundary.errors import SymboundaryWarning
 from symboundary.exact.rational import Undecidable

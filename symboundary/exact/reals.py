@@ -22,14 +22,14 @@ _PRECISIONS = (320, 1280, 5120)
 # A number counts as apart from zero only with bits to spare, for what is computed from it.
 _SPARE_BITS = 64
 
-Result = TypeVar("Result")
+_Result = TypeVar("_Result")
 
 
 class Imprecise(Exception):
     """The working precision is too low to decide something."""
 
 
-def precisely(compute: Callable[[], Result]) -> Result:
+def precisely(compute: Callable[[], _Result]) -> _Result:
     """Run a computation at ever higher precision, until everything in it is decided."""
     for bits in _PRECISIONS:
         with working_precision(bits):

@@ -18,18 +18,18 @@ from symboundary.regions.pair_quadrics import is_quadric
 
 def equation(worked: WorkedModel, pair: Pair, options: Options) -> str:
     """A boundary as LaTeX: exact where that is readable, and otherwise in decimals."""
-    parameters, scribe = worked.parameters, worked.scribe
+    parameters, builder = worked.parameters, worked.builder
     if is_quadric(parameters, *pair):
         monomials = list(worked.shapes.quadric(pair).monomials())
         rounded = not NumberStyle.fits(coefficient for coefficient, _ in monomials)
-        left = scribe.polynomial(monomials, rounded)
+        left = builder.polynomial(monomials, rounded)
     else:
         terms = []
         for k, height in least_risk.heights(parameters, *pair).items():
             monomials = list(parameters.discriminants[k].exponent.monomials())
             rounded = not NumberStyle.fits([height, *(coefficient for coefficient, _ in monomials)])
-            power = w.Exp(scribe.polynomial(monomials, rounded))
-            terms.append((scribe.rounded if rounded else scribe.term)(height, power))
+            power = w.Exp(builder.polynomial(monomials, rounded))
+            terms.append((builder.rounded if rounded else builder.term)(height, power))
         left = w.add(*terms)
     spelling = Spelling(options.notation, worked.labels, one_dimensional=parameters.dimension == 1)
     printer = LatexPrinter(spelling, options.digits)

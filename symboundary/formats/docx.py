@@ -28,7 +28,7 @@ _GAP = "\\text{\u2003}"
 class _WordPrinter(LatexPrinter):
     """LaTeX in which every bracket has its partner: Word knows a lone one only as text."""
 
-    def typeset(self, symbol: tex.Symbol) -> Box:
+    def typeset(self, symbol: tex.TexSymbol) -> Box:
         return replace(super().typeset(symbol), text=tex.latex(tex.filled(symbol, _PAIRED_BARS)))
 
     def brackets(self, inner: Box, kind: str = "(") -> Box:

@@ -5,7 +5,16 @@ from collections.abc import Iterable
 import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
-from symboundary.document.blocks import Block, Document, Paragraph, Quote, Span, Table, Text, listed
+from symboundary.document.blocks import (
+    Block,
+    Document,
+    Paragraph,
+    Quote,
+    Table,
+    Text,
+    TextPiece,
+    listed,
+)
 from symboundary.document.number_style import NumberStyle
 from symboundary.exact import matrices
 from symboundary.expressions.shapes import shape_of
@@ -25,21 +34,21 @@ _LEFT_OUT = "…"
 def of_model(parameters: Parameters) -> Document:
     """A document with a table of the classes, and any losses."""
     worked, classes = WorkedModel(parameters, []), parameters.classes
-    scribe, dimension = worked.scribe, parameters.dimension
+    builder, dimension = worked.builder, parameters.dimension
     kernel = Kernel(Prover(dimension))
 
-    def given(value: Expr) -> Span:
+    def given(value: Expr) -> TextPiece:
         return kernel.definition(Named(Name("given", shape_of(value)), value)).result
 
     def row(index: int, own: ClassParameters) -> tuple[Text, ...]:
-        mean: Span = _LEFT_OUT
-        spread: Span = _LEFT_OUT
+        mean: TextPiece = _LEFT_OUT
+        spread: TextPiece = _LEFT_OUT
         matrix = own.covariance.matrix
         if dimension <= _LONGEST_LIST:
-            mean = given(scribe.coordinates(own.mean, _is_long(own.mean)))
+            mean = given(builder.coordinates(own.mean, _is_long(own.mean)))
             if dimension <= _LARGEST_MATRIX or matrices.is_diagonal(matrix):
-                spread = given(scribe.matrix(matrix, any(map(_is_long, matrix))))
-        prior = given(scribe.entry(own.prior, _is_long([own.prior])))
+                spread = given(builder.matrix(matrix, any(map(_is_long, matrix))))
+        prior = given(builder.entry(own.prior, _is_long([own.prior])))
         return (worked.ref(index, with_name=True),), (prior,), (mean,), (spread,)
 
     header = "Class", "Prior", "Mean", "Covariance" if dimension > 1 else "Variance"
@@ -53,13 +62,13 @@ def of_model(parameters: Parameters) -> Document:
     if parameters.loss is not None and len(classes) <= _LONGEST_LIST:
         truths = [("Loss if ", worked.ref(k), " is true") for k in range(len(classes))]
         losses = (
-            ((worked.ref(k),), *((given(scribe.write(loss)),) for loss in own))
+            ((worked.ref(k),), *((given(builder.write(loss)),) for loss in own))
             for k, own in enumerate(parameters.loss)
         )
         blocks.append(Table((("Decision",), *truths), tuple(losses)))
     if parameters.reject is not None:
         blocks.append(
-            Paragraph(("Rejecting a point costs ", given(scribe.write(parameters.reject)), "."))
+            Paragraph(("Rejecting a point costs ", given(builder.write(parameters.reject)), "."))
         )
     return Document((), tuple(blocks), (), (), worked.labels, one_dimensional=dimension == 1)
 

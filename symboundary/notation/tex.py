@@ -27,7 +27,6 @@ _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|#[a-z1-9]|\s+|.", re.DOTALL)
 _DEEPEST = 30
 
 TexSymbol = tuple["TexAtom", ...]
-Symbol = TexSymbol
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,7 @@ from string import ascii_lowercase
 from symboundary import progress
 from symboundary.derivation.worked import introduction
 from symboundary.document.blocks import Document, Quote
-from symboundary.document.results import (
-    QuestionResults,
-    Result,
-)
+from symboundary.document.results import QuestionResults, Result
 from symboundary.document.writer import Writer
 from symboundary.errors import located
 from symboundary.proof.prover import Prover

@@ -3,9 +3,7 @@
 from symboundary.derivation.worked import linear_weights
 from symboundary.derivation.worked.pairs import Boundaries, algebra_for
 from symboundary.document.blocks import Text
-from symboundary.document.results import (
-    Result,
-)
+from symboundary.document.results import Result
 from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.questions.base.question import Question

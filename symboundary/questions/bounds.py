@@ -5,17 +5,10 @@ from collections.abc import Callable
 import sympy as sp
 
 from symboundary.document.blocks import Text
-from symboundary.document.number_style import (
-    LARGEST_IN_A_PRODUCT,
-)
+from symboundary.document.formula_builder import has_decimals
+from symboundary.document.number_style import LARGEST_IN_A_PRODUCT
 from symboundary.document.quantities import ONE, ZERO
-from symboundary.document.results import (
-    MissingResult,
-    Result,
-    ResultKind,
-    number_result,
-)
-from symboundary.document.scribe import has_decimals
+from symboundary.document.results import MissingResult, Result, ResultKind, number_result
 from symboundary.document.sentences import by_sign, sentence
 from symboundary.document.writer import Writer
 from symboundary.exact import matrices
@@ -130,7 +123,10 @@ class Bounds(Question):
             parts.append(w.times(w.number(1, 4), w.Log(style.number(spread, neat=True))))
         exact = tidy(squared / 8 + log_ratio(spread, sp.S.One) / 4)
         is_neat = style.is_neat(squared, spread)
-        return [w.add(*parts), *(style.results(exact) if is_neat else [self.scribe.rounded(exact)])]
+        return [
+            w.add(*parts),
+            *(style.results(exact) if is_neat else [self.builder.rounded(exact)]),
+        ]
 
     def _substituted(self) -> list[Expr]:
         """The formula of B with the arrays written out, if they are small."""
@@ -250,8 +246,8 @@ class Bounds(Question):
 
     def _in(self, s: Expr, terms_of: Callable[[Parameters, sp.Symbol], list[sp.Expr]]) -> Expr:
         """The sum of the terms of the exponent, or of its slope, at this s."""
-        terms = terms_of(self._two, self.scribe.symbol(self._s))
-        written = w.add(*(self.scribe.write(term) for term in terms if term != 0))
+        terms = terms_of(self._two, self.builder.symbol(self._s))
+        written = w.add(*(self.builder.write(term) for term in terms if term != 0))
         return w.substitute(written, {self._s: s})
 
     def _confirm(self, writer: Writer, s: Expr, bound: Theorem) -> None:

@@ -7,9 +7,8 @@ from itertools import permutations
 import sympy as sp
 
 from symboundary.document.blocks import Text, listed
-from symboundary.document.number_style import (
-    LARGEST_IN_A_PRODUCT,
-)
+from symboundary.document.formula_builder import grid, signed
+from symboundary.document.number_style import LARGEST_IN_A_PRODUCT
 from symboundary.document.quantities import ONE, ZERO, named
 from symboundary.document.results import (
     ChoiceResult,
@@ -18,7 +17,6 @@ from symboundary.document.results import (
     ResultKind,
     ValueResult,
 )
-from symboundary.document.scribe import grid, signed
 from symboundary.document.sentences import by_sign, sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
@@ -111,12 +109,12 @@ class Classify(Question):
     def _observed(self) -> Text:
         """The point, or each feature that is not missing with its value."""
         if not self._missing and len(self._kept) <= _MOST_IN_A_TITLE:
-            return (self.given(given_point(self.scribe, self._point)),)
+            return (self.given(given_point(self.builder, self._point)),)
         return listed(map(self.given, self._known_features()))
 
     def _known_features(self) -> list[w.Named]:
         pairs = zip(self._kept, self._point, strict=True)
-        return [w.Named(names.point(str(j + 1)), self.scribe.write(value)) for j, value in pairs]
+        return [w.Named(names.point(str(j + 1)), self.builder.write(value)) for j, value in pairs]
 
     def _absent(self) -> Text:
         """The missing features with their verb: "x₁ is", or "x₁ and x₃ are"."""
@@ -129,7 +127,7 @@ class Classify(Question):
         model, kept = self.model, self._kept
         if not self._missing:
             return whole_densities(
-                writer, self, given_point(self.scribe, self._point), model.classes
+                writer, self, given_point(self.builder, self._point), model.classes
             )
         found, shown = {}, []
         for k in model.classes:
@@ -190,9 +188,9 @@ class Classify(Question):
         if not lead.is_number:
             # An exponent with symbols outside its logarithms would only repeat the discriminants.
             is_plain = all(term.is_number or term.has(sp.log) for term in sp.Add.make_args(lead))
-            return [_logistic(self.scribe.write(lead))] if is_plain else []
+            return [_logistic(self.builder.write(lead))] if is_plain else []
         if self.argument_style.is_exact(lead, longest=_SHORT_EXPONENT):
-            return [_logistic(self.scribe.write(lead))]
+            return [_logistic(self.builder.write(lead))]
         is_negative = sign(lead) == -1
         gap = w.minus(first, second) if is_negative else w.minus(second, first)
         return [_logistic(signed(is_negative, w.Rounded(gap)))]
@@ -224,15 +222,17 @@ class Classify(Question):
             key=True,
         )
         labels = (*self.model.labels, REJECT)
-        scribe, scores = self.model.weight_style.scribe, self._scores
+        builder, scores = self.model.weight_style.builder, self._scores
         weights = [w.Exp(score) for score in scores.discriminants.values()]
         chains = []
         for label, row in zip(labels, self.parameters.decision_losses, strict=False):
             if label == REJECT:
-                chains.append(writer.definition(scores.named("risk", scribe.write(row[0]), label)))
+                chains.append(writer.definition(scores.named("risk", builder.write(row[0]), label)))
                 continue
             expected, weighted = (
-                w.add(*(scribe.term(c, part) for c, part in zip(row, parts, strict=True) if c != 0))
+                w.add(
+                    *(builder.term(c, part) for c, part in zip(row, parts, strict=True) if c != 0)
+                )
                 for parts in (posteriors, weights)
             )
             # Over one denominator, it stays short however many classes there are.
@@ -312,11 +312,11 @@ class Classify(Question):
         if self._has_costs:
             stakes = [self.parameters.stake(k) for k in (first, second)]
             ahead, behind = (
-                w.add(score, w.Log(self.scribe.write(stake)))
+                w.add(score, w.Log(self.builder.write(stake)))
                 for score, stake in zip((ahead, behind), stakes, strict=True)
             )
             lead = tidy(lead + log_ratio(*stakes))
-        wins = Relation(self.scribe.write(lead), ">=", ZERO)
+        wins = Relation(self.builder.write(lead), ">=", ZERO)
         witness = writer.kernel.equivalent(Relation(ahead, ">=", behind), wins)
         winner, loser = by_sign(witness, greater=(first, second), less=(second, first))
         writer.say(

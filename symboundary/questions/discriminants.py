@@ -1,9 +1,7 @@
 """The discriminant of each class."""
 
 from symboundary.derivation.worked.pairs import algebra_for
-from symboundary.document.results import (
-    Result,
-)
+from symboundary.document.results import Result
 from symboundary.document.writer import Writer
 from symboundary.questions.base.question import Question
 

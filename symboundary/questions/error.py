@@ -11,11 +11,9 @@ import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text, listed
+from symboundary.document.formula_builder import has_decimals
 from symboundary.document.quantities import ONE, ZERO
-from symboundary.document.results import (
-    Result,
-)
-from symboundary.document.scribe import has_decimals
+from symboundary.document.results import Result
 from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.exact.readable import is_short
@@ -186,7 +184,7 @@ class AxisRule:
         model = self._model
         return w.add(
             *(
-                model.scribe.term(weight, model.prior(k), self._axis.density(k, at))
+                model.builder.term(weight, model.prior(k), self._axis.density(k, at))
                 for k, weight in enumerate(weights)
                 if weight != 0
             )
@@ -225,7 +223,7 @@ class AxisRule:
             assert classes is not None and isinstance(self._axis, NormalAxis)
             scores = (
                 log_joint(
-                    self._axis.density(k, x), model.scribe.term(side * gains[k], model.prior(k))
+                    self._axis.density(k, x), model.builder.term(side * gains[k], model.prior(k))
                 )
                 for k, side in zip(classes, (1, -1), strict=True)
             )
@@ -236,7 +234,7 @@ class AxisRule:
                     yield kernel.compare(end.written, "<", later.written)
             else:
                 scale, roots = (1 / right.variance - 1 / left.variance) / 2, self._ends
-            factor = model.scribe.write(tidy(scale))
+            factor = model.builder.write(tidy(scale))
             factored = w.times(factor, *(w.minus(x, root.written) for root in roots))
             yield kernel.equal(w.minus(*scores), factored)
             # The lead falls through its root, which for a parabola depends on which root it is.

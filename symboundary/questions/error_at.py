@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symboundary.document.blocks import Text
-from symboundary.document.results import (
-    Result,
-)
+from symboundary.document.results import Result
 from symboundary.document.sentences import by_sign, sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
@@ -34,7 +32,7 @@ class ErrorAt(Question):
                 "ask for error instead"
             )
         self._pair, value = self.pair(), self.value(self.argument)
-        self._end = Endpoint(self.scribe.entry(value, rounded="e" in self.argument.lower()), value)
+        self._end = Endpoint(self.builder.entry(value, rounded="e" in self.argument.lower()), value)
         self._two = replace(projections.two_classes(self.parameters, self._pair), reject=None)
         self._means = [own.mean[0] for own in self._two.classes]
         side = sign(self._means[0] - self._means[1], self.parameters.conditions)

@@ -6,16 +6,9 @@ import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text, listed
-from symboundary.document.number_style import (
-    LARGEST_MATRIX,
-    LONGEST_VECTOR,
-)
+from symboundary.document.number_style import LARGEST_MATRIX, LONGEST_VECTOR
 from symboundary.document.quantities import named
-from symboundary.document.results import (
-    Result,
-    ResultKind,
-    ValueResult,
-)
+from symboundary.document.results import Result, ResultKind, ValueResult
 from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
@@ -105,7 +98,7 @@ def set_out_points(writer: Writer, model: WorkedModel) -> None:
                 key=True,
             )
             continue
-        data = (w.Named(name, model.scribe.coordinates(point)) for point in points)
+        data = (w.Named(name, model.builder.coordinates(point)) for point in points)
         writer.say(
             "The one point of {owner} is {points}."
             if len(points) == 1
@@ -196,7 +189,7 @@ class EstimateQuestion(Question):
     def _mean(self, writer: Writer, index: int) -> Theorem:
         """A class's mean, worked from the sum of its points."""
         points, mean = self._points[index], self.parameters.classes[index].mean
-        columns = w.Group(w.Sum(tuple(map(self.scribe.column, points))))
+        columns = w.Group(w.Sum(tuple(map(self.builder.column, points))))
         total = self._style.column(tuple(sp.Add(*axis) for axis in zip(*points, strict=True)))
         lines = [self._divided(part, len(points)) for part in (columns, total)]
         steps = writer.equal(
@@ -220,14 +213,14 @@ class EstimateQuestion(Question):
         rows = tuple(matrices.combine(sp.S.One, p, sp.S.NegativeOne, mean) for p in points)
         across = tuple(zip(*rows, strict=True))
         centre = self.model.mean(index, self._style.is_rounded)
-        offsets = (w.minus(self.scribe.column(point), centre) for point in points)
+        offsets = (w.minus(self.builder.column(point), centre) for point in points)
         if self._size == 1:
             value = w.add(*map(w.square, offsets))
             product = w.add(*(w.square(self._style.number(entry)) for entry in across[0]))
             is_short = len(points) <= _MOST_IN_A_SUM
         else:
             value = w.add(*(w.times(offset, w.Transpose(offset)) for offset in offsets))
-            product = w.times(*(self.scribe.matrix(part) for part in (across, rows)))
+            product = w.times(*(self.builder.matrix(part) for part in (across, rows)))
             is_short = _width(across) <= _WIDEST_DEVIATIONS and self._style.is_exact(*chain(*rows))
         shape = Shape.MATRIX if self._size > 1 else Shape.SCALAR
         scatter = named("scatter", value, shape, self.model.labels[index])

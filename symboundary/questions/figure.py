@@ -2,10 +2,7 @@
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document import blocks
-from symboundary.document.results import (
-    FigureResult,
-    Result,
-)
+from symboundary.document.results import FigureResult, Result
 from symboundary.document.writer import Writer
 from symboundary.questions.base.question import Question
 

@@ -2,18 +2,10 @@
 
 import sympy as sp
 
-from symboundary.document.number_style import (
-    LARGEST_IN_A_PRODUCT,
-    LARGEST_MATRIX,
-    LONGEST_VECTOR,
-)
+from symboundary.document.formula_builder import grid
+from symboundary.document.number_style import LARGEST_IN_A_PRODUCT, LARGEST_MATRIX, LONGEST_VECTOR
 from symboundary.document.quantities import ZERO, named
-from symboundary.document.results import (
-    Result,
-    ResultKind,
-    ValueResult,
-)
-from symboundary.document.scribe import grid
+from symboundary.document.results import Result, ResultKind, ValueResult
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact import matrices, rational
@@ -104,7 +96,7 @@ class Fisher(Question):
         self, writer: Writer, direction: Expr, along: Vector
     ) -> tuple[Theorem, Theorem, list[Theorem]]:
         """The unit vector as it is shown, the same entry by entry, and what makes it that."""
-        write, conditions = self.scribe.write, self.parameters.conditions
+        write, conditions = self.builder.write, self.parameters.conditions
         whole = primitive(along, conditions)
         scale = next(tidy(a / b) for a, b in zip(along, whole, strict=True) if b != 0)
         squared = tidy(matrices.dot(whole, whole))
@@ -116,7 +108,7 @@ class Fisher(Question):
         entries: list[Expr] = [
             w.Fraction(write(entry), length) if entry != 0 else ZERO for entry in whole
         ]
-        value = self.scribe.column(whole)
+        value = self.builder.column(whole)
         if squared != 1:
             value = w.times(w.Fraction(w.number(1), length), value)
         unit = named("n", value, Shape.COLUMN)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import sympy as sp
 
 from symboundary.document.blocks import Text
+from symboundary.document.formula_builder import Monomial, has_decimals
 from symboundary.document.quantities import ZERO, named
 from symboundary.document.results import (
     MissingResult,
@@ -15,7 +16,6 @@ from symboundary.document.results import (
     ValueResult,
     number_result,
 )
-from symboundary.document.scribe import Monomial, has_decimals
 from symboundary.document.sentences import by_sign, sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
@@ -91,7 +91,7 @@ class LikelihoodRatio(Question):
     def _prove_test(self, writer: Writer, test: Relation, densities: Mapping[int, Expr]) -> Theorem:
         """The test, proved to hold just where the first class has the smaller risk."""
         stakes = self.parameters.risk_difference(*self._pair)
-        terms = (self.scribe.term(stakes[k], self.model.prior(k), p) for k, p in densities.items())
+        terms = (self.builder.term(stakes[k], self.model.prior(k), p) for k, p in densities.items())
         return writer.kernel.equivalent(Relation(w.add(*terms), ">", ZERO), test)
 
     def _choice(self) -> Text:
@@ -107,7 +107,7 @@ class LikelihoodRatio(Question):
         """The threshold on the ratio, by name and as its exact value."""
         sides = list(zip(self._stakes, self._pair, strict=True))[::-1]
         written = (
-            self.model.weight_style.scribe.term(stake, self.model.prior(k)) for stake, k in sides
+            self.model.weight_style.builder.term(stake, self.model.prior(k)) for stake, k in sides
         )
         top, bottom = (stake * self.parameters.classes[k].prior for stake, k in sides)
         return named("threshold", w.Fraction(*written)), tidy(top / bottom)
@@ -130,7 +130,7 @@ class LikelihoodRatio(Question):
         style, offset = self.style, self._offset()
         constant = [(offset, ())] if offset != 0 else []
         is_rounded = style.is_rounded or not style.is_neat(*(c for c, _ in terms))
-        polynomial = self.scribe.polynomial([*terms, *constant], is_rounded)
+        polynomial = self.builder.polynomial([*terms, *constant], is_rounded)
         ratio = self._logarithm(writer, list(map(self.model.shown_density, self._pair)), polynomial)
         if not terms:
             writer.say("It is the same at every point, and so is the decision.", key=True)
@@ -144,7 +144,7 @@ class LikelihoodRatio(Question):
             side = -1 if terms[0][0].as_coeff_Mul()[0] < 0 else 1
             factors = sp.Mul.make_args(side * terms[0][0])
             factor = sp.Mul(*(f for f in factors if sign(f, self.parameters.conditions) != 1))
-            positive = writer.kernel.suppose(self.scribe.write(factor), ">", ZERO)
+            positive = writer.kernel.suppose(self.builder.write(factor), ">", ZERO)
             writer.say(
                 "Suppose that {positive}; if it is negative, the inequality turns round.",
                 positive=positive,
@@ -156,7 +156,7 @@ class LikelihoodRatio(Question):
             "The rule {choice} when", choice=self._choice(), witnesses=[self._witness], key=True
         )
         is_rounded = is_rounded or has_decimals(statistic)
-        exact, *decimals = [self.scribe.rounded(cutoff)] if is_rounded else style.results(cutoff)
+        exact, *decimals = [self.builder.rounded(cutoff)] if is_rounded else style.results(cutoff)
         with supposing, writer.unchecked() if is_rounded else nullcontext():
             simplest = Relation(statistic, ">" if side > 0 else "<", exact)
             theorem = writer.equivalent(Relation(w.Log(ratio), ">", w.Log(threshold)), simplest)
@@ -216,7 +216,7 @@ class LikelihoodRatio(Question):
         cutoff = logs / scale + (cutoff - logs) / scale
         if not side or any(len(set(features)) > 1 for _, features in terms):
             rounded = not self.style.is_neat(*(c for c, _ in terms))
-            return self.scribe.polynomial(terms, rounded), side or 1, tidy(cutoff)
+            return self.builder.polynomial(terms, rounded), side or 1, tidy(cutoff)
         statistic, added = self._with_squares_completed(terms)
         return statistic, side, tidy(cutoff + added)
 

@@ -3,12 +3,7 @@
 from collections.abc import Sequence
 
 from symboundary.document.quantities import ONE
-from symboundary.document.results import (
-    Result,
-    ResultKind,
-    ValueResult,
-    number_result,
-)
+from symboundary.document.results import Result, ResultKind, ValueResult, number_result
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign
@@ -188,7 +183,7 @@ class Minimax(RatioQuestion):
                     mass = rate_witnesses.region_mass(
                         writer, model, self._pair[k], position, estimate
                     )
-                    terms.append(model.weight_style.scribe.term(row[k], mass.first))
+                    terms.append(model.weight_style.builder.term(row[k], mass.first))
             sums.append(writer.definition(Named(self._name(k), w.add(*terms))))
         operating_points.confirm_risks(
             self._two, limits[0], [evaluation.to_float(s.first) for s in sums]

@@ -4,10 +4,7 @@ import sympy as sp
 
 from symboundary.document.blocks import Text
 from symboundary.document.quantities import ONE
-from symboundary.document.results import (
-    Result,
-    number_result,
-)
+from symboundary.document.results import Result, number_result
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
 from symboundary.exact.constants import sign, to_float
@@ -55,7 +52,7 @@ class NeymanPearson(RatioQuestion):
                 raise SymboundaryError(
                     "this test is found numerically, so give a number as the rate"
                 )
-        self._alpha = self.scribe.entry(self._rate, rounded="e" in self.argument.lower())
+        self._alpha = self.builder.entry(self._rate, rounded="e" in self.argument.lower())
         if self._rate.is_number:
             self._alpha = Named(Name("alpha"), self._alpha)
 

@@ -3,9 +3,7 @@
 from symboundary.derivation.geometry import decision_regions
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
-from symboundary.document.results import (
-    Result,
-)
+from symboundary.document.results import Result
 from symboundary.document.writer import Writer
 from symboundary.questions.base.question import Question
 from symboundary.questions.boundary import BoundaryQuestion

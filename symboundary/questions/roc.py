@@ -2,10 +2,7 @@
 
 from symboundary.document.blocks import CurvePlot, Text
 from symboundary.document.quantities import ONE, ZERO
-from symboundary.document.results import (
-    Result,
-    number_result,
-)
+from symboundary.document.results import Result, number_result
 from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.exact.logarithms import log_ratio

@@ -4,11 +4,7 @@ import sympy as sp
 
 from symboundary.document.blocks import Text
 from symboundary.document.quantities import ZERO
-from symboundary.document.results import (
-    Result,
-    ResultKind,
-    ValueResult,
-)
+from symboundary.document.results import Result, ResultKind, ValueResult
 from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError, listed
@@ -20,11 +16,7 @@ from symboundary.expressions.written import Expr, Relation
 from symboundary.proof.prover import Verdict
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.question import Question
-from symboundary.questions.base.scores import (
-    PointScores,
-    given_point,
-    whole_densities,
-)
+from symboundary.questions.base.scores import PointScores, given_point, whole_densities
 from symboundary.regions import pair_quadrics
 from symboundary.regions.symbol_roots import SignChange, exponentiated, solutions
 
@@ -37,7 +29,7 @@ class Through(Question):
     def prepare(self) -> None:
         self._pair, symbols = self.pair(), self.parameters.symbols
         self._point = tuple(map(self.value, self.entries()))
-        self._given = given_point(self.scribe, self._point)
+        self._given = given_point(self.builder, self._point)
         if not symbols:
             raise SymboundaryError(
                 "the model has no symbol to solve for; write one in place of a number, as in "
@@ -115,21 +107,21 @@ class Through(Question):
             words = "The point is on the boundary when they are equal, so that"
         else:
             shift = w.Fraction(
-                *map(self.model.weight_style.scribe.write, (stakes[first], -stakes[second]))
+                *map(self.model.weight_style.builder.write, (stakes[first], -stakes[second]))
             )
             difference = w.add(difference, w.Log(shift))
             words = (
                 "The losses add the logarithm of the ratio of what the two mistakes cost. So the "
                 "point is on the boundary when"
             )
-        margin = self.scribe.write(self._margin)
+        margin = self.builder.write(self._margin)
         writer.say(words, witnesses=[writer.kernel.equal(difference, margin)], key=True)
         vanishes = Relation(margin, "=", ZERO)
         equation = writer.equivalent(Relation(difference, "=", ZERO), vanishes)
         self.style.show(writer, equation, key=True)
         if sides := exponentiated(self._margin, self._symbol):
             with writer.optional("the equation without its logarithm"):
-                left, right = map(self.scribe.write, sides)
+                left, right = map(self.builder.write, sides)
                 writer.say("Taking exponentials,")
                 undone = writer.equivalent(vanishes, Relation(left, "=", right))
                 self.style.show(writer, undone)
@@ -145,7 +137,7 @@ class Through(Question):
             value, witness = writer.kernel.solve(name, equation, root.low, root.high)
             ending = []
         else:
-            value, ending = w.Named(name, self.scribe.write(root)), self.style.results(root)
+            value, ending = w.Named(name, self.builder.write(root)), self.style.results(root)
             residue = self._with_value(margin, value)
             # The prover cannot undo every logarithm of a sum of exponentials; intervals can.
             if writer.prover.equal(residue, ZERO, search=False).verdict == Verdict.PROVED:
@@ -156,7 +148,7 @@ class Through(Question):
 
     def _prove_allowed(self, writer: Writer, solution: Theorem) -> list[Theorem]:
         """That the model's variances and priors are positive at this solution."""
-        conditions = map(self.scribe.write, self.parameters.conditions)
+        conditions = map(self.builder.write, self.parameters.conditions)
         values = (self._with_value(condition, solution.first) for condition in conditions)
         return [writer.kernel.compare(value, ">", ZERO) for value in values]
 

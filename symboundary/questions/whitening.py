@@ -9,17 +9,10 @@ import sympy as sp
 
 from symboundary import progress
 from symboundary.document.blocks import Text, listed
-from symboundary.document.number_style import (
-    LARGEST_MATRIX,
-    LONGEST_VECTOR,
-)
+from symboundary.document.formula_builder import grid, monomial, signed
+from symboundary.document.number_style import LARGEST_MATRIX, LONGEST_VECTOR
 from symboundary.document.quantities import ZERO, named
-from symboundary.document.results import (
-    Result,
-    ResultKind,
-    ValueResult,
-)
-from symboundary.document.scribe import grid, monomial, signed
+from symboundary.document.results import Result, ResultKind, ValueResult
 from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
@@ -139,7 +132,7 @@ class Whitening(Question):
             )
         spectrum = task.exact or numerical_spectrum(task.matrix)
         diagonal = matrices.diagonal(spectrum.values)
-        entries = self.style.matrix(diagonal) if is_exact else self.scribe.matrix(diagonal, True)
+        entries = self.style.matrix(diagonal) if is_exact else self.builder.matrix(diagonal, True)
         values = w.Named(w.Name("eigenvalues", Shape.MATRIX, task.label, positive=True), entries)
         axes = named("eigenvectors", self._columns(spectrum, is_exact), Shape.MATRIX, task.label)
         scaling = w.Power(values, w.Neg(w.number(1, 2)))
@@ -231,10 +224,10 @@ class Whitening(Question):
             squares = (sp.Mul(*squares),)
             # 1/√2 is left as a textbook has it, but not 1/√4, 1/√8 or 1/√(1/2).
             if not (root := square_root(squares[0])).is_Pow:
-                return self.scribe.write(value / root)
+                return self.builder.write(value / root)
         is_negative = value.is_number and sign(value) == -1
-        size = self.scribe.write(-value if is_negative else value)
-        if roots := [w.Sqrt(self.scribe.write(square)) for square in squares if square != 1]:
+        size = self.builder.write(-value if is_negative else value)
+        if roots := [w.Sqrt(self.builder.write(square)) for square in squares if square != 1]:
             size = w.Fraction(size, w.times(*roots))
         is_constant = all(part.is_number for part in (value, *squares))
         return signed(is_negative, w.Rounded(size) if is_constant and not is_short else size)
@@ -251,15 +244,15 @@ class Whitening(Question):
         style, unknown = self.style, sp.Dummy()
         covariance = self.model.shown_density(task.index).covariance
         terms = sp.Poly(characteristic(task.matrix, unknown), unknown).terms()
-        powers = (self.scribe.term(tidy(c), *monomial([_UNKNOWN] * n)) for (n,), c in terms)
+        powers = (self.builder.term(tidy(c), *monomial([_UNKNOWN] * n)) for (n,), c in terms)
         writer.say("The eigenvalues are the roots of", key=True)
         style.show(
             writer, writer.equal(_determinant(covariance), w.add(*powers)), key=True, end=","
         )
         roots, vectors = [], []
         for j, (value, vector) in enumerate(zip(spectrum.values, spectrum.vectors, strict=True), 1):
-            root = named("eigenvalue", self.scribe.write(value), Shape.SCALAR, task.label, str(j))
-            column = self.scribe.column(_neat(vector))
+            root = named("eigenvalue", self.builder.write(value), Shape.SCALAR, task.label, str(j))
+            column = self.builder.column(_neat(vector))
             along = named("eigenvector", column, Shape.COLUMN, task.label, str(j))
             witness = writer.kernel.equal(w.times(covariance, along), w.times(root, along))
             roots.append(writer.definition(root, *style.results(value), witness=witness))

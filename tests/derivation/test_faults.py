@@ -10,7 +10,7 @@ import symboundary as sb
 from symboundary.derivation import cancellation, rewrites, terms
 from symboundary.derivation.general import endings, feature_form, matrix_form
 from symboundary.derivation.terms import Term, Terms
-from symboundary.document.scribe import Scribe
+from symboundary.document.formula_builder import FormulaBuilder
 from symboundary.expressions import written as w
 from symboundary.proof.theorems import Refuted, Unproved
 
@@ -52,7 +52,7 @@ RULES = [
     (Terms, "total", LINEAR),
     (Terms, "collected", LINEAR),
     (Terms, "gather", ("diagonal", ())),
-    (Scribe, "term", LINEAR),
+    (FormulaBuilder, "term", LINEAR),
     (matrix_form, "coefficients", LINEAR),
     (matrix_form, "_crossing", LINEAR),
     (endings, "_sphere", SPHERES),

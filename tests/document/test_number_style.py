@@ -5,8 +5,8 @@ import sympy as sp
 
 from symboundary.api.model import parameters_of
 from symboundary.derivation.worked_model import WorkedModel
+from symboundary.document.formula_builder import has_decimals
 from symboundary.document.number_style import Inline
-from symboundary.document.scribe import has_decimals
 from symboundary.expressions.conversion import to_sympy
 from symboundary.model.covariances import Covariance
 from tests.regions.models import model

@@ -11,15 +11,7 @@ from symboundary.figures.composition import compose
 from symboundary.figures.lettering import plain
 from symboundary.figures.scene import colour
 from symboundary.figures.view import View
-from tests.figures.references import (
-    COSTLY,
-    THREE,
-    coats,
-    decisions_around,
-    paths,
-    sampled,
-    values,
-)
+from tests.figures.references import COSTLY, THREE, coats, decisions_around, paths, sampled, values
 from tests.regions.models import SHAPES, case, parameters, random_classes, scores
 
 MODELS = {

@@ -6,7 +6,7 @@ import sympy as sp
 from scipy.stats import multivariate_normal
 
 import symboundary as sb
-from symboundary.document.scribe import Scribe
+from symboundary.document.formula_builder import FormulaBuilder
 from symboundary.expressions import written as w
 from symboundary.model import discriminant
 from symboundary.model.validation import validate
@@ -24,11 +24,15 @@ def test_every_form_is_the_logarithm_of_the_prior_times_the_density(seed):
     wanted = [
         multivariate_normal(m, c).logpdf(np.array(point, float)) + np.log(p) for m, c, p in given
     ]
-    shared, scribe = size / 2 * np.log(2 * np.pi), Scribe()
+    shared, builder = size / 2 * np.log(2 * np.pi), FormulaBuilder()
 
     for own, truth in zip(model.discriminants, wanted, strict=True):
-        arrays = scribe.column(point), scribe.column(own.mean), scribe.matrix(own.covariance.matrix)
-        density, prior = w.Density(*arrays), scribe.write(own.prior)
+        arrays = (
+            builder.column(point),
+            builder.column(own.mean),
+            builder.matrix(own.covariance.matrix),
+        )
+        density, prior = w.Density(*arrays), builder.write(own.prior)
         terms = discriminant.mahalanobis(density), discriminant.determinant(density), prior
         forms = [
             float(own.polynomial().at(point)),

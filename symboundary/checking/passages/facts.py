@@ -16,7 +16,7 @@ from symboundary.checking.passages.environment import (
     GivenValues,
     ValueKey,
 )
-from symboundary.document.scribe import Scribe
+from symboundary.document.formula_builder import FormulaBuilder
 from symboundary.errors import SymboundaryError, located, unknown
 from symboundary.expressions import names
 from symboundary.expressions import written as w
@@ -344,16 +344,16 @@ def with_model(parameters: Parameters, used: tuple[str, ...], env: Environment) 
 
     A class goes by its name, or else by its place: from 1, or from 0 if a class 0 is `used`.
     """
-    scribe = Scribe()
+    builder = FormulaBuilder()
     labels = [v.label(own.name) for own in parameters.classes]
     if not used or not set(used) <= set(labels):
         first = 0 if "0" in used else 1
         labels = [str(first + k) for k in range(len(labels))]
     known: dict[ValueKey, GivenValue] = {}
     for label, own in zip(labels, parameters.classes, strict=True):
-        known[v.MEAN, label, None] = GivenValue(Given(scribe.column(own.mean)))
-        known[v.COVARIANCE, label, None] = GivenValue(Given(scribe.matrix(own.covariance.matrix)))
-        known[v.PRIOR, label, None] = GivenValue(Given(scribe.write(own.prior)))
+        known[v.MEAN, label, None] = GivenValue(Given(builder.column(own.mean)))
+        known[v.COVARIANCE, label, None] = GivenValue(Given(builder.matrix(own.covariance.matrix)))
+        known[v.PRIOR, label, None] = GivenValue(Given(builder.write(own.prior)))
     meanings: dict[t.Symbol, w.Expr] = {_as_typed(p): w.Parameter(p) for p in parameters.symbols}
     if parameters.has_named_features:
         meanings |= {t.Symbol(n): names.point(str(j)) for j, n in enumerate(parameters.features, 1)}

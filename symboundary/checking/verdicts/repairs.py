@@ -17,7 +17,7 @@ from symboundary.checking.verdicts import edits as e
 from symboundary.checking.verdicts import trials, weights
 from symboundary.checking.verdicts.combinations import combined
 from symboundary.checking.verdicts.edits import Edit
-from symboundary.checking.verdicts.screening import Outcome, View
+from symboundary.checking.verdicts.screening import FormulaView, Outcome
 from symboundary.checking.verdicts.trials import Attempt
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions import names
@@ -112,11 +112,11 @@ class _Search:
         tree = e.applied(self._root, edits, self.parents)
         return relations.sides(tree.left, tree.right) if isinstance(tree, t.Sides) else tree
 
-    def view(self, edits: tuple[Edit, ...]) -> View:
+    def view(self, edits: tuple[Edit, ...]) -> FormulaView:
         """What is compared with the old formula, once the edits are made."""
         return self._attempt.views(self._view(self._tree(edits)))[1]
 
-    def _view(self, tree: t.Node) -> View:
+    def _view(self, tree: t.Node) -> FormulaView:
         reading = self._attempt.new
         if self._root is reading.formula.node:
             return reading.view_of(tree)

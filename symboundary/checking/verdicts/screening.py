@@ -17,7 +17,7 @@ from symboundary.expressions.samples import Sample
 from symboundary.expressions.written import Expr, Relation, ShapeError
 
 # One expression, or the two sides of a relation.
-View = tuple[Expr, ...]
+FormulaView = tuple[Expr, ...]
 Unknowns = tuple[w.Name, ...]
 # A row of numbers for each sample.
 Measurements = list[list[arb]]
@@ -92,11 +92,13 @@ def _meets(sample: Sample, order: Relation) -> bool:
 class Screen:
     """Compares views with one `old` view. Relations are solved for x, or for the `unknowns`."""
 
-    def __init__(self, pool: SamplePool, old: View, unknowns: Unknowns) -> None:
+    def __init__(self, pool: SamplePool, old: FormulaView, unknowns: Unknowns) -> None:
         self._pool, self._old, self._unknowns = pool, old, unknowns
         self._old_gauges: dict[tuple[int, float], list[arb]] = {}
 
-    def compare(self, new: View, is_rounded: bool = False, samples: int = _SAMPLES) -> Outcome:
+    def compare(
+        self, new: FormulaView, is_rounded: bool = False, samples: int = _SAMPLES
+    ) -> Outcome:
         """Whether the new view agrees with the old one at so many samples."""
         look = self._equal if len(new) == 1 else partial(self._proportional, is_rounded=is_rounded)
         found: set[Outcome] = set()
@@ -113,23 +115,23 @@ class Screen:
         found.discard(Outcome.UNKNOWN)
         return found.pop() if len(found) == 1 else Outcome.EITHER_WAY if found else Outcome.UNKNOWN
 
-    def _equal(self, turn: int, new: View) -> Outcome:
+    def _equal(self, turn: int, new: FormulaView) -> Outcome:
         values = self._pool.at(turn).entries(w.Sum((self._old[0], w.Neg(new[0]))))
         if any(map(certain_sign, values)):
             return Outcome.DIFFER
         return Outcome.AGREE if all(value.is_finite() for value in values) else Outcome.UNKNOWN
 
-    def _sides(self, turn: int, scale: float, view: View) -> list[arb]:
+    def _sides(self, turn: int, scale: float, view: FormulaView) -> list[arb]:
         sides = list(map(self._pool.at(turn, scale, self._unknowns).entries, view))
         if any(len(entries) > 1 for entries in sides):
             raise Undecidable("it relates arrays")
         return [entries[0] for entries in sides]
 
-    def _gauges(self, turn: int, scale: float, view: View) -> list[arb]:
+    def _gauges(self, turn: int, scale: float, view: FormulaView) -> list[arb]:
         left, right = self._sides(turn, scale, view)
         return [gauge(left, right) for gauge in _GAUGES]
 
-    def _proportional(self, turn: int, new: View, is_rounded: bool) -> Outcome:
+    def _proportional(self, turn: int, new: FormulaView, is_rounded: bool) -> Outcome:
         """Whether, in some gauge of each, the one is a constant multiple of the other."""
         ratios: dict[tuple[int, int], list[arb]] = {pair: [] for pair in _GAUGE_PAIRS}
         signs, has_differed = set(), False
@@ -159,7 +161,7 @@ class Screen:
         return _BY_SIGNS.get(frozenset(signs), Outcome.EITHER_WAY)
 
     def measures(
-        self, views: list[View], samples: int
+        self, views: list[FormulaView], samples: int
     ) -> Iterator[tuple[Measurements, list[Measurements]]]:
         """The old view and these, in each gauge that may make them linear in their terms."""
         is_relation = len(self._old) > 1
@@ -177,7 +179,7 @@ class Screen:
             for own in dict.fromkeys((0, gauge) if is_relation else (gauge,)):
                 yield gauged(old, gauge), [gauged(table, own) for table in new]
 
-    def residues(self, new: View) -> Iterator[float]:
+    def residues(self, new: FormulaView) -> Iterator[float]:
         """Numbers that vary smoothly with the new view. One is zero where that agrees."""
         with working_precision(PRECISION):
             if len(new) == 1:

@@ -13,7 +13,13 @@ from symboundary.checking.translation.context import AS_ROWS, LOG_BASE, LocalSco
 from symboundary.checking.translation.gaussian_model import ModelSetting, shape
 from symboundary.checking.translation.translator import Translator
 from symboundary.checking.translation.usage import Usage
-from symboundary.checking.verdicts.screening import Outcome, SamplePool, Screen, Unknowns, View
+from symboundary.checking.verdicts.screening import (
+    FormulaView,
+    Outcome,
+    SamplePool,
+    Screen,
+    Unknowns,
+)
 from symboundary.expressions import names
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Relation, Role, Shape
@@ -25,7 +31,7 @@ ACCEPTED = (Verdict.PROVED, Verdict.TESTED, Verdict.CONDITIONAL)
 _TESTS = 10
 _SIGNS: dict[int, w.Comparison] = {1: ">", 0: "=", -1: "<"}
 # What is compared, given the formula as it is, for another class, and at another x.
-_VIEWS: dict[Agreement, tuple[str, Callable[..., View]]] = {
+_VIEWS: dict[Agreement, tuple[str, Callable[..., FormulaView]]] = {
     Agreement.CLASS_TERM: ("class", lambda own, other: (w.minus(own, other),)),
     Agreement.CLASS_FACTOR: ("class", lambda own, other: (w.Fraction(own, other),)),
     Agreement.X_TERM: ("x", lambda own, other: (w.minus(own, other),)),
@@ -76,11 +82,11 @@ class Reading:
         return self._scopes[0].usage
 
     @cached_property
-    def view(self) -> View:
+    def view(self) -> FormulaView:
         """What is compared of the formula. For a score, that is its change from class to class."""
         return self.view_of(self.formula.node)
 
-    def view_of(self, node: t.Node) -> View:
+    def view_of(self, node: t.Node) -> FormulaView:
         """The view of the formula, or of an edited variant of it."""
         parts = t.children(node) if isinstance(node, t.Sides) else (node,)
         read = [self._translator.expression(part, s) for s in self._scopes for part in parts]
@@ -139,7 +145,7 @@ class Attempt:
         )
         return replace(self, old=old, new=new, is_rounded=True)
 
-    def views(self, new: View) -> tuple[View, View]:
+    def views(self, new: FormulaView) -> tuple[FormulaView, FormulaView]:
         """What is compared, given the `new` view. A point is put into the old relation."""
         if self.check.kind is not Agreement.POINT:
             return self.old.view, new
@@ -196,7 +202,7 @@ class Attempt:
             Screen(self.pool, (left,), ()).compare((right,), self.is_rounded) is not Outcome.DIFFER
         )
 
-    def look(self, new: View, samples: int = 3) -> Outcome:
+    def look(self, new: FormulaView, samples: int = 3) -> Outcome:
         """The outcome of the quick look: AGREE if the `new` view is all that the check asks for."""
         check = self.check
         if check.kind is Agreement.POINT and self._is_an_identity:
@@ -216,7 +222,7 @@ class Attempt:
         """What the quick look makes of the new formula as it was written."""
         return self.look(self.new.view)
 
-    def judged(self, new: View, search: bool, like: "Attempt | None" = None) -> Judgement:
+    def judged(self, new: FormulaView, search: bool, like: "Attempt | None" = None) -> Judgement:
         """The prover's judgement: of the boundary alone, where no direction is claimed."""
         check = self.check
         old, new = self.views(new)
@@ -292,7 +298,7 @@ def _pairs(
             yield from ((old, earlier) for earlier in news)
 
 
-def proof(attempt: Attempt, new: View) -> Judgement:
+def proof(attempt: Attempt, new: FormulaView) -> Judgement:
     """The judgement on a view that has passed the quick look: a proof, or else a longer test."""
     readings = (attempt.old, attempt.new)
     is_general = new is attempt.new.view and not any(

@@ -8,7 +8,7 @@ from itertools import chain
 from flint import arb, arb_mat
 
 from symboundary.checking.verdicts import edits as e
-from symboundary.checking.verdicts.screening import Measurements, Screen, View
+from symboundary.checking.verdicts.screening import FormulaView, Measurements, Screen
 from symboundary.exact.precision import working_precision
 from symboundary.exact.rational import Undecidable
 from symboundary.expressions.intervals import PRECISION
@@ -97,7 +97,7 @@ def _solved(
 
 
 def fitted(
-    parts: tuple[t.Node, ...], screen: Screen, view: Callable[[tuple[e.Edit, ...]], View]
+    parts: tuple[t.Node, ...], screen: Screen, view: Callable[[tuple[e.Edit, ...]], FormulaView]
 ) -> Iterator[tuple[e.Edit, ...]]:
     """Edits that may make the `parts` agree on the screen. `view` gives them once edited."""
     for terms in _sums(parts):

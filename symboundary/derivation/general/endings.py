@@ -120,7 +120,7 @@ def quadric_remarks(derivation: GeneralDerivation, result: Expr, constant: w.Nam
 
 def _sphere(derivation: GeneralDerivation, size: Expr) -> tuple[Expr, Expr]:
     """The centre and the squared radius, by completing the square in the difference."""
-    terms, write = derivation.terms, derivation.terms.scribe.write
+    terms, write = derivation.terms, derivation.terms.builder.write
     line = rewrites.written_out(derivation.density, derivation.prior, terms)
     score = rewrites.with_values(line, derivation.inverse_and_determinant(), terms)
     score = w.substitute(score, {names.DIMENSION: size})
@@ -143,7 +143,7 @@ def _sphere(derivation: GeneralDerivation, size: Expr) -> tuple[Expr, Expr]:
     at_centre = merged(terms.expand(w.substitute(difference, {X: centre})))
     means = of_pair(names.mean(ANY))
     stretch = next(t.coefficient for t in at_centre if t.word == (w.Transpose(means[0]), means[0]))
-    distance = terms.scribe.term(sp.cancel(2 * stretch * gap), w.square(w.Norm(w.minus(*means))))
+    distance = terms.builder.term(sp.cancel(2 * stretch * gap), w.square(w.Norm(w.minus(*means))))
     logs = terms.collected(t.scaled(2) for t in at_centre if isinstance(t.word[0], w.Log))
     scale = over_gap(write(sp.cancel(-gap / (2 * curvature))))
     return centre, w.times(scale, w.add(over_gap(distance), logs))

@@ -7,8 +7,8 @@ from symboundary.derivation.general import endings, general_witnesses
 from symboundary.derivation.general.opening import ANY_DIMENSION, GeneralDerivation
 from symboundary.derivation.terms import Term, TermWord, merged
 from symboundary.document.blocks import ANY, FEATURE
+from symboundary.document.formula_builder import monomial
 from symboundary.document.quantities import ZERO, discriminant, is_zero, named, of_pair
-from symboundary.document.scribe import monomial
 from symboundary.document.sentences import by_sign, sentence
 from symboundary.exact import matrices
 from symboundary.expressions import names
@@ -77,10 +77,10 @@ def in_components(derivation: GeneralDerivation, size: int) -> None:
     writer.prover = Prover(size)
     features = [str(j) for j in range(1, size + 1)]
     precision = _precision(derivation, features)
-    entries = terms.scribe.matrix(precision)
+    entries = terms.builder.matrix(precision)
     if derivation.assumption.is_diagonal:
         variances = [w.square(derivation.assumption.deviation(ANY, j)) for j in features]
-        determinant = terms.scribe.write(sp.Mul(*map(terms.scalar, variances)))
+        determinant = terms.builder.write(sp.Mul(*map(terms.scalar, variances)))
         writer.say("The covariance is diagonal, so")
         facts = writer.equal(w.inverse(own), entries), writer.equal(w.Det(own), determinant)
         writer.show(*facts, end=".", packed=True)
@@ -101,7 +101,7 @@ def in_components(derivation: GeneralDerivation, size: int) -> None:
     constants = w.add(*(t for t in w.terms_of(general) if not rewrites.mentions(t, names.is_point)))
     values: dict[Expr, Expr] = {w.Det(own): determinant, names.DIMENSION: w.number(size)}
     line = w.add(
-        rewrites.centred_form(terms.scribe, offsets, precision),
+        rewrites.centred_form(terms.builder, offsets, precision),
         rewrites.with_values(constants, values, terms),
     )
     writer.say("Write the quadratic form out.")
@@ -197,7 +197,7 @@ def _linear_ending(
         place: Expr = w.Fraction(w.add(*of_pair(names.mean(ANY, "1"))), w.number(2))
         if not derivation.equal_priors:
             excess = [t for t in merged(terms.expand(collected)) if t.degree == 0 and t.word]
-            reach = terms.scribe.write(sp.factor(1 / terms.scalar(parts[0].value)))
+            reach = terms.builder.write(sp.factor(1 / terms.scalar(parts[0].value)))
             place = w.minus(place, w.times(reach, terms.collected(excess)))
         writer.say("Solving for {x} gives the threshold", x=x, key=True)
         writer.show(writer.equivalent(is_zero(result), Relation(x, "=", place)), boxed=True)

@@ -125,15 +125,15 @@ def _crossing(
     writer.say(
         "On the line through the means, at {point}, the left side is therefore", point=walked
     )
-    rise = w.add(terms.scribe.term(slope.coefficient, t, length, over=True), at_midpoint)
+    rise = w.add(terms.builder.term(slope.coefficient, t, length, over=True), at_midpoint)
     along = w.add(w.times(t, w.Transpose(weight), gap), at_midpoint)
     on_line = names.at(affine(weight, bias), walked)
     writer.show(writer.equal(on_line, along, rise), end=".")
-    reach = w.Fraction(terms.scribe.term(1 / slope.coefficient, at_midpoint), length)
+    reach = w.Fraction(terms.builder.term(1 / slope.coefficient, at_midpoint), length)
     writer.say("This is zero at")
     root = Relation(t, "=", w.Neg(reach))
     writer.show(writer.equivalent(is_zero(rise), root), end=".")
-    step = w.Fraction(terms.scribe.term(1 / slope.coefficient, gap), length)
+    step = w.Fraction(terms.builder.term(1 / slope.coefficient, gap), length)
     return w.minus(midpoint, w.times(step, at_midpoint))
 
 

@@ -7,9 +7,9 @@ import sympy as sp
 from symboundary.derivation.geometry.point_witnesses import Witness, exactly
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
+from symboundary.document.formula_builder import has_decimals, monomial
 from symboundary.document.number_style import TermWriter
 from symboundary.document.quantities import ZERO, feature, is_zero
-from symboundary.document.scribe import has_decimals, monomial
 from symboundary.document.sentences import Hole, sentence
 from symboundary.document.writer import Writer
 from symboundary.exact import constants
@@ -84,7 +84,7 @@ class BoundaryWriter:
     def __init__(self, writer: Writer, model: WorkedModel, pair: Pair, difference: Expr) -> None:
         self.writer, self.model, self.pair, self.difference = writer, model, pair, difference
         self.quadric = model.shapes.quadric(pair)
-        self.style, self.scribe = model.style, model.scribe
+        self.style, self.builder = model.style, model.builder
         self.conditions = model.parameters.conditions
         # No third decision can take a part of either side.
         self.is_alone = len(model.parameters.decision_losses) == 2
@@ -126,7 +126,9 @@ class BoundaryWriter:
     def vector(self, name: w.Name, entries: Vector) -> w.Named:
         """The entries as a column under this name: exact if they are short, else in decimals."""
         exact = tuple(map(exactly, entries))
-        return w.Named(name, self.scribe.column(exact, rounded=not self.style.keeps_exact(entries)))
+        return w.Named(
+            name, self.builder.column(exact, rounded=not self.style.keeps_exact(entries))
+        )
 
     def locate(self, template: str, point: Vector, witness: Theorem, *others: Theorem) -> None:
         """Say a sentence that ends in " {point}.". A long point is displayed after it instead.

@@ -68,7 +68,7 @@ def _touching(
         boundary.locate("It lies at {point}.", form.centre, boundary.on_boundary(form.centre))
     elif form and name == "double line" and not boundary.model.parameters.symbols:
         line, _ = canonical.parallel_lines(matrix, form.centre, form.level)
-        term = boundary.scribe.term
+        term = boundary.builder.term
         square = term(matrix[line.solved][line.solved], w.square(factor(term, line)))
         is_square = boundary.writer.kernel.equal(boundary.difference, square)
         boundary.say("Its equation is", witnesses=[is_square])
@@ -218,8 +218,8 @@ def _measure(
     is_sure = None not in map(boundary.sign, chain(*matrix))
     if size == 2 and reduced.positive == reduced.negative and is_sure:
         lines = canonical.asymptotes(matrix, form.centre)
-        factors = w.times(*(factor(boundary.scribe.term, line) for line in lines))
-        without_level = w.minus(boundary.difference, boundary.scribe.write(form.level))
+        factors = w.times(*(factor(boundary.builder.term, line) for line in lines))
+        without_level = w.minus(boundary.difference, boundary.builder.write(form.level))
         factored = boundary.writer.kernel.equivalent(is_zero(without_level), is_zero(factors))
         boundary.say("Its asymptotes are", witnesses=[factored])
         curved_shapes.show_lines(boundary, lines)
@@ -227,14 +227,14 @@ def _measure(
 
 def _is_centre(boundary: BoundaryWriter, centre: Vector, level: sp.Expr) -> list[Theorem]:
     """Proves that the gradient vanishes at the centre, and that the difference is `level` there."""
-    witness, quadric, scribe = boundary.witness, boundary.quadric, boundary.scribe
-    matrix, point = scribe.matrix(quadric.quadratic), witness.point(centre)
-    half = w.times(w.number(1, 2), scribe.column(quadric.linear))
+    witness, quadric, builder = boundary.witness, boundary.quadric, boundary.builder
+    matrix, point = builder.matrix(quadric.quadratic), witness.point(centre)
+    half = w.times(w.number(1, 2), builder.column(quadric.linear))
     if are_rounded(centre):
         # Digits that are lost in Ax would be taken for a fault, so the system is solved instead.
         exact: w.Expr = w.Neg(w.times(w.inverse(matrix), half))
         theorem = witness.agrees(point, exact, *centre)
     else:
         exact, theorem = point, witness.agrees(w.add(w.times(matrix, point), half), ZERO)
-    height = w.add(w.times(w.Transpose(half), exact), scribe.write(quadric.constant))
+    height = w.add(w.times(w.Transpose(half), exact), builder.write(quadric.constant))
     return [theorem, witness.agrees(height, witness.number(level), level)]

@@ -71,10 +71,10 @@ def two_points(boundary: BoundaryWriter, reduced: Reduction) -> None:
 
 def _root(boundary: BoundaryWriter, middle: sp.Expr, side: int, reach: sp.Expr) -> Expr:
     if reach.is_Rational:
-        return boundary.scribe.write(middle + side * reach)
-    radical = boundary.scribe.write(reach)
+        return boundary.builder.write(middle + side * reach)
+    radical = boundary.builder.write(reach)
     return w.add(
-        *linear_terms(boundary.scribe.term, (), middle), radical if side > 0 else w.Neg(radical)
+        *linear_terms(boundary.builder.term, (), middle), radical if side > 0 else w.Neg(radical)
     )
 
 
@@ -103,12 +103,12 @@ def parabola(boundary: BoundaryWriter, reduced: Reduction) -> None:
 
 def _vertex(boundary: BoundaryWriter, vertex: Vector, direction: Vector) -> None:
     """Say where the vertex is. There the gradient lies along the axis, and points outward."""
-    kernel, scribe, quadric = boundary.writer.kernel, boundary.scribe, boundary.quadric
-    matrix, axis = scribe.matrix(quadric.quadratic), boundary.witness.point(direction)
+    kernel, builder, quadric = boundary.writer.kernel, boundary.builder, boundary.quadric
+    matrix, axis = builder.matrix(quadric.quadratic), boundary.witness.point(direction)
     gradient = w.add(
-        w.times(w.number(2), matrix, scribe.column(vertex)), scribe.column(quadric.linear)
+        w.times(w.number(2), matrix, builder.column(vertex)), builder.column(quadric.linear)
     )
-    across = w.Transpose(scribe.column((direction[1], -direction[0])))
+    across = w.Transpose(builder.column((direction[1], -direction[0])))
     is_axis = [
         kernel.equal(w.times(across, gradient), ZERO),
         kernel.equal(w.times(matrix, axis), ZERO),
@@ -135,7 +135,7 @@ def _along_an_axis(
         (c, (other,) * (2 - k)) for k, c in enumerate(coefficients) if boundary.sign(c) != 0
     ]
     equation = Relation(feature(height), "=", w.add(square, *linear_terms(term, (), top)))
-    return equation, boundary.scribe.polynomial(monomials, rounded=True)
+    return equation, boundary.builder.polynomial(monomials, rounded=True)
 
 
 def two_lines(boundary: BoundaryWriter, reduced: Reduction) -> None:

@@ -205,7 +205,7 @@ def _needs_a_majority(writer: Writer, model: WorkedModel) -> bool:
     if sign(1 - 2 * parameters.reject, parameters.conditions) != 1:
         return False
     is_cheap = writer.kernel.compare(
-        model.weight_style.scribe.write(parameters.reject), "<", w.number(1, 2)
+        model.weight_style.builder.write(parameters.reject), "<", w.number(1, 2)
     )
     writer.say(
         "A class that beats rejection has more than half of the posterior, so it beats the other "
@@ -262,7 +262,7 @@ def _lead(
     monomials, is_above = list(model.shapes.quadric(pair).monomials()), winner < rival
     if monomials and monomials[0][0].is_number and sign(monomials[0][0]) == -1:
         monomials, is_above = [(-c, features) for c, features in monomials], not is_above
-    polynomial = model.scribe.polynomial(monomials, rounded=model.style.is_rounded)
+    polynomial = model.builder.polynomial(monomials, rounded=model.style.is_rounded)
     return witness.region(winner, rival, Relation(polynomial, ">" if is_above else "<", ZERO))
 
 

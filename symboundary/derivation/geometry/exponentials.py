@@ -20,9 +20,9 @@ from symboundary.regions.least_risk import heights
 
 def exponent(model: WorkedModel, index: int) -> Expr:
     """−½(x − μ)ᵀΣ⁻¹(x − μ) of a class's discriminant, entry by entry."""
-    own, scribe = model.parameters.discriminants[index], model.scribe
-    offsets = [offset(scribe.term, feature(j), mean) for j, mean in enumerate(own.mean)]
-    return rewrites.centred_form(scribe, offsets, own.covariance.inverse)
+    own, builder = model.parameters.discriminants[index], model.builder
+    offsets = [offset(builder.term, feature(j), mean) for j, mean in enumerate(own.mean)]
+    return rewrites.centred_form(builder, offsets, own.covariance.inverse)
 
 
 def balance(
@@ -30,7 +30,7 @@ def balance(
 ) -> Relation:
     """Σ weight · part > 0, with the negative terms taken to the right."""
     signs = {k: sign(weight, model.parameters.conditions) for k, weight in weights.items()}
-    term = model.weight_style.scribe.term
+    term = model.weight_style.builder.term
     left = (term(weights[k], part(k)) for k, side in signs.items() if side in (1, None))
     right = (term(-weights[k], part(k)) for k, side in signs.items() if side == -1)
     return Relation(w.add(*left), ">", w.add(*right))
@@ -59,6 +59,6 @@ def scaled_lead(writer: Writer, model: WorkedModel, pair: Pair, unit: sp.Expr) -
     The prover could find the factor itself, but only by factoring, which can take minutes.
     """
     power = w.Power(w.times(w.number(2), w.Pi()), w.number(model.parameters.dimension, 2))
-    scale = w.Fraction(power, model.scribe.write(unit))
+    scale = w.Fraction(power, model.builder.write(unit))
     positive = writer.kernel.compare(scale, ">", ZERO)
     return w.times(positive.first, w.Group(Witness(writer, model).lead(*pair)))

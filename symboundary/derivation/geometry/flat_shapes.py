@@ -54,7 +54,7 @@ def _solve(boundary: BoundaryWriter) -> None:
     quadric = boundary.quadric
     line = Line.of(quadric.linear, -quadric.constant, boundary.conditions)
     equation = solved(boundary.style.term_writer([*line.normal, line.offset]), line)
-    boundary.conclude(equation, solved(boundary.scribe.rounded, line).right)
+    boundary.conclude(equation, solved(boundary.builder.rounded, line).right)
     slope, beyond = quadric.linear[line.solved], replace(equation, comparison=">")
     where: Hole = sentence("at which {x} is larger than this", x=feature(line.solved))
     if quadric.dimension <= 2:
@@ -150,12 +150,12 @@ def _angle_to_means(boundary: BoundaryWriter, first: Vector, second: Vector) -> 
     are_parallel = canonical.are_parallel(normal, step, boundary.conditions)
     if are_parallel is None:
         return None
-    area = _squared_area(boundary.scribe.column(normal), _between(boundary, first, second))
+    area = _squared_area(boundary.builder.column(normal), _between(boundary, first, second))
     return boundary.writer.kernel.compare(area, "=" if are_parallel else "!=", ZERO)
 
 
 def _between(boundary: BoundaryWriter, end: Vector, start: Vector) -> w.Expr:
-    return w.minus(boundary.scribe.column(end), boundary.scribe.column(start))
+    return w.minus(boundary.builder.column(end), boundary.builder.column(start))
 
 
 def _squared_area(u: w.Expr, v: w.Expr) -> w.Expr:

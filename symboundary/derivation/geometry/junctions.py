@@ -124,7 +124,7 @@ def _direction(
         scale = abs(sp.gcd_list(along))
     direction = tuple(side * entry / scale for entry in along)
     arrow = witness.point(direction)
-    is_along = writer.kernel.equal(w.times(w.Transpose(model.scribe.column(normal)), arrow), ZERO)
+    is_along = writer.kernel.equal(w.times(w.Transpose(model.builder.column(normal)), arrow), ZERO)
     onward = w.times(w.Transpose(arrow), w.minus(witness.point(through), witness.point(start)))
     is_onward = writer.kernel.compare(onward, ">", ZERO)
     return witness.stated(direction, is_onward), [is_along, is_onward]

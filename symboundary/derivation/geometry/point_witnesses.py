@@ -53,11 +53,11 @@ class Witness:
         self._writer, self._model = writer, model
 
     def number(self, value: sp.Expr) -> Expr:
-        return self._model.scribe.write(exactly(value))
+        return self._model.builder.write(exactly(value))
 
     def point(self, point: Vector, *, rounded: bool = False) -> Expr:
         """The point, written as coordinates; a single value is written as a number."""
-        return self._model.scribe.coordinates(tuple(map(exactly, point)), rounded)
+        return self._model.builder.coordinates(tuple(map(exactly, point)), rounded)
 
     def lead(self, ahead: int, behind: int, point: Expr | None = None) -> Expr:
         """A formula that is positive exactly where the decision `ahead` has the lower risk."""
@@ -66,9 +66,9 @@ class Witness:
         signs = {k: side for k, stake in stakes.items() if (side := sign(stake, conditions)) != 0}
         if len(signs) != 2 or set(signs.values()) != {1, -1}:
             joints = {k: (model.prior(k), model.density(k, point)) for k in signs}
-            return w.add(*(model.scribe.term(stakes[k], *joints[k]) for k in signs))
+            return w.add(*(model.builder.term(stakes[k], *joints[k]) for k in signs))
         logs = {
-            side: w.add(w.Log(model.scribe.write(side * stakes[k])), model.discriminant(k, point))
+            side: w.add(w.Log(model.builder.write(side * stakes[k])), model.discriminant(k, point))
             for k, side in signs.items()
             if side
         }

@@ -31,7 +31,7 @@ def describe(
     matrix, level = boundary.quadric.quadratic, reduced.level or 0
     if is_round:
         radius = PrincipalAxis(matrix[0][0], None).half_length(form.level, is_met=True)
-        proofs = _reaches(boundary, form, radius, boundary.scribe.write(matrix[0][0]), is_met=True)
+        proofs = _reaches(boundary, form, radius, boundary.builder.write(matrix[0][0]), is_met=True)
         stated = boundary.witness.stated((radius,), proofs[-1])
         boundary.say("Its radius is {radius}.", radius=stated, witnesses=proofs)
     elif matrices.is_diagonal(matrix):
@@ -41,7 +41,7 @@ def describe(
         if len(found) > _MOST_PLACED:
             boundary.say("Its axes are parallel to the coordinate axes.")
             along = []
-        curvatures = [boundary.scribe.write(matrix[j][j]) for j in used]
+        curvatures = [boundary.builder.write(matrix[j][j]) for j in used]
         _semi_axes(boundary, form, level, found, along, curvatures)
     elif len(matrix) == 2 and not boundary.model.parameters.symbols:
         _turned(boundary, form, level)
@@ -71,7 +71,7 @@ def _turned(boundary: BoundaryWriter, form: Centred, level: int) -> None:
     ]
     side = boundary.sign(turn.angle) or 1
     slope = boundary.writer.kernel.compare(
-        boundary.scribe.write(turn.tangent), comparison_for(side), ZERO
+        boundary.builder.write(turn.tangent), comparison_for(side), ZERO
     )
     angle = _angle(boundary, side * turn.angle, side * turn.tangent)
     curvatures, eigenvectors = _curvatures(boundary, found)
@@ -88,7 +88,7 @@ def _turned(boundary: BoundaryWriter, form: Centred, level: int) -> None:
 
 def _angle(boundary: BoundaryWriter, radians: sp.Expr, tangent: sp.Expr) -> Text:
     """The words for a positive angle, which is proved to have this tangent."""
-    kernel, write = boundary.writer.kernel, boundary.scribe.write
+    kernel, write = boundary.writer.kernel, boundary.builder.write
     in_degrees, measured = radians * 180 / sp.pi, w.Arctan(write(tangent))
     degrees = write(in_degrees)
     witness = kernel.close(degrees, w.Fraction(w.times(w.number(180), measured), w.Pi()))
@@ -97,7 +97,7 @@ def _angle(boundary: BoundaryWriter, radians: sp.Expr, tangent: sp.Expr) -> Text
     rounded = kernel.value(degrees, w.Rounded(degrees), witness=witness).result
     if not boundary.style.keeps_exact([radians], LONGEST_ANGLE):
         return sentence("about {angle} degrees", angle=rounded)
-    exact = boundary.scribe.term(radians, over=True)
+    exact = boundary.builder.term(radians, over=True)
     proved = kernel.value(exact, witness=kernel.close(exact, measured))
     return sentence("{radians}, or about {angle} degrees,", radians=proved, angle=rounded)
 
@@ -135,7 +135,7 @@ def _standard_form(
     """Show the equation in coordinates along exact axes, and then those coordinates."""
     units = [_unit(axis.direction or ()) for axis in found]
     is_neat = all(boundary.style.fits([entry], LONGEST_COSINE) for unit in units for entry in unit)
-    turn = boundary.style.term_writer(form.centre) if is_neat else boundary.scribe.rounded
+    turn = boundary.style.term_writer(form.centre) if is_neat else boundary.builder.rounded
     offsets = [offset(turn, feature(j), value) for j, value in enumerate(form.centre)]
     coordinates = [
         w.Named(name, w.add(*(turn(c, x) for c, x in zip(unit, offsets, strict=True) if c != 0)))
@@ -143,7 +143,7 @@ def _standard_form(
     ]
     squares = [-form.level / axis.eigenvalue for axis in found]
     squares = list(map(tidy, squares)) if is_neat else squares
-    term = boundary.style.term_writer(squares) if is_neat else boundary.scribe.rounded
+    term = boundary.style.term_writer(squares) if is_neat else boundary.builder.rounded
     equation = over_squares(boundary, term, list(zip(coordinates, squares, strict=True)))
     boundary.show(boundary.proved(equation), end=",", key=True)
     boundary.say("where")
@@ -162,7 +162,7 @@ def _curvatures(
     boundary: BoundaryWriter, found: list[PrincipalAxis]
 ) -> tuple[list[Expr], list[Theorem]]:
     """vᵀAv / vᵀv for each axis, and the proofs that each direction v is an eigenvector."""
-    matrix = boundary.scribe.matrix(boundary.quadric.quadratic)
+    matrix = boundary.builder.matrix(boundary.quadric.quadratic)
     curvatures, eigenvectors = list[Expr](), list[Theorem]()
     for axis in found:
         v = boundary.witness.point(axis.direction or ())
@@ -189,7 +189,7 @@ def _reach_together(
     boundary: BoundaryWriter, form: Centred, lengths: list[tuple[sp.Expr, bool]]
 ) -> list[Theorem]:
     """Proves semi-axes of unknown directions: their eigenvalues give the traces of A and of A²."""
-    witness, matrix = boundary.witness, boundary.scribe.matrix(boundary.quadric.quadratic)
+    witness, matrix = boundary.witness, boundary.builder.matrix(boundary.quadric.quadratic)
     sizes = [
         w.Fraction(witness.number(form.level), w.square(witness.number(a))) for a, _ in lengths
     ]

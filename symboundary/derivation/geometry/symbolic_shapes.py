@@ -119,7 +119,7 @@ def _against_zero(boundary: BoundaryWriter, value: sp.Expr, comparison: Comparis
     left = sp.Add(*terms) + right
     if left.is_number:
         left, right, side = right, left, -side
-    write = boundary.scribe.write
+    write = boundary.builder.write
     plain = Relation(
         write(left), comparison if sign(side) == 1 else _MIRRORED[comparison], write(right)
     )
@@ -130,7 +130,7 @@ def _against_zero(boundary: BoundaryWriter, value: sp.Expr, comparison: Comparis
 
 
 def _is_proved(boundary: BoundaryWriter, value: sp.Expr, comparison: Comparison) -> bool:
-    relation = Relation(boundary.scribe.write(value), comparison, ZERO)
+    relation = Relation(boundary.builder.write(value), comparison, ZERO)
     return boundary.writer.prover.holds(relation, search=False).verdict == Verdict.PROVED
 
 
@@ -177,8 +177,8 @@ def _by_determinant(boundary: BoundaryWriter) -> None:
         return boundary.say(_UNKNOWN)
     for side in examples.keys() - {0}:
         _require_shape(boundary, examples[side], _CONICS[side] + _DEGENERATE)
-    written = boundary.scribe.write(determinant)
-    witness = boundary.writer.kernel.equal(w.Det(boundary.scribe.matrix(matrix)), written)
+    written = boundary.builder.write(determinant)
+    witness = boundary.writer.kernel.equal(w.Det(boundary.builder.matrix(matrix)), written)
     clauses = [
         sentence("{shape} where that is {sign}", shape=noun(_CONICS[side][-1]), sign=_WORDS[side])
         for side in _signs(examples)
@@ -201,7 +201,7 @@ def _by_level(
     `reduced` describes the quadric divided by `scale`, whose sign makes no difference. The
     `condition`, if there is one, says that `scale` is not zero.
     """
-    own, term = boundary.quadric, boundary.scribe.term
+    own, term = boundary.quadric, boundary.builder.term
     divided = _divided(own, scale)
     form = centred(divided, boundary.conditions)
     right = tidy(-form.level + canonical.scaled(own.constant, -1 / scale))

@@ -6,7 +6,7 @@ import sympy as sp
 
 from symboundary.derivation.geometry.exponentials import balance, compared
 from symboundary.derivation.worked_model import WorkedModel
-from symboundary.document.blocks import Span
+from symboundary.document.blocks import TextPiece
 from symboundary.document.quantities import ONE, named
 from symboundary.document.sentences import by_sign, class_of
 from symboundary.document.writer import Writer
@@ -58,7 +58,7 @@ class Risks:
             named("posterior", w.Fraction(joint, evidence), of_class=label)
             for label, joint in zip(labels, self._joints, strict=True)
         ]
-        term = model.weight_style.scribe.term
+        term = model.weight_style.builder.term
         self._risks = []
         for label, row in zip((*labels, REJECT), self._parameters.decision_losses, strict=False):
             costs = zip(row, self._posteriors, strict=True)
@@ -80,7 +80,7 @@ class Risks:
             rests = (w.minus(ONE, posterior) for posterior in self._posteriors)
             theorems = list(map(writer.equal, theorems, rests))
         if (reject := self._parameters.reject) is not None:
-            cost = self._model.weight_style.scribe.write(reject)
+            cost = self._model.weight_style.builder.write(reject)
             theorems.append(writer.equal(self._risks[-1], cost))
         writer.show(*theorems, end=".", key=True)
         if reject and self._parameters.loss is None:
@@ -90,7 +90,7 @@ class Risks:
         """State the rule with rejection, where every mistake costs 1."""
         if sign(1 - reject, self._parameters.conditions) != 1:
             return
-        kernel, least = self._writer.kernel, self._model.weight_style.scribe.write(1 - reject)
+        kernel, least = self._writer.kernel, self._model.weight_style.builder.write(1 - reject)
         rules = [
             kernel.equivalent(Relation(self._risks[-1], "<", risk), Relation(posterior, "<", least))
             for risk, posterior in zip(self._risks, self._posteriors, strict=False)
@@ -108,7 +108,7 @@ class Risks:
         """That the first decision has the lower risk."""
         return Relation(self._risks[pair[0]], "<", self._risks[pair[1]])
 
-    def _decision_of(self, risk: Expr) -> Span:
+    def _decision_of(self, risk: Expr) -> TextPiece:
         """The decision that a named risk belongs to, for a sentence."""
         return self._model.decision((*self._model.labels, REJECT).index(class_of(risk)))
 
@@ -133,7 +133,7 @@ class Risks:
         """
         stakes = self._compare(pair)
         ratio = tidy(-stakes[classes[0]] / stakes[classes[1]])
-        logarithm = w.Log(self._model.scribe.write(ratio))
+        logarithm = w.Log(self._model.builder.write(ratio))
         odds = w.minus(*(self._discriminants[k] for k in classes))
         ahead = Relation(w.Exp(odds if ratio == 1 else w.add(odds, logarithm)), ">", ONE)
         witness = self._writer.kernel.equivalent(self._better(pair), ahead)

@@ -38,7 +38,7 @@ class ExactWorking:
     """
 
     def __init__(self, writer: Writer, model: WorkedModel, *, brief: bool = False) -> None:
-        self._writer, self._model, self._scribe = writer, model, model.scribe
+        self._writer, self._model, self._builder = writer, model, model.builder
         self._parameters, self._brief = model.parameters, brief
         self._density = _UNIVARIATE if model.parameters.dimension == 1 else _MULTIVARIATE
         # gᵢ of any class, proved from its definition. Each class's is this with its values.
@@ -101,9 +101,9 @@ class ExactWorking:
         if not self._shares_determinant and size != 1:
             root = square_root(size) if size.is_Rational else size
             if reduced and root.is_Rational and 1 in (root.p, root.q):
-                logs.append(self._scribe.write(tidy(-sp.log(root))))
+                logs.append(self._builder.write(tidy(-sp.log(root))))
             else:
-                value = {determinant(self._density): self._scribe.write(size)}
+                value = {determinant(self._density): self._builder.write(size)}
                 logs.append(w.substitute(self._spread_term, value))
         if not self._model.has_equal_priors:
             logs.append(w.substitute(self._prior_term, {_PRIOR: self._model.prior(index).value}))
@@ -114,7 +114,7 @@ class ExactWorking:
         monomials = self._parameters.discriminants[index].exponent.monomials()
         lines = [
             w.add(exponent(self._model, index), *self._logs(index, reduced=False)),
-            w.add(self._scribe.polynomial(monomials), *self._logs(index, reduced=True)),
+            w.add(self._builder.polynomial(monomials), *self._logs(index, reduced=True)),
         ]
         # The formula is the same for every class, so it is shown once.
         shown = index == self._model.classes[0] and not self._model.borrows_names
@@ -140,8 +140,8 @@ class ExactWorking:
 
     def _polynomial(self, boundary: Quadric, *, is_final: bool) -> list[Expr]:
         """The boundary's polynomial and, where a brief page ends on it, its decimals too."""
-        exact = self._scribe.polynomial(boundary.monomials())
-        decimals = self._scribe.polynomial(boundary.monomials(), rounded=True)
+        exact = self._builder.polynomial(boundary.monomials())
+        decimals = self._builder.polynomial(boundary.monomials(), rounded=True)
         has_both = self._brief and is_final and self._model.style.adds_digits(exact, decimals)
         return [exact, decimals] if has_both else [exact]
 
@@ -171,4 +171,4 @@ class ExactWorking:
         """The line that has both discriminants, with what cancels struck out."""
         own = [self._parameters.discriminants[k] for k in classes]
         logs = [self._logs(k, reduced=True) for k in classes]
-        return [cancellation.subtract_numbers(self._scribe, own, logs)]
+        return [cancellation.subtract_numbers(self._builder, own, logs)]

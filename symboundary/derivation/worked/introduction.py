@@ -107,11 +107,11 @@ def _set_out_in_decimals(writer: Writer, model: WorkedModel) -> None:
 
 def set_out_costs(writer: Writer, model: WorkedModel) -> None:
     """Write the loss matrix and the cost of rejecting, where the model has them."""
-    parameters, scribe, kernel = model.parameters, model.weight_style.scribe, writer.kernel
+    parameters, builder, kernel = model.parameters, model.weight_style.builder, writer.kernel
     if parameters.loss is not None and len(parameters.loss) > _MOST_LOSS_COLUMNS:
         writer.say("The loss matrix is too large to print; it is in the model file.", key=True)
     elif parameters.loss is not None:
-        losses = w.Named(w.Name("losses", w.Shape.MATRIX), scribe.matrix(parameters.loss))
+        losses = w.Named(w.Name("losses", w.Shape.MATRIX), builder.matrix(parameters.loss))
         writer.say(
             "With a row for each decision and a column for each true class, the loss matrix is",
             key=True,
@@ -120,7 +120,7 @@ def set_out_costs(writer: Writer, model: WorkedModel) -> None:
     elif parameters.reject is not None:
         writer.say("A wrong decision costs 1, and a right one nothing.", key=True)
     if parameters.reject is not None:
-        cost = kernel.definition(named("loss", scribe.write(parameters.reject), of_class=REJECT))
+        cost = kernel.definition(named("loss", builder.write(parameters.reject), of_class=REJECT))
         writer.say("Rejecting a point costs {cost}.", cost=cost.result, key=True)
 
 

@@ -8,7 +8,7 @@ from symboundary.expressions import written as w
 
 def show_inverses(writer: Writer, model: WorkedModel) -> None:
     """Show each Σ⁻¹ and |Σ|; nothing in one dimension, or where they are too long."""
-    parameters, scribe, rounded = model.parameters, model.scribe, model.style.is_rounded
+    parameters, builder, rounded = model.parameters, model.builder, model.style.is_rounded
     if parameters.dimension == 1 or (rounded and parameters.symbols):
         return
     small = not rounded or parameters.dimension <= LARGEST_IN_A_PRODUCT
@@ -24,6 +24,6 @@ def show_inverses(writer: Writer, model: WorkedModel) -> None:
         if small:
             inverse = model.style.inverse(values, longest=LONGEST_VALUE)
             facts.append(writer.equal(w.inverse(own), inverse))
-        facts.append(writer.equal(w.Det(own), scribe.entry(values.determinant, rounded)))
+        facts.append(writer.equal(w.Det(own), builder.entry(values.determinant, rounded)))
     with model.style.checkable(writer):
         writer.show(*facts, end=".", packed=True)

@@ -33,16 +33,16 @@ def can_name_weight(model: WorkedModel) -> bool:
 
 def log_odds(writer: Writer, model: WorkedModel, first: int, second: int) -> Expr:
     """Work out w and b, and return wᵀx + b after a sentence that leads to its value."""
-    scribe, ours, theirs = model.scribe, *(model.parameters.classes[k] for k in (first, second))
+    builder, ours, theirs = model.builder, *(model.parameters.classes[k] for k in (first, second))
     odds = pair_quadrics.boundary(model.parameters.without_loss(), first, second)
     weight, ratio = _weight(model, (first, second)), ours.prior / theirs.prior
     total, rounded = w.add(model.mean(first), model.mean(second)), model.style.is_rounded
     formula = _halved(w.Transpose(weight), total)
-    row = w.Grid((tuple(scribe.entry(entry, rounded) for entry in odds.linear),))
-    numbers = _halved(row, scribe.column(tuple(map(sp.Add, ours.mean, theirs.mean)), rounded))
+    row = w.Grid((tuple(builder.entry(entry, rounded) for entry in odds.linear),))
+    numbers = _halved(row, builder.column(tuple(map(sp.Add, ours.mean, theirs.mean)), rounded))
     if ratio != 1:
         formula = w.add(formula, w.Log(w.Fraction(model.prior(first), model.prior(second))))
-        numbers = w.add(numbers, w.Log(scribe.entry(ratio, rounded)))
+        numbers = w.add(numbers, w.Log(builder.entry(ratio, rounded)))
     bias = named("bias", formula)
     form = affine(weight, bias)
     difference = w.minus(model.discriminant(first), model.discriminant(second))
@@ -56,7 +56,7 @@ def log_odds(writer: Writer, model: WorkedModel, first: int, second: int) -> Exp
     )
     worked = _worked_weight(writer, model, weight, (first, second), odds.linear)
     steps = [] if rounded and len(odds.linear) > _LARGEST_INVERSE else [numbers]
-    constant = writer.definition(bias, *steps, scribe.entry(odds.constant, rounded))
+    constant = writer.definition(bias, *steps, builder.entry(odds.constant, rounded))
     model.style.show(writer, worked, constant, key=True)
     writer.say("So", key=True)
     return form
@@ -83,12 +83,12 @@ def _worked_weight(
     writer: Writer, model: WorkedModel, weight: w.Named, classes: Pair, entries: Vector
 ) -> Theorem:
     """The chain from the name w to its `entries`, with the product written out where it fits."""
-    scribe, rounded = model.scribe, model.style.is_rounded
+    builder, rounded = model.builder, model.style.is_rounded
     first, second = (model.parameters.classes[k].mean for k in classes)
-    gap = scribe.column(matrices.combine(sp.S.One, first, sp.S.NegativeOne, second), rounded)
+    gap = builder.column(matrices.combine(sp.S.One, first, sp.S.NegativeOne, second), rounded)
     covariance = model.parameters.classes[classes[0]].covariance
     is_identity = covariance.is_spherical and covariance.matrix[0][0] == 1
     if is_identity or (rounded and len(first) > _LARGEST_INVERSE):
-        return writer.definition(weight, scribe.column(entries, rounded))
+        return writer.definition(weight, builder.column(entries, rounded))
     inverse = model.style.inverse(covariance, longest=LONGEST_VALUE)
-    return writer.definition(weight, w.times(inverse, gap), scribe.column(entries, rounded))
+    return writer.definition(weight, w.times(inverse, gap), builder.column(entries, rounded))

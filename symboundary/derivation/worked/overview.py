@@ -31,8 +31,8 @@ def write(writer: Writer, model: WorkedModel, algebra: InMatrixForm) -> None:
     rows: list[list[Text]] = []
     for pair in progress.track(model.pairs, "naming boundaries"):
         first, second = (at_origin[k][0] for k in pair)
-        constant = model.scribe.write(first - second)
-        witness = writer.kernel.equal(w.minus(*map(model.scribe.write, (first, second))), constant)
+        constant = model.builder.write(first - second)
+        witness = writer.kernel.equal(w.minus(*map(model.builder.write, (first, second))), constant)
         value = writer.kernel.value(constant, w.Rounded(constant), witness=witness).result
         rows.append([model.decisions(pair), (value,), (_shape(writer, model, pair),)])
     with writer.unchecked():
@@ -53,7 +53,7 @@ def _at_origin(writer: Writer, model: WorkedModel, index: int) -> tuple[sp.Ratio
     witness = Witness(writer, model)
     formula = model.discriminant(index, witness.point((sp.S.Zero,) * model.parameters.dimension))
     value = model.shapes.check.scores[0].at_origin(index)
-    return value, writer.kernel.close(formula, model.scribe.write(value), _DIGITS)
+    return value, writer.kernel.close(formula, model.builder.write(value), _DIGITS)
 
 
 def _shape(writer: Writer, model: WorkedModel, pair: Pair) -> str:

@@ -34,7 +34,7 @@ def proved_expressions(model: WorkedModel) -> dict[Pair, sp.Expr]:
             found[pair] = least_risk.expression(model.parameters, *pair)
             lead = scaled_lead(writer, model, pair, sp.S.One)
             # No sentence rests on this, but a wrong expression stops here.
-            writer.kernel.equal(lead, model.scribe.write(found[pair]))
+            writer.kernel.equal(lead, model.builder.write(found[pair]))
     return found
 
 

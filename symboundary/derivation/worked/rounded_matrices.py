@@ -89,7 +89,7 @@ class InMatrixForm:
             .polynomial(with_determinant=not self._shared)
             .monomials()
         )
-        polynomial = self._model.scribe.polynomial(monomials, rounded=True)
+        polynomial = self._model.builder.polynomial(monomials, rounded=True)
         return self._writer.equal(score, polynomial, dropped=True)
 
     def introduce(self) -> None:
@@ -129,7 +129,7 @@ class InMatrixForm:
 
     def difference(self, pair: Pair, classes: Pair, shift: Shift | None) -> Expr:
         """Show the log-odds of the two classes, plus any `shift`, and return their name."""
-        writer, model, scribe = self._writer, self._model, self._model.scribe
+        writer, model, builder = self._writer, self._model, self._model.builder
         boundary, places = (
             model.shapes.quadric(pair),
             dict(zip((FIRST, SECOND), classes, strict=True)),
@@ -149,15 +149,15 @@ class InMatrixForm:
             odds = shift.margin(writer, odds)
             formulas[-1] = w.Named(self.constant.name, w.add(formulas[-1].value, shift.logarithm))
         difference, *filled = self._with_values([odds, *formulas], places)
-        values = [scribe.column(boundary.linear, True), scribe.rounded(boundary.constant)]
-        values = values if self._shared else [scribe.matrix(boundary.quadratic, True), *values]
+        values = [builder.column(boundary.linear, True), builder.rounded(boundary.constant)]
+        values = values if self._shared else [builder.matrix(boundary.quadratic, True), *values]
         monomials = list(boundary.monomials())
         with writer.unchecked():
             if len(monomials) <= _MOST_TERMS and not self._parameters.symbols:
                 start = (
                     writer.definition(difference) if isinstance(difference, w.Named) else difference
                 )
-                theorem = writer.equal(start, scribe.polynomial(monomials, rounded=True))
+                theorem = writer.equal(start, builder.polynomial(monomials, rounded=True))
                 writer.show(theorem, end=".", key=True)
             else:
                 general = Kernel(Prover(positive=self._parameters.conditions))

@@ -36,7 +36,7 @@ class RoundedWorking(ExactWorking):
         numbers = own.mean[0], own.covariance.matrix[0][0], own.prior
         names = model.mean(index), model.covariance(index), model.prior(index)
         for name, number in zip(names, numbers, strict=True):
-            values[name] = self._scribe.entry(number, not model.style.is_as_typed(number))
+            values[name] = self._builder.entry(number, not model.style.is_as_typed(number))
         whole = own.polynomial(
             with_determinant=not self._shares_determinant, with_prior=not model.has_equal_priors
         )
@@ -44,7 +44,7 @@ class RoundedWorking(ExactWorking):
         return [formula, *lines] if index == model.classes[0] else lines
 
     def _polynomial(self, boundary: Quadric, *, is_final: bool) -> list[Expr]:
-        return [self._scribe.polynomial(boundary.monomials(), rounded=True)]
+        return [self._builder.polynomial(boundary.monomials(), rounded=True)]
 
     def _subtraction(self, classes: Pair) -> list[Expr]:
         """No line: rounded terms that look alike need not cancel."""

@@ -8,9 +8,7 @@ import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
-from symboundary.document.results import (
-    Result,
-)
+from symboundary.document.results import Result
 from symboundary.document.sentences import Hole, sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
@@ -48,7 +46,7 @@ class Question(ABC):
         self.argument_style = (
             self.style.for_input(in_decimals=True) if "." in argument else self.style
         )
-        self.scribe = self.argument_style.scribe
+        self.builder = self.argument_style.builder
         self.prepare()
 
     @classmethod

@@ -8,12 +8,9 @@ import sympy as sp
 from symboundary.derivation.worked.inverses import show_inverses
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
-from symboundary.document.number_style import (
-    LARGEST_IN_A_PRODUCT,
-    NumberStyle,
-)
+from symboundary.document.formula_builder import FormulaBuilder
+from symboundary.document.number_style import LARGEST_IN_A_PRODUCT, NumberStyle
 from symboundary.document.quantities import named
-from symboundary.document.scribe import Scribe
 from symboundary.document.writer import Writer
 from symboundary.exact import matrices
 from symboundary.exact.matrices import Vector
@@ -56,7 +53,7 @@ class PointScores:
     ) -> None:
         """`features` lists those that the point has, such as "1,3", if it lacks any."""
         self._model, self._style, self._features = model, style, features
-        self._point, self._marginals, scribe = point, marginals, style.scribe
+        self._point, self._marginals, builder = point, marginals, style.builder
         self._exact = {k: own.exact for k, own in marginals.items()}
         self._squares = {k: own.squared_distance(point) for k, own in self._exact.items()}
         # A term that is the same for every class is left out, as in the discriminants.
@@ -68,11 +65,11 @@ class PointScores:
         }
         # These hold their values as numbers, so that no later line inverts a matrix again.
         self.distances = {
-            k: named("distance", scribe.write(square), of_class=model.labels[k])
+            k: named("distance", builder.write(square), of_class=model.labels[k])
             for k, square in self._squares.items()
         }
         self.discriminants = {
-            k: self._discriminant(k, scribe.write(own.covariance.determinant))
+            k: self._discriminant(k, builder.write(own.covariance.determinant))
             for k, own in self._exact.items()
         }
 
@@ -172,7 +169,7 @@ def whole_densities(
     return {k: Marginal(model.shown_density(k, point), exact[k]) for k in classes}
 
 
-def given_point(scribe: Scribe, point: Vector) -> w.Named:
+def given_point(builder: FormulaBuilder, point: Vector) -> w.Named:
     """The name x, standing for these values."""
     name = names.point("1" if len(point) == 1 else None)
-    return w.Named(name, scribe.coordinates(point))
+    return w.Named(name, builder.coordinates(point))

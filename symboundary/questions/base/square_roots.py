@@ -29,7 +29,7 @@ def written_root(model: WorkedModel, square: sp.Expr) -> Expr:
     """The square root as a page writes it: √6 and not 2.449, where the square can be read."""
     style = model.style
     if not style.is_neat(square):
-        return w.Rounded(w.Sqrt(model.scribe.write(square)))
+        return w.Rounded(w.Sqrt(model.builder.write(square)))
     exact = positive_root(square, model.parameters.conditions)
     # 2√2 and √3/4, but √(2/3) and not √6/3.
     is_simpler = square.is_Rational and square_root(sp.Integer(square.q)).is_Rational

@@ -7,12 +7,9 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
-from symboundary.document.number_style import (
-    NumberStyle,
-    in_decimals,
-)
+from symboundary.document.formula_builder import signed
+from symboundary.document.number_style import NumberStyle, in_decimals
 from symboundary.document.quantities import ONE, ZERO
-from symboundary.document.scribe import signed
 from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.exact.constants import sign, to_float
@@ -39,7 +36,7 @@ class Normal:
     density: Expr
     mean: sp.Expr
     variance: sp.Expr
-    # A symbol of the scribe's for the root of the variance, where that has a name.
+    # A symbol of the builder's for the root of the variance, where that has a name.
     deviation: sp.Symbol | None = None
 
 
@@ -63,7 +60,7 @@ class NormalAxis(Axis):
         """`normals` goes by the position of the class. A `brief` working shows no integrals."""
         super().__init__(model, variable, style)
         self.normals, self._brief, self.witnesses = normals, brief, witnesses
-        self._scribe = self._style.scribe
+        self._builder = self._style.builder
 
     def density(self, index: int, at: Expr) -> Expr:
         normal = self.normals[index]
@@ -147,7 +144,7 @@ class NormalAxis(Axis):
         """Its standard deviation in a class."""
         normal = self.normals[index]
         if normal.deviation is not None:
-            return self._scribe.write(normal.deviation)
+            return self._builder.write(normal.deviation)
         return written_root(self._model, normal.variance)
 
     def _tails(
@@ -179,15 +176,15 @@ class NormalAxis(Axis):
         gap = tidy(side * (end.value - normal.mean))
         if normal.deviation is not None:
             parts = sp.Add.make_args(gap)
-            return self._scribe.write(sp.Add(*(part / normal.deviation for part in parts)))
+            return self._builder.write(sp.Add(*(part / normal.deviation for part in parts)))
         deviation = positive_root(normal.variance, self._model.parameters.conditions)
         if gap.is_Add and not deviation.is_Rational:
             is_worth_it = isinstance(end.written, Named) and is_short(gap, _LONGEST_ARGUMENT)
-            written = w.Fraction(self._scribe.write(gap), self.deviation(index))
+            written = w.Fraction(self._builder.write(gap), self.deviation(index))
             return written if is_worth_it else None
         z = tidy(gap / deviation)
         longest = _LONGEST_CONSTANT if z.is_number else _LONGEST_ARGUMENT
-        return self._scribe.write(z) if is_short(z, longest) else None
+        return self._builder.write(z) if is_short(z, longest) else None
 
 
 def _alike(writer: Writer, terms: Sequence[tuple[int, Expr]]) -> list[tuple[int, Expr]]:

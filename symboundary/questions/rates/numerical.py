@@ -10,12 +10,7 @@ import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
-from symboundary.document.results import (
-    Result,
-    ResultKind,
-    ValueResult,
-    number_result,
-)
+from symboundary.document.results import Result, ResultKind, ValueResult, number_result
 from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.exact.precision import decimal_context

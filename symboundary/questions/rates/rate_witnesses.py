@@ -65,7 +65,7 @@ def region_mass(
 @contextmanager
 def supposing(writer: Writer, model: WorkedModel, orderings: Sequence[Ordering]) -> Iterator[None]:
     """Say what is supposed of the symbols, and let the kernel use it."""
-    write = model.scribe.write
+    write = model.builder.write
     suppositions = [
         writer.kernel.suppose(write(b), ">", write(a))
         if a.is_number

@@ -7,15 +7,9 @@ import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
-from symboundary.document.number_style import (
-    LARGEST_IN_A_PRODUCT,
-)
+from symboundary.document.number_style import LARGEST_IN_A_PRODUCT
 from symboundary.document.quantities import ZERO
-from symboundary.document.results import (
-    Result,
-    ResultKind,
-    ValueResult,
-)
+from symboundary.document.results import Result, ResultKind, ValueResult
 from symboundary.document.sentences import by_sign, sentence
 from symboundary.document.writer import Writer
 from symboundary.errors import SymboundaryError
@@ -125,7 +119,7 @@ class RatioQuestion(Question):
         if not style.is_rounded and self.parameters.dimension <= LARGEST_IN_A_PRODUCT:
             terms = list(pair_quadrics.boundary(self._densities, 1, 0).monomials())
         is_rounded = not style.is_neat(*(c for c, features in terms if features))
-        lines = [model.scribe.polynomial(terms, is_rounded)] if terms else []
+        lines = [model.builder.polynomial(terms, is_rounded)] if terms else []
         ratio = w.Fraction(*(statistics.likelihood(model, k) for k in self._pair[::-1]))
         formula = log_of_ratio(*map(model.shown_density, self._pair[::-1]))
         writer.say("The logarithm of the ratio is")

@@ -7,10 +7,7 @@ import sympy as sp
 
 from symboundary.derivation.worked import linear_weights
 from symboundary.derivation.worked_model import WorkedModel
-from symboundary.document.number_style import (
-    LARGEST_IN_A_PRODUCT,
-    NumberStyle,
-)
+from symboundary.document.number_style import LARGEST_IN_A_PRODUCT, NumberStyle
 from symboundary.document.quantities import ZERO, named
 from symboundary.document.writer import Writer
 from symboundary.exact import matrices
@@ -114,10 +111,10 @@ def log_odds(writer: Writer, model: WorkedModel, *, after_boundary: bool) -> Nor
         "bias", style.number(pair_quadrics.boundary(parameters.without_loss(), 0, 1).constant)
     )
     stakes = tidy(parameters.stake(0) / parameters.stake(1))
-    bias = plain if stakes == 1 else w.add(plain, w.Log(model.weight_style.scribe.write(stakes)))
+    bias = plain if stakes == 1 else w.add(plain, w.Log(model.weight_style.builder.write(stakes)))
     affine = w.add(w.times(_row(vector), model.point), bias)
     scores = (
-        log_joint(model.shown_density(k), model.scribe.write(parameters.weight(k))) for k in (0, 1)
+        log_joint(model.shown_density(k), model.builder.write(parameters.weight(k))) for k in (0, 1)
     )
     is_linear = writer.kernel.equal(affine, w.minus(*scores))
     has_coefficients = after_boundary and linear_weights.suffices(model)
@@ -141,7 +138,7 @@ def log_odds(writer: Writer, model: WorkedModel, *, after_boundary: bool) -> Nor
     distance = Named(Name("Delta"), w.Sqrt(spread.first))
     if _has_a_root_of_symbols(normals[0].variance, parameters.conditions):
         # That would make the formulas hard to read, so they are written in Δ.
-        delta, shift = model.scribe.symbol(distance), thresholds.log_weights(parameters)
+        delta, shift = model.builder.symbol(distance), thresholds.log_weights(parameters)
         for k, side in enumerate((1, -1)):
             mean = side * delta**2 / 2 + shift
             means[k] = writer.equal(means[k].first, style.number(mean))

@@ -7,13 +7,8 @@ import sympy as sp
 
 from symboundary.derivation.worked_model import WorkedModel
 from symboundary.document.blocks import Text
-from symboundary.document.results import (
-    Result,
-    ResultKind,
-    ValueResult,
-    number_result,
-)
-from symboundary.document.scribe import has_decimals
+from symboundary.document.formula_builder import has_decimals
+from symboundary.document.results import Result, ResultKind, ValueResult, number_result
 from symboundary.document.sentences import sentence
 from symboundary.document.writer import Writer
 from symboundary.exact.constants import to_float
@@ -146,10 +141,10 @@ class Outcomes:
         return list(found)
 
     def _total(self, writer: Writer, key: str) -> Theorem:
-        style, scribe = self._style, self._style.scribe
+        style, builder = self._style, self._style.builder
         counted = [o for o in self._outcomes if o.factors[key] != 0]
         defined = w.add(
-            *(scribe.term(o.factors[key], o.prior, o.mass.theorem.first) for o in counted)
+            *(builder.term(o.factors[key], o.prior, o.mass.theorem.first) for o in counted)
         )
         shown = [defined] if len(counted) <= _MOST_TERMS else []
         theorem = writer.equal(Named(Name(key), defined), *shown)

@@ -9,9 +9,9 @@ from symboundary.exact import constants
 from symboundary.exact.matrices import Matrix, Vector
 from symboundary.expressions import names
 from symboundary.expressions import written as w
+from symboundary.expressions.functions import node_of
 from symboundary.expressions.written import Expr
 
-_FUNCTIONS = {sp.log: w.Log, sp.exp: w.Exp, sp.Abs: w.Abs, sp.atan: w.Arctan}
 # Longer integers are rounded like any other number.
 _LONGEST_INTEGER = 10**20
 
@@ -45,7 +45,7 @@ def grid(rows: Iterable[Iterable[Expr]]) -> Expr:
     return entries[0][0] if len(entries) == len(entries[0]) == 1 else w.Grid(entries)
 
 
-class Scribe:
+class FormulaBuilder:
     """Turns sympy values into written expressions, in the order and with the signs of a person.
 
     It writes exactly unless it is told to round, and `NumberStyle` decides when to tell it so.
@@ -166,8 +166,8 @@ class Scribe:
             return w.Pi()
         if value is sp.E:
             return w.Exp(w.number(1))
-        if type(value) in _FUNCTIONS:
-            return _FUNCTIONS[type(value)](self.write(value.args[0]))
+        if function := node_of(value):
+            return function(self.write(value.args[0]))
         if value.is_Rational or value.is_Add or value.is_Mul or value.is_Pow:
             return self.write(value)
         raise NotImplementedError(f"{value.func.__name__} has no written form")

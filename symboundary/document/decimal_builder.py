@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import sympy as sp
 
-from symboundary.document.scribe import Monomial, Scribe
+from symboundary.document.formula_builder import FormulaBuilder, Monomial
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr
 
@@ -23,8 +23,8 @@ def as_decimal(value: sp.Expr) -> str | None:
     return f"{Decimal(f'{digits}e-{_MOST_PLACES}'):f}".rstrip("0")
 
 
-class DecimalScribe(Scribe):
-    """A `Scribe` that writes a fraction as a decimal wherever that is exact: 0.475 for 19/40.
+class DecimalBuilder(FormulaBuilder):
+    """A builder that writes a fraction as a decimal wherever that is exact: 0.475 for 19/40.
 
     Other fractions stay fractions, and among many of those a decimal looks out of place. So without
     `coefficients`, only a number that multiplies nothing is a decimal.
