@@ -62,12 +62,21 @@ def anchors(page):
 
 
 @pytest.mark.parametrize(
-    "page", [*PAGES, EXAMPLES / "README.md"], ids=lambda p: p.relative_to(ROOT).as_posix()
+    "page",
+    [*PAGES, ROOT / "CHANGELOG.md", EXAMPLES / "README.md"],
+    ids=lambda p: p.relative_to(ROOT).as_posix(),
 )
 def test_links_lead_somewhere(page):
     for target, anchor in links(page):
         assert target.exists()
         assert not anchor or anchor in anchors(target), target
+
+
+def test_the_architecture_page_names_real_files_and_every_layer():
+    package = ROOT / "symboundary"
+    paths = set(re.findall(r"`([\w/]+(?:\.py|/))`", prose(ROOT / "docs" / "architecture.md")))
+    assert [p for p in paths if not ((package / p).exists() or (ROOT / p).exists())] == []
+    assert {f"{layer.parent.name}/" for layer in package.glob("*/__init__.py")} <= paths
 
 
 def test_the_readme_lists_every_page():
