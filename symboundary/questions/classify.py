@@ -33,6 +33,7 @@ from symboundary.model.covariances import Covariance
 from symboundary.model.discriminant import Discriminant
 from symboundary.model.parameters import REJECT
 from symboundary.proof import cited, evaluation
+from symboundary.proof.prover import Verdict
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.question import Question
 from symboundary.questions.base.scores import (
@@ -248,8 +249,7 @@ class Classify(Question):
         measure = "least risk" if self._has_costs else "largest discriminant"
         best = self._best()
         if best is None:
-            self._say_it_depends(writer, measure)
-            return MissingResult("decision", ResultKind.CHOICE)
+            return self._decide_in_symbols(writer, measure)
         kernel, top = writer.kernel, merits[best[0]]
         ties = [kernel.equal(top, merits[k]) for k in best[1:]]
         wins = [kernel.compare(top, ">", merit) for k, merit in enumerate(merits) if k not in best]
@@ -261,11 +261,7 @@ class Classify(Question):
         if chosen not in classes:
             words = sentence("Rejecting has the least risk, so the point is rejected.")
         elif not ties:
-            words = sentence(
-                "So the point is assigned to {chosen}, which has the {measure}.",
-                chosen=self.model.ref(chosen, with_name=True),
-                measure=measure,
-            )
+            words = self._assigned(chosen, measure)
         else:
             words = sentence(
                 "The point lies on a boundary: {tied} tie for the {measure}. Any of them is "
@@ -276,6 +272,13 @@ class Classify(Question):
             )
         writer.say(words, key=True, witnesses=witnesses)
         return ChoiceResult("decision", self.parameters.decisions[chosen], witnesses)
+
+    def _assigned(self, chosen: int, measure: str) -> Text:
+        return sentence(
+            "So the point is assigned to {chosen}, which has the {measure}.",
+            chosen=self.model.ref(chosen, with_name=True),
+            measure=measure,
+        )
 
     def _best(self) -> list[int] | None:
         """The decisions that none beats, in order; None if that depends on a symbol."""
@@ -296,15 +299,16 @@ class Classify(Question):
             lead = self._scores.lead(first, second)
         return sign(lead, self.parameters.conditions)
 
-    def _say_it_depends(self, writer: Writer, measure: str) -> None:
-        """Say that the symbols settle the decision and, between two classes, how."""
+    def _decide_in_symbols(self, writer: Writer, measure: str) -> Result:
+        """Say how the symbols settle the decision, or which of two classes wins for all of them."""
+        undecided = MissingResult("decision", ResultKind.CHOICE)
         if len(self.parameters.decision_losses) > 2:
             writer.say(
                 "The decision is the one with the {measure}, which depends on the symbols.",
                 measure=measure,
                 key=True,
             )
-            return
+            return undecided
         ahead: Expr
         behind: Expr
         (first, ahead), (second, behind) = self._scores.discriminants.items()
@@ -319,6 +323,14 @@ class Classify(Question):
         wins = Relation(self.builder.write(lead), ">=", ZERO)
         witness = writer.kernel.equivalent(Relation(ahead, ">=", behind), wins)
         winner, loser = by_sign(witness, greater=(first, second), less=(second, first))
+        # The prover knows more signs than `sign` does, such as that of −(μ + 1)² − 1.
+        for strictly in (">", "<"):
+            always = Relation(wins.left, strictly, ZERO)
+            if writer.kernel.prover.holds(always, search=False).verdict is Verdict.PROVED:
+                order = writer.kernel.compare(wins.left, strictly, ZERO)
+                chosen = by_sign(order, greater=winner, less=loser)
+                writer.say(self._assigned(chosen, measure), key=True, witnesses=[witness, order])
+                return ChoiceResult("decision", self.parameters.decisions[chosen], (witness, order))
         writer.say(
             "So the point is assigned to {winner} when {condition}, and otherwise to {loser}.",
             winner=self.model.ref(winner),
@@ -327,6 +339,7 @@ class Classify(Question):
             witnesses=[witness],
             key=True,
         )
+        return undecided
 
 
 def _restricted(whole: Discriminant, kept: list[int]) -> Discriminant:

@@ -75,6 +75,17 @@ def test_a_decision_holds_its_comparison_with_each_other_one():
     assert [sign for theorem in decision.theorems for sign, _ in theorem.links] == ["=", ">"]
 
 
+@pytest.mark.parametrize("loss", [None, [[0, 3], [3, 0]]])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_decision_that_holds_for_every_value_of_a_symbol_is_made(order, loss):
+    # At −1, prior × density is at most 1/3 for "moving", and (2/3)·exp(−1/4) > 1/2 for "fixed".
+    moving = sb.Gaussian(name="moving", mean="mu", covariance=2, prior="1/3")
+    fixed = sb.Gaussian(name="fixed", mean=-2, covariance=2, prior="2/3")
+    derivation = sb.derive(sb.Model([moving, fixed][::order], loss=loss), ask=["classify=-1"])
+    assert derivation.answers[0]["values"]["decision"] == "fixed"
+    assert "otherwise" not in derivation.render()
+
+
 def test_a_result_that_the_model_lacks_is_null():
     derivation = sb.derive(model((0, 1, "p"), (2, 1, "1 - p")), ask=["classify=1"])
     assert results_of(derivation)[-1] == MissingResult("classify.decision", ResultKind.CHOICE)
