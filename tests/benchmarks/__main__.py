@@ -3,11 +3,14 @@
 It exits with 1 if a target is missed.
 """
 
+import compileall
 import os
 import platform
 import sys
 from importlib import import_module
 from importlib.metadata import version
+
+import symboundary
 
 GROUPS = ("predicting", "fitting", "tables", "deriving", "rates", "drawing", "scaling", "checking")
 PACKAGES = ("numpy", "sympy", "python-flint", "scikit-learn")
@@ -31,6 +34,8 @@ def line(row):
 def main(groups):
     if not set(groups) <= set(GROUPS):
         sys.exit(f"the groups are: {', '.join(GROUPS)}")
+    # An installed package has its bytecode, as the peers do. A clone may not.
+    compileall.compile_dir(symboundary.__path__[0], quiet=1)
     packages = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}; Python {platform.python_version()}, {packages}.\n")
