@@ -14,7 +14,7 @@ from symboundary.checking.report import (
     Findings,
     all_entries,
 )
-from symboundary.formats import typeset
+from symboundary.formats import html_frame, typeset
 from symboundary.reading.marks.mark import CELL, GAP, ROW, Marks, span_of
 from symboundary.reading.marks.scanner import marks_of
 from symboundary.reading.outline import ITEM
@@ -46,25 +46,10 @@ _STYLE = """\
   currentColor 50%, transparent calc(50% + 1px)); }
 .symboundary-check .summary { font-weight: bold; }
 .symboundary-check code { font-size: .9em; }"""
-_PAGE = """\
-<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8"/>
-<meta name="viewport" content="width=device-width, initial-scale=1"/>
-<title>{title}</title>
-<style>
-body {{ max-width: 56em; margin: 2em auto; padding: 0 .7em; color: #111; background: #fff;
-  font: 16px system-ui, sans-serif; print-color-adjust: exact; overflow-wrap: anywhere; }}
-h1 {{ font-size: 1.3em; }} h2 {{ font-size: 1.05em; margin-top: 1.6em; }}
-{style}
-</style>
-</head>
-<body>
-{body}
-</body>
-</html>
-"""
+_PAGE_STYLE = """\
+body { max-width: 56em; margin: 2em auto; padding: 0 .7em; color: #111; background: #fff;
+  font: 16px system-ui, sans-serif; print-color-adjust: exact; overflow-wrap: anywhere; }
+h1 { font-size: 1.3em; } h2 { font-size: 1.05em; margin-top: 1.6em; }"""
 # MathJax, on a page that has it, must not take a repair for a formula of its own.
 _ARTICLE = '<article class="symboundary-check tex2jax_ignore mathjax_ignore">\n{}\n</article>'
 _SEVERITY = (WRONG, UNDECIDED, TESTED, PROVED, NOTE)
@@ -83,7 +68,7 @@ def page(reports: Sequence[tuple[str, Findings]]) -> str:
         parts = [f"<h1>{escape(name or 'Report')}</h1>", _summary(report), f"<ul>{links}</ul>"]
         articles.append(_ARTICLE.format("\n".join([*parts, *_body(report, places, whole=True)])))
     title = escape(", ".join(name for name, _ in reports) or "Report")
-    return _PAGE.format(title=title, style=_STYLE, body="\n".join(articles))
+    return html_frame.page(title, f"{_PAGE_STYLE}\n{_STYLE}", "\n".join(articles))
 
 
 def fragment(report: Findings) -> str:

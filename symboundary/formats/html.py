@@ -5,7 +5,7 @@ from html import escape
 
 from symboundary.document.blocks import CurvePlot, Display, Document, Figure, Text
 from symboundary.figures import svg
-from symboundary.formats import mathml, table_fitting
+from symboundary.formats import html_frame, mathml, table_fitting
 from symboundary.formats.options import Options
 from symboundary.formats.renderer import Renderer
 from symboundary.notation.prose import sentence
@@ -50,24 +50,8 @@ def render(document: Document, options: Options) -> str:
     if options.fragment:
         return f"<style>\n{_STYLE}\n</style>\n{article}\n"
     title = sentence(UnicodePrinter(options.spelling(document)), document.title, escape, escape)
-    return f"""\
-<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8"/>
-<meta name="viewport" content="width=device-width, initial-scale=1"/>
-<title>{title}</title>
-<style>
-body {{ max-width: {options.width + 3:g}em; }}
-{_PAGE_STYLE}
-{_STYLE}
-</style>
-</head>
-<body>
-{article}
-</body>
-</html>
-"""
+    width = f"body {{ max-width: {options.width + 3:g}em; }}"
+    return html_frame.page(title, f"{width}\n{_PAGE_STYLE}\n{_STYLE}", article)
 
 
 class _Html(Renderer):
