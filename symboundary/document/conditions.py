@@ -22,7 +22,7 @@ from symboundary.document.quantities import ZERO
 from symboundary.document.sentences import sentence
 from symboundary.expressions.written import Relation
 from symboundary.proof.kernel import Kernel
-from symboundary.proof.prover import Prover, Verdict
+from symboundary.proof.prover import Prover
 from symboundary.proof.theorems import Basis, Theorem
 
 
@@ -78,7 +78,7 @@ class Page:
         for need in new[::-1]:
             given = [*self._granted, *(other for other in new if other != need)]
             prover = Prover(dimension, self._positive, given)
-            if prover.holds(need, search=False).verdict == Verdict.PROVED:
+            if prover.proves(need):
                 new.remove(need)
         self._granted += new
         self._assume("Here we assume that {relations}.", new, dimension)

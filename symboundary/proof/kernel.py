@@ -201,7 +201,7 @@ class Kernel:
         simple = ((found.low + found.high) / 2).limit_denominator(_SIMPLE_DENOMINATOR)
         if found.low <= simple <= found.high:
             exact = Named(name, w.Rounded(w.Number(simple)))
-            if self.prover.holds(with_value(exact), search=False).verdict == Verdict.PROVED:
+            if self.prover.proves(with_value(exact)):
                 root = exact
         return root, self._made(Statement.of(with_value(root)), Basis.NUMERICAL)
 
@@ -231,13 +231,10 @@ class Kernel:
         if not self.prover.can_hold(relation):
             for contrary in ("=", "!=", "<", ">", "<=", ">="):
                 denial = Relation(left, contrary, right)
-                if not denial.signs & relation.signs and self._is_proved(denial):
+                if not denial.signs & relation.signs and self.prover.proves(denial):
                     raise Refuted("a supposition can never hold")
         chain = self._chain(first, [(comparison, right)])
         return self._made(chain, Basis.SUPPOSITION, chain.conditions, chain.positive)
-
-    def _is_proved(self, relation: Relation) -> bool:
-        return self.prover.holds(relation, search=False).verdict == Verdict.PROVED
 
     def _require_equal(self, left: Expr, right: Expr) -> None:
         if left is not right and _unwrapped(left) != _unwrapped(right):
@@ -302,7 +299,7 @@ class Kernel:
             for need in domains.requirements(node):
                 if evaluation.is_constant(need.difference):
                     _require(self.prover.holds(need))
-                elif not self._is_proved(need):
+                elif not self.prover.proves(need):
                     needs.append(need)
             self._needs[id(node)] = node, tuple(dict.fromkeys(needs))
         return self._needs[id(node)][1]

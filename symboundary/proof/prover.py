@@ -106,6 +106,10 @@ class Prover:
             lambda: search and self._sampler.try_relation(relation),
         )
 
+    def proves(self, relation: Relation) -> bool:
+        """Whether a proof of it is found. False says nothing: no counterexample is looked for."""
+        return self.holds(relation, search=False).verdict is Verdict.PROVED
+
     def same_solutions(
         self,
         old: Relation | Alternatives,

@@ -33,7 +33,6 @@ from symboundary.model.covariances import Covariance
 from symboundary.model.discriminant import Discriminant
 from symboundary.model.parameters import REJECT
 from symboundary.proof import cited, evaluation
-from symboundary.proof.prover import Verdict
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.question import Question
 from symboundary.questions.base.scores import (
@@ -325,8 +324,7 @@ class Classify(Question):
         winner, loser = by_sign(witness, greater=(first, second), less=(second, first))
         # The prover knows more signs than `sign` does, such as that of −(μ + 1)² − 1.
         for strictly in (">", "<"):
-            always = Relation(wins.left, strictly, ZERO)
-            if writer.kernel.prover.holds(always, search=False).verdict is Verdict.PROVED:
+            if writer.prover.proves(Relation(wins.left, strictly, ZERO)):
                 order = writer.kernel.compare(wins.left, strictly, ZERO)
                 chosen = by_sign(order, greater=winner, less=loser)
                 writer.say(self._assigned(chosen, measure), key=True, witnesses=[witness, order])

@@ -13,7 +13,6 @@ from symboundary.exact.constants import sign
 from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Relation
-from symboundary.proof.prover import Verdict
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.question import Question
 from symboundary.questions.base.scores import PointScores, given_point, whole_densities
@@ -140,7 +139,7 @@ class Through(Question):
             value, ending = w.Named(name, self.builder.write(root)), self.style.results(root)
             residue = self._with_value(margin, value)
             # The prover cannot undo every logarithm of a sum of exponentials; intervals can.
-            if writer.prover.equal(residue, ZERO, search=False).verdict == Verdict.PROVED:
+            if writer.prover.proves(Relation(residue, "=", ZERO)):
                 witness = writer.kernel.equal(residue, ZERO)
             else:
                 witness = writer.kernel.close(residue, ZERO, _DIGITS)

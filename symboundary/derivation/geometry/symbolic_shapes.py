@@ -131,7 +131,7 @@ def _against_zero(boundary: BoundaryWriter, value: sp.Expr, comparison: Comparis
 
 def _is_proved(boundary: BoundaryWriter, value: sp.Expr, comparison: Comparison) -> bool:
     relation = Relation(boundary.builder.write(value), comparison, ZERO)
-    return boundary.writer.prover.holds(relation, search=False).verdict == Verdict.PROVED
+    return boundary.writer.prover.proves(relation)
 
 
 def _examples(

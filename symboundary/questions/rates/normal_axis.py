@@ -19,7 +19,6 @@ from symboundary.exact.tidy import tidy
 from symboundary.expressions import written as w
 from symboundary.expressions.written import Expr, Name, Named
 from symboundary.proof import evaluation
-from symboundary.proof.prover import Verdict
 from symboundary.proof.theorems import Theorem
 from symboundary.questions.base.square_roots import positive_root, written_root
 from symboundary.questions.rates.axis import REACH, Axis, AxisInterval, Endpoint, Mass
@@ -193,7 +192,7 @@ def _alike(writer: Writer, terms: Sequence[tuple[int, Expr]]) -> list[tuple[int,
     found = []
     for side, z in terms:
         twin = first.setdefault(evaluation.to_float(z), z)
-        is_same = twin is z or writer.prover.equal(twin, z, search=False).verdict == Verdict.PROVED
+        is_same = twin is z or writer.prover.proves(w.Relation(twin, "=", z))
         found.append((side, twin if is_same else z))
     return found
 

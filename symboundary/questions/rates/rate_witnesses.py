@@ -15,7 +15,7 @@ from symboundary.model.parameters import REJECT, Parameters
 from symboundary.model.substitution import substitute
 from symboundary.probability.approximation import Approximation
 from symboundary.proof import evaluation
-from symboundary.proof.prover import Prover, Verdict
+from symboundary.proof.prover import Prover
 from symboundary.proof.theorems import Theorem, Unproved
 from symboundary.regions.thresholds import Ordering
 
@@ -76,7 +76,7 @@ def supposing(writer: Writer, model: WorkedModel, orderings: Sequence[Ordering])
     needed: list[Theorem] = []
     for supposition in suppositions:
         prover = writer.prover.assuming(*(r for earlier in needed for r in earlier.relations))
-        if prover.holds(supposition.relations[0], search=False).verdict != Verdict.PROVED:
+        if not prover.proves(supposition.relations[0]):
             needed.append(supposition)
     with ExitStack() as stack:
         if needed:
