@@ -31,19 +31,19 @@ def script(name, *words):
 
 
 def committed(files):
-    """The commit that writes these files into the repository origin/ada/notes."""
-    folder = Path("origin", "ada", "notes")
+    """The commit that writes these files into the repository origin/org/notes."""
+    folder = Path("origin", "org", "notes")
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (folder / name).write_text(text)
-    git = [program("git"), "-C", folder, "-c", "user.name=Ada", "-c", "user.email=ada@invalid"]
+    git = [program("git"), "-C", folder, "-c", "user.name=test", "-c", "user.email=t@invalid"]
     for words in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Write notes"]):
         subprocess.run([*git, *words], check=True, capture_output=True)
     return subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
 
 
 def label(commit, path, **own):
-    address = {"repository": "ada/notes", "commit": commit, "path": path, "tuned_on": True}
+    address = {"repository": "org/notes", "commit": commit, "path": path, "tuned_on": True}
     lines = {"ranges": [[1, 4]], "steps": 2, "mistakes": [], "may_be_reported": [], "right": []}
     return address | lines | own
 
@@ -67,9 +67,9 @@ def test_documents_are_cloned_at_their_commits_and_scored():
     done = script("score.py", "clones", "labels.json")
     *faults, not_tuned, _, total, time = done.stdout.splitlines()
     assert faults == [
-        "ada/notes b.tex:3: false alarm",
-        "ada/notes a.tex:3: missed: cross term not doubled",
-        "ada/notes a.tex: false pass",
+        "org/notes b.tex:3: false alarm",
+        "org/notes a.tex:3: missed: cross term not doubled",
+        "org/notes a.tex: false pass",
     ]
     assert not_tuned.startswith("Not tuned on, 1 documents: 0 false alarms; 0 false passes; of 1")
     assert total == (
@@ -81,10 +81,10 @@ def test_documents_are_cloned_at_their_commits_and_scored():
 
 def test_a_document_that_cannot_be_fetched_is_named_and_not_scored():
     commit = committed({"a.tex": RIGHT})
-    done = cloned(label(commit, "a.tex"), label(commit, "a.tex", repository="ada/gone"))
-    assert done.returncode == 1 and done.stdout.startswith("ada/gone: ")
+    done = cloned(label(commit, "a.tex"), label(commit, "a.tex", repository="org/gone"))
+    assert done.returncode == 1 and done.stdout.startswith("org/gone: ")
     done = script("score.py", "clones", "labels.json")
-    assert done.returncode == 1 and done.stderr.endswith("missing: ada/gone\n")
+    assert done.returncode == 1 and done.stderr.endswith("missing: org/gone\n")
 
 
 def test_slips_are_planted_only_in_a_document_without_a_wrong_step():
